@@ -1,0 +1,1 @@
+"""From a file to a typed table, and from a table to the rows that a tree learns from."""

@@ -1,0 +1,31 @@
+"""What a user may tell the reader."""
+
+from dataclasses import dataclass
+
+KINDS = ("number", "category", "date")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """`None` means "work it out"."""
+
+    sheet: str | None = None
+    separator: str | None = None  # " " means runs of spaces
+    decimal: str | None = None
+    header: bool | None = None
+    encoding: str | None = None
+    missing_words: tuple[str, ...] | None = None  # replaces the usual words, in every column
+    day_first: bool | None = None
+    types: tuple[tuple[str, str], ...] = ()  # (column name, one of KINDS)
+    drop_duplicates: bool = False
+
+    def __post_init__(self) -> None:
+        if self.separator is not None and (
+            len(self.separator) != 1 or not self.separator.isascii() or self.separator in '"\r\n'
+        ):
+            raise ValueError("The separator must be one plain character, such as , ; | or a tab.")
+        if self.decimal not in (None, ".", ","):
+            raise ValueError("The decimal mark must be a point or a comma.")
+        for name, kind in self.types:
+            if kind not in KINDS:
+                raise ValueError(f'The type of "{name}" must be number, category or date.')

@@ -1,0 +1,23 @@
+"""Small pieces of the sentences in notes and messages."""
+
+from collections.abc import Sequence
+
+_LONGEST_QUOTE = 40
+
+
+def quoted(text: object) -> str:
+    text = str(text)
+    return f'"{text[:_LONGEST_QUOTE]}…"' if len(text) > _LONGEST_QUOTE else f'"{text}"'
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str], total: int | None = None, most: int = 5) -> str:
+    """Join the first few of `total` items: "a, b and c", or "a, b and 12 more"."""
+    shown = list(items[:most])
+    rest = (total or len(items)) - len(shown)
+    if rest:
+        shown.append(f"{rest:,} more")
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
