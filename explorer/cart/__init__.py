@@ -1,0 +1,1 @@
+"""The learner. Start with `grow.py`, then `split_search.py`."""

@@ -1,0 +1,151 @@
+"""Turn a table as it comes into the matrix of floats that the learner works on.
+
+Numbers stay numbers, a date becomes seconds since 1970, a category becomes its position in the
+column's list of categories, and a missing value becomes NaN.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+Kind = Literal["number", "date", "category"]
+UNSEEN = -1.0  # the code of a category that training never met
+EPOCH, SECOND = np.datetime64(0, "s"), np.timedelta64(1, "s")
+_NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_DATED = {"date", "datetime", "datetime64"}
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    kind: Kind = "number"
+    categories: tuple[Any, ...] = ()
+    has_missing: bool = False
+
+    @cached_property
+    def _codes(self) -> pd.Index:
+        return pd.Index(self.categories, dtype=object)
+
+    def encode(self, column: pd.Series) -> np.ndarray:
+        if self.kind == "category":
+            positions, met = pd.factorize(column)
+            codes = self._codes.get_indexer(pd.Index(met, dtype=object))
+            return np.append(codes, np.nan)[positions]
+        try:
+            if self.kind == "date":
+                moments = pd.to_datetime(column, utc=True).dt.tz_localize(None)
+                return (moments.to_numpy() - EPOCH) / SECOND
+            if types.is_timedelta64_dtype(column):
+                return column.dt.total_seconds().to_numpy()
+            return column.to_numpy(np.float64, na_value=np.nan)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"Column '{self.name}' must hold {self.kind}s: {error}") from None
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Encoded rows with their targets: class numbers, or numbers if `classes` is None."""
+
+    X: np.ndarray
+    y: np.ndarray
+    features: tuple[Feature, ...]
+    classes: np.ndarray | None
+
+    @property
+    def n_stats(self) -> int:
+        return 3 if self.classes is None else len(self.classes)
+
+    def take(self, rows: np.ndarray) -> "Sample":
+        return replace(self, X=self.X.T.take(rows, axis=1).T, y=self.y[rows])
+
+    def n_categories(self) -> np.ndarray:
+        return np.array([len(feature.categories) for feature in self.features])
+
+    def columns(self) -> np.ndarray:
+        """X with each column in one piece. Read-only, so that kernels are compiled only once."""
+        columns = self.X.T
+        if not columns.flags.c_contiguous:
+            columns = np.empty(columns.shape)
+            for start in range(0, len(self.X), 1024):  # blocks stay in the processor's cache
+                columns[:, start : start + 1024] = self.X[start : start + 1024].T
+        columns.flags.writeable = False
+        return columns
+
+
+def describe_and_encode(table: pd.DataFrame | np.ndarray) -> tuple[tuple[Feature, ...], np.ndarray]:
+    """Learn each column's kind and categories from training rows, and encode them."""
+    if isinstance(table, np.ndarray):
+        features = tuple(Feature(f"x{position}") for position in range(table.shape[1]))
+    else:
+        features = tuple(
+            _describe(name if isinstance(name, str) else f"x{position}", table, position, dtype)
+            for position, (name, dtype) in enumerate(table.dtypes.items())
+        )
+    X = _encode(table, features)
+    if _all_finite(X, features):
+        return features, X
+    gaps = np.isnan(X).any(axis=0).tolist()
+    return tuple(replace(f, has_missing=gap) for f, gap in zip(features, gaps, strict=True)), X
+
+
+def encode(table: pd.DataFrame | np.ndarray, features: tuple[Feature, ...]) -> np.ndarray:
+    """Encode new rows as the training rows were."""
+    X = _encode(table, features)
+    _all_finite(X, features)
+    return X
+
+
+def encode_target(y: np.ndarray | pd.Series, regression: bool) -> tuple[np.ndarray, Any]:
+    """The target as the learner needs it, and the classes in sorted order, if any."""
+    if pd.isna(y).any():
+        raise ValueError("The target y has missing values (NaN). Leave those rows out.")
+    if not regression:
+        labels, classes = pd.factorize(y)
+        rank, classes = pd.factorize(np.asarray(classes), sort=True)
+        return rank.astype(np.uint32)[labels], classes
+    numbers = Feature("y").encode(pd.Series(y))
+    if np.abs(numbers).max() > 1e100:
+        raise ValueError("The target y holds infinity or a number too large to square (1e100).")
+    return numbers, None
+
+
+def _describe(name: str, table: pd.DataFrame, position: int, dtype: Any) -> Feature:
+    if dtype.kind in "iufm":
+        return Feature(name)
+    if dtype.kind == "c":
+        raise ValueError(f"Complex data not supported, in column '{name}'.")
+    column = table.iloc[:, position]
+    content = types.infer_dtype(column, skipna=True)
+    if content in _NUMERIC:
+        return Feature(name)
+    if content in _DATED:
+        return Feature(name, "date")
+    categories = tuple(pd.factorize(column, sort=True)[1].tolist())
+    return Feature(name, "category", categories)
+
+
+def _encode(table: pd.DataFrame | np.ndarray, features: tuple[Feature, ...]) -> np.ndarray:
+    if all(feature.kind == "number" for feature in features):
+        if isinstance(table, np.ndarray):
+            return table.astype(np.float64, copy=False)
+        if all(dtype.kind in "iuf" for dtype in table.dtypes):
+            return table.to_numpy(np.float64, na_value=np.nan)
+    X = np.empty(table.shape, order="F")
+    for position, (_, column) in enumerate(pd.DataFrame(table).items()):
+        X[:, position] = features[position].encode(column)
+    return X
+
+
+def _all_finite(X: np.ndarray, features: tuple[Feature, ...]) -> bool:
+    """False if a value is missing. An infinite value is an error."""
+    if np.isfinite(X).all():
+        return True
+    infinite = np.isinf(X)
+    if infinite.any():
+        name = features[infinite.any(axis=0).argmax()].name
+        raise ValueError(f"Column '{name}' holds an infinite value. Replace it or leave it empty.")
+    return False

@@ -1,0 +1,248 @@
+"""A grown tree as flat arrays, and light views of its nodes and splits."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explorer.cart.features import Feature
+from explorer.cart.routing import NODE, route
+
+
+@dataclass(frozen=True)
+class Split:
+    """One node's question. See `routing.NODE` for the fields."""
+
+    feature: int
+    threshold: float = 0.0
+    listed: tuple[tuple[int, int], ...] = ()
+    n_children: int = 2
+    missing_branch: int = 1
+    unlisted_branch: int = 1
+    low: float = 0.0
+    high: float = 0.0
+
+    def write(self, nodes: np.ndarray, index: int, first_child: int, first_listed: int) -> None:
+        node = nodes[index]
+        for field in _SPLIT_FIELDS:
+            node[field] = getattr(self, field)
+        node["first_child"], node["first_listed"] = first_child, first_listed
+        node["n_listed"] = len(self.listed)
+
+    def branches(self, values: np.ndarray) -> np.ndarray:
+        """The branch that each value of this split's feature takes."""
+        stump = np.zeros(1 + self.n_children, NODE)
+        replace(self, feature=0).write(stump, 0, 1, 0)
+        listed = np.array(self.listed, np.int32).reshape(-1, 2)
+        return route(values[:, None], stump, listed) - 1
+
+
+_SPLIT_FIELDS = [name for name in Split.__dataclass_fields__ if name != "listed"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree:
+    nodes: np.ndarray
+    stats: np.ndarray  # per node: class counts, or (n, Σy, Σy²)
+    listed: np.ndarray
+    features: tuple[Feature, ...]
+    classes: np.ndarray | None
+
+    @property
+    def root(self) -> "Node":
+        return Node(self, 0)
+
+    @property
+    def is_inner(self) -> np.ndarray:
+        return self.nodes["n_children"] > 0
+
+    @property
+    def depth(self) -> int:
+        return int(self.nodes["depth"].max())
+
+    @property
+    def n_leaves(self) -> int:
+        return int((~self.is_inner).sum())
+
+    @property
+    def decreases(self) -> np.ndarray:
+        """How much each split lowers the whole tree's impurity: gain × its share of the rows."""
+        return self.nodes["gain"] * self.nodes["n_samples"] / self.nodes["n_samples"][0]
+
+    @cached_property
+    def levels(self) -> list[np.ndarray]:
+        """The nodes at depth 1, at depth 2, and so on."""
+        order = np.argsort(self.nodes["depth"], kind="stable")
+        return np.split(order, np.bincount(self.nodes["depth"]).cumsum()[:-1])[1:]
+
+    def apply(self, X: np.ndarray) -> np.ndarray:
+        return route(X, self.nodes, self.listed)
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        """Class numbers, or means."""
+        values = self.nodes["value"]
+        return values.astype(float if self.classes is None else np.intp)[self.apply(X)]
+
+    def importances(self) -> np.ndarray:
+        totals = np.bincount(self.nodes["feature"], self.decreases, len(self.features))
+        return totals / (totals.sum() or 1.0)
+
+    def passed_down(self, values: np.ndarray, combine: np.ufunc) -> np.ndarray:
+        """Combine each node's value with those of all its ancestors."""
+        values = values.copy()
+        for level in self.levels:
+            values[level] = combine(values[level], values[self.nodes["parent"][level]])
+        return values
+
+    def summed_up(self, values: np.ndarray) -> np.ndarray:
+        """Add to each node's value those of all its descendants."""
+        values = values.copy()
+        for level in reversed(self.levels):
+            np.add.at(values, self.nodes["parent"][level], values[level])
+        return values
+
+    def survivors(self, keep_split: np.ndarray) -> np.ndarray:
+        """Which nodes remain if only the marked splits are kept."""
+        remains = keep_split[self.nodes["parent"]]
+        remains[0] = True
+        return self.passed_down(remains, np.logical_and)
+
+    def cut(self, keep_split: np.ndarray) -> "Tree":
+        """The smaller tree in which every unmarked node is a leaf."""
+        remains = self.survivors(keep_split)
+        nodes, renumbered = self.nodes[remains], remains.cumsum() - 1
+        nodes["first_child"] = renumbered[nodes["first_child"]]
+        nodes["parent"][1:] = renumbered[nodes["parent"][1:]]
+        for field in ("n_children", "gain"):
+            nodes[field][~keep_split[remains]] = 0
+        return replace(self, nodes=nodes, stats=self.stats[remains])
+
+
+@dataclass(frozen=True)
+class Node:
+    """One node of a tree. It copies nothing."""
+
+    tree: Tree
+    index: int
+
+    def _field(self, name: str) -> Any:
+        return self.tree.nodes[name][self.index].item()
+
+    @property
+    def is_leaf(self) -> bool:
+        return self._field("n_children") == 0
+
+    @property
+    def feature_idx(self) -> int | None:
+        return None if self.is_leaf else self._field("feature")
+
+    @property
+    def split(self) -> float | None:
+        """The threshold. None on a leaf and on a split of categories; infinite for "is missing"."""
+        return None if self.is_leaf or self._field("n_listed") else self._field("threshold")
+
+    @property
+    def categories(self) -> list[list[Any]] | None:
+        """For a split of categories, those that training sent to each child."""
+        if self.is_leaf or not self._field("n_listed"):
+            return None
+        question = self.question
+        names = self.tree.features[question.feature].categories
+        sent: list[list[Any]] = [[] for _ in range(question.n_children)]
+        for code, branch in question.listed:
+            sent[branch].append(names[code])
+        return sent
+
+    @cached_property
+    def question(self) -> Split:
+        """All of an inner node's split."""
+        first = self._field("first_listed")
+        listed = self.tree.listed[first : first + self._field("n_listed")].tolist()
+        fields = {name: self._field(name) for name in _SPLIT_FIELDS}
+        return Split(listed=tuple(map(tuple, listed)), **fields)
+
+    @property
+    def children(self) -> list["Node"]:
+        first = self._field("first_child")
+        return [Node(self.tree, first + branch) for branch in range(self._field("n_children"))]
+
+    @property
+    def left(self) -> "Node | None":
+        return None if self.is_leaf else self.children[0]
+
+    @property
+    def right(self) -> "Node | None":
+        return None if self.is_leaf else self.children[-1]
+
+    @property
+    def parent(self) -> "Node | None":
+        return Node(self.tree, self._field("parent")) if self.index else None
+
+    @property
+    def depth(self) -> int:
+        return self._field("depth")
+
+    @property
+    def n_samples(self) -> int:
+        return self._field("n_samples")
+
+    @property
+    def impurity(self) -> float:
+        return self._field("impurity")
+
+    @property
+    def gain(self) -> float:
+        return self._field("gain")
+
+    @property
+    def stats(self) -> np.ndarray:
+        return self.tree.stats[self.index]
+
+    @property
+    def value(self) -> float:
+        """The class number or the mean that this node would predict as a leaf."""
+        return self._field("value")
+
+    @property
+    def leaf_value(self) -> Any:
+        """A leaf's class or mean. None on an inner node."""
+        if not self.is_leaf:
+            return None
+        classes = self.tree.classes
+        return self.value if classes is None else classes.item(int(self.value))
+
+    def steps(self) -> list[tuple["Node", int]]:
+        """The way from the root: each ancestor, with the branch taken from it."""
+        steps, node = [], self
+        while parent := node.parent:
+            steps.append((parent, node.index - parent._field("first_child")))
+            node = parent
+        return steps[::-1]
+
+    @property
+    def path(self) -> tuple[int, ...]:
+        """The branches taken from the root. Unlike an index, it means the same in two trees."""
+        return tuple(branch for _, branch in self.steps())
+
+    def follow(self, path: tuple[int, ...]) -> Iterator["Node"]:
+        """This node, then those along the path, for as far as the path exists."""
+        node = self
+        yield node
+        for branch in path:
+            if branch >= node._field("n_children"):
+                return
+            node = Node(self.tree, node._field("first_child") + branch)
+            yield node
+
+    def holds(self, leaves: np.ndarray) -> np.ndarray:
+        """Which rows pass through this node, given the leaf that each one reaches."""
+        is_this = np.arange(len(self.tree.nodes)) == self.index
+        return self.tree.passed_down(is_this, np.logical_or)[leaves]
+
+    def __repr__(self) -> str:
+        what = f"leaf_value={self.leaf_value!r}"
+        if not self.is_leaf:
+            what = f"feature_idx={self.feature_idx}, split={self.categories or self.split}"
+        return f"Node({what}, depth={self.depth}, n_samples={self.n_samples})"
