@@ -14,12 +14,17 @@ class ReadOptions:
     decimal: str | None = None
     header: bool | None = None
     encoding: str | None = None
-    missing_words: tuple[str, ...] | None = None  # replaces the usual words, in every column
+    missing_words: tuple[str, ...] | None = None  # the words that are missing in every column
     day_first: bool | None = None
     types: tuple[tuple[str, str], ...] = ()  # (column name, one of KINDS)
     drop_duplicates: bool = False
 
     def __post_init__(self) -> None:
+        # A notebook may pass a dict or a list; tuples keep the options hashable.
+        object.__setattr__(self, "types", tuple(dict(self.types).items()))
+        if (words := self.missing_words) is not None:
+            words = (words,) if isinstance(words, str) else tuple(map(str, words))
+            object.__setattr__(self, "missing_words", words)
         if self.separator is not None and (
             len(self.separator) != 1 or not self.separator.isascii() or self.separator in '"\r\n'
         ):

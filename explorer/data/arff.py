@@ -1,0 +1,52 @@
+"""Read Weka's ARFF files."""
+
+import re
+from collections.abc import Iterator
+
+from explorer.data.cells import Cells, columns_from_rows
+from explorer.data.limits import check_shape
+
+_START = re.compile(r"(?:\s*+%[^\r\n]*+)*+\s*+@relation\b", re.IGNORECASE)
+_TYPED_ATTRIBUTE = re.compile(
+    r"""^[ \t]*@attribute\s+('[^\n]*?'|"[^\n]*?"|[^\s{]+)\s+(?:numeric|real|integer|date)\b.*""",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def is_arff(text: str) -> bool:
+    return _START.match(text) is not None
+
+
+def read_arff(text: str) -> Cells:
+    # scikit-learn's copy of liac-arff. SciPy's reader refuses strings, accents and sparse rows.
+    from sklearn.externals import _arff as liac
+
+    # Numbers and dates come out as text, to be read by the same rules as in every other format.
+    text = _TYPED_ATTRIBUTE.sub(r"@attribute \1 string", re.sub(r"\r\n?", "\n", text))
+    text = re.sub(r"(?im)^[ \t]*(@relation|@attribute)\t", r"\1 ", text)
+    line = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal line
+        for match in re.finditer(r".*\n?", text):
+            line += 1
+            yield match.group()
+
+    try:
+        content = liac.load(lines(), return_type=liac.DENSE_GEN)
+        attributes = content["attributes"]
+        check_shape(0, len(attributes))
+        if not attributes:
+            raise ValueError("The ARFF file has no @attribute lines.")
+        rows = (["" if cell is None else cell for cell in row] for row in content["data"])
+        columns = columns_from_rows(rows, len(attributes))
+    except liac.ArffException as error:
+        error.line = line
+        raise ValueError(f"The ARFF file cannot be read. {error}") from None
+    nominal = [position for position, (_, kind) in enumerate(attributes) if isinstance(kind, list)]
+    return Cells(
+        [name.strip() for name, _ in attributes],
+        columns,
+        ["Read as a Weka ARFF file."],
+        declared=dict.fromkeys(nominal, "category"),
+    )

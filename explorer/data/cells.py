@@ -1,0 +1,90 @@
+"""A table as it comes out of a file: named columns whose types are not yet known."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.data.limits import check_shape
+from explorer.data.wording import counted, listed, quoted
+
+# What surrounds a value unseen: spaces, no-break and zero-width spaces, NUL, a stray BOM.
+PADDING = " \t\r\n\x00\x1a\xa0\u200b\u202f\u3000\ufeff"
+
+_CELLS_PER_BATCH = 200_000
+
+
+@dataclass
+class Cells:
+    names: list[str]  # as written: may be blank or repeated
+    columns: list[pa.ChunkedArray]
+    notes: list[str]
+    # Where rows are in the file, such as "line 7". Asked only for a message, so it may be slow.
+    places: Callable[[Sequence[int]], list[str]] = lambda rows: [f"row {r + 1:,}" for r in rows]
+    declared: dict[int, str] = field(default_factory=dict)  # kinds that the format states
+    separator: str | None = None  # of a text file
+
+
+def columns_from_rows(rows: Iterable[Sequence[str]], width: int) -> list[pa.ChunkedArray]:
+    """Gather rows in batches, so that few Python strings live at once and limits stop it early."""
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    remaining, count = iter(rows), 0
+    while batch := list(islice(remaining, max(1, _CELLS_PER_BATCH // width))):
+        count += len(batch)
+        check_shape(count, width)
+        for column, values in zip(chunks, zip(*batch, strict=True), strict=True):
+            column.append(pa.array(values, pa.string()))
+    return [pa.chunked_array(column, pa.string()) for column in chunks]
+
+
+def without_empty_rows(cells: Cells) -> Cells:
+    count = len(cells.columns[0])
+    empty = np.flatnonzero(_is_blank(cells.columns[0]))
+    for column in cells.columns[1:]:
+        if empty.size:
+            empty = empty[_is_blank(column.take(empty))]
+    if not empty.size:
+        return cells
+    kept = np.delete(np.arange(count), empty)
+    return Cells(
+        cells.names,
+        [column.take(kept) for column in cells.columns],
+        [*cells.notes, f"Left out {counted(empty.size, 'empty row')}."],
+        lambda rows: cells.places(kept[list(rows)].tolist()),
+        cells.declared,
+        cells.separator,
+    )
+
+
+def filled_columns(cells: Cells) -> dict[str, int]:
+    """A unique name and the position of each column that is not wholly empty."""
+    positions: dict[str, int] = {}
+    taken = set(cells.names)
+    empty, renamed = [], []
+    for position, (written, column) in enumerate(zip(cells.names, cells.columns, strict=True)):
+        if _is_blank(column[:100]).all() and _is_blank(column).all():
+            empty += [quoted(written)] if written else []
+            continue
+        name = base = written or f"column {position + 1}"
+        copy = 1
+        while name in positions or (name != written and name in taken):
+            copy += 1
+            name = f"{base} ({copy})"
+        if name != written and any(cells.names):
+            renamed.append(quoted(name))
+        positions[name] = position
+    if dropped := len(cells.names) - len(positions):
+        which = f": {listed(empty, dropped)}" if empty else ""
+        cells.notes.append(f"Left out {counted(dropped, 'empty column')}{which}.")
+    if renamed:
+        cells.notes.append(f"Replaced blank or repeated column names with {listed(renamed)}.")
+    return positions
+
+
+def _is_blank(column: pa.ChunkedArray) -> np.ndarray:
+    if not pa.types.is_string(column.type):
+        return column.is_null().to_numpy()
+    return pc.equal(pc.utf8_trim(column, PADDING), "").fill_null(True).to_numpy()

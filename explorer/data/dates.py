@@ -1,0 +1,89 @@
+"""Dates as people write them, with or without a time of day."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_DAY = "|".join(
+    (
+        r"\d{4}[-/.]\d\d?[-/.]\d\d?",
+        r"\d{4}-\d\d",
+        r"\d\d?[-/.]\d\d?[-/.]\d{4}",
+        r"\d\d?[-/]\d\d?[-/]\d\d",
+        r"\d\d\.\d\d\.\d\d",  # two digits each, so that version 1.2.10 is no date
+        r"\d\d?\.?[-/ ]?[a-z]{3,9}\.?[-/ ,]*(?:\d{4}|\d\d)",
+        r"[a-z]{3,9}\.?[- ](?:\d\d?,? )?\d{4}",
+    )
+)
+_TIME = (
+    r"(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:z|utc|(?P<zone>[+-]\d\d):?(?P<zone_minute>\d\d)?)?"
+)
+DATE_PATTERN = rf"(?i)^(?P<day>{_DAY})(?:(?:t|,? +){_TIME})?$"
+
+# Layouts of a day's words and numbers, once the marks between them are spaces.
+_CERTAIN = ("%Y %m %d", "%Y %m", "%d %b %Y", "%d %b %y", "%b %d %Y", "%b %Y")
+_DAY_FIRST = ("%d %m %Y", "%d %m %y")
+_MONTH_FIRST = ("%m %d %Y", "%m %d %y")
+
+_MICROSECONDS = "datetime64[us]"
+
+
+@dataclass(frozen=True)
+class Dates:
+    values: np.ndarray  # NaT where the text is no date
+    remarks: list[str]
+    ambiguous: str | None = None  # a value that reads both ways, if nothing settles the order
+
+
+def parse_dates(texts: pa.Array, day_first: bool | None) -> Dates:
+    """Read trimmed texts. `day_first` decides only where both orders fit equally well."""
+    try:
+        return Dates(texts.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False), [])
+    except pa.ArrowInvalid:
+        parts = pc.extract_regex(texts, DATE_PATTERN)  # not all ISO 8601
+
+    days = pc.struct_field(parts, "day").fill_null("").dictionary_encode()
+    codes = days.indices.to_numpy()
+    by_day, by_month = (_days(days.dictionary, order) for order in (_DAY_FIRST, _MONTH_FIRST))
+    differ = (by_day.view("int64") != by_month.view("int64"))[codes]
+    lead = int(np.isnat(by_month).sum() - np.isnat(by_day).sum())
+    ambiguous = None
+    remarks = []
+    if differ.any():
+        if lead:
+            day_first = lead > 0
+        elif day_first is None and not np.isnat(by_day[codes][differ]).any():
+            ambiguous = texts[int(differ.argmax())].as_py()
+        remarks.append("the day comes first" if day_first else "the month comes first")
+    if pc.any(pc.not_equal(pc.struct_field(parts, "zone"), "")).as_py():
+        remarks.append("times are changed to UTC")
+    return Dates((by_day if day_first else by_month)[codes] + _times(parts), remarks, ambiguous)
+
+
+def _days(texts: pa.Array, order: tuple[str, ...]) -> np.ndarray:
+    for pattern, replacement in ((r"(\pL{3})\pL*", r" \1 "), (r"[-/., ]+", " "), ("^ ", "")):
+        texts = pc.replace_substring_regex(texts, pattern, replacement)
+    words = texts.to_numpy(zero_copy_only=False)
+    days = np.full(len(words), "NaT", dtype=_MICROSECONDS)
+    for layout in (*order, *_CERTAIN):
+        unread = np.isnat(days)
+        days[unread] = pd.to_datetime(words[unread], format=layout, errors="coerce")
+    return days
+
+
+def _times(parts: pa.StructArray) -> np.ndarray:
+    def number(name: str) -> np.ndarray:
+        texts = pc.struct_field(parts, name).fill_null("")
+        return pc.if_else(pc.equal(texts, ""), "0", texts).cast(pa.float64()).to_numpy()
+
+    half = pc.utf8_lower(pc.struct_field(parts, "half").fill_null(""))
+    am, pm = (pc.equal(half, word).to_numpy(zero_copy_only=False) for word in ("am", "pm"))
+    hour, zone = number("hour"), number("zone")
+    hour = np.where(am | pm, hour % 12 + 12 * pm, hour) - zone
+    minute = number("minute") - np.copysign(number("zone_minute"), zone)
+    seconds = 3600 * hour + 60 * minute + number("second")
+    return np.round(seconds * 1e6).astype("int64").astype("timedelta64[us]")

@@ -1,0 +1,102 @@
+"""Read CSV, TSV and plain-text tables."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.csv
+
+from explorer.data.cells import Cells, columns_from_rows
+from explorer.data.header import HEAD_ROWS, find_layout, is_empty
+from explorer.data.limits import MEGABYTE, check_shape
+from explorer.data.options import ReadOptions
+from explorer.data.records import SEPARATOR_NAMES, SPACES, Records, find_separator
+from explorer.data.wording import counted, quoted
+
+_SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_EXCEL_BLOCK = 16  # Excel leaves off the separators of last cells that are empty for this many rows
+
+
+def read_delimited(text: str, options: ReadOptions) -> Cells:
+    stated = _SEPARATOR_LINE.match(text)
+    separator = options.separator or (stated[1] if stated else find_separator(text))
+    records = Records(text, separator, stated.end(), 2) if stated else Records(text, separator)
+    located = ((row, records.offset, records.line) for row in records if not is_empty(row))
+    head = list(islice(located, HEAD_ROWS))
+    layout = find_layout([row for row, _, _ in head], options.header)
+    width = len(layout.names)
+    _, offset, line = [*head, ([], len(text), 0)][layout.first_data_row]
+
+    def places(rows: Sequence[int]) -> list[str]:
+        body = Records(text, separator, offset, line)
+        lines = [body.line for _ in islice(body, max(rows) + 1)]
+        return [f"line {lines[row]:,}" for row in rows]
+
+    notes = [f"Columns are separated by {SEPARATOR_NAMES.get(separator, quoted(separator))}."]
+    notes += layout.notes
+    columns = _read_regular(text[offset:], separator, width) or columns_from_rows(
+        _squared(Records(text, separator, offset, line), width, notes), width
+    )
+    return Cells(layout.names, columns, notes, places, separator=separator)
+
+
+def _read_regular(text: str, separator: str, width: int) -> list[pa.ChunkedArray] | None:
+    """Arrow is many times quicker than `Records`, but takes only text that needs no mending."""
+    if separator == SPACES:
+        return None
+    # Arrow would not see a quote after a space, and would let an open one swallow the rest.
+    if '"' in text and (text.count('"') % 2 or f'{separator} "' in text):
+        return None
+    names = [str(position) for position in range(width)]
+    batches, rows = [], 0
+    try:
+        for batch in pyarrow.csv.open_csv(
+            pa.BufferReader(text.encode()),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=4 * MEGABYTE, use_threads=False),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        ):
+            batches.append(batch)
+            rows += len(batch)
+            check_shape(rows, width)
+    except pa.ArrowInvalid:
+        return None
+    return pa.Table.from_batches(batches).columns if batches else None
+
+
+def _squared(records: Records, width: int, notes: list[str]) -> Iterator[list[str]]:
+    """Give every row `width` cells. A few short rows are damage, but many are a habit."""
+    rows = short = 0
+    first_short: tuple[int, list[str]] = (0, [])
+    for row in records:
+        rows += 1
+        if len(row) != width and not is_empty(row):
+            # Among spaces, nothing shows which cell is the absent one.
+            if not is_empty(row[width:]) or len(row) == 1 or records.separator == SPACES:
+                raise _ragged(records.line, row, width)
+            if len(row) < width:
+                first_short = first_short if short else (records.line, row)
+                short += 1
+        yield row if len(row) == width else (row + [""] * width)[:width]
+    if short:
+        if short < min(_EXCEL_BLOCK, max(3, rows / 4)):
+            raise _ragged(*first_short, width)
+        notes.append(
+            f"{counted(short, 'line')} end early, the first being line {first_short[0]:,}. "
+            "Their last cells are read as missing."
+        )
+
+
+def _ragged(line: int, row: list[str], width: int) -> ValueError:
+    advice = (
+        "Put quotation marks around a value that contains the separator."
+        if len(row) > width
+        else "Complete the line or delete it."
+    )
+    return ValueError(
+        f"Line {line:,}, starting {quoted(row[0])}, has {counted(len(row), 'cell')} where the "
+        f"table has {counted(width, 'column')}. {advice}"
+    )

@@ -1,0 +1,62 @@
+"""A column of text as its distinct values, so that each is cleaned and parsed only once."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.data.cells import PADDING
+
+
+@dataclass(frozen=True)
+class Distinct:
+    texts: pa.Array  # trimmed, which may have made two the same
+    codes: np.ndarray  # for each row, a position in `texts`
+
+    @classmethod
+    def of(cls, column: pa.ChunkedArray) -> "Distinct":
+        encoded = column.dictionary_encode().combine_chunks()
+        texts = pa.concat_arrays([_as_text(encoded.dictionary), pa.array([""])])
+        codes = encoded.indices.cast(pa.int32()).fill_null(len(texts) - 1).to_numpy()
+        texts = pc.utf8_trim(texts, PADDING)
+        if pc.string_is_ascii(texts).false_count:
+            texts = pc.utf8_normalize(texts, "NFC")  # macOS may store "é" as two characters
+        return cls(texts, codes)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes, minlength=len(self.texts))
+
+    def among(self, words: Collection[str], any_case: bool = False) -> np.ndarray:
+        texts = pc.ascii_lower(self.texts) if any_case else self.texts
+        return pc.is_in(texts, pa.array(words, pa.string())).to_numpy(zero_copy_only=False)
+
+    def used(self, chosen: np.ndarray) -> set[str]:
+        """The chosen texts that some row holds."""
+        return set(self.texts.filter(chosen & (self.counts > 0)).to_pylist())
+
+    def to_categorical(self, missing_words: Collection[str]) -> pd.Categorical:
+        kept = np.flatnonzero(~self.among(missing_words) & (self.counts > 0))
+        kept = kept[pc.sort_indices(self.texts.take(kept)).to_numpy()]
+        ordered = self.texts.take(kept)
+        is_new = np.ones(len(kept), dtype=bool)
+        is_new[1:] = pc.not_equal(ordered[1:], ordered[:-1])
+        ranks = np.full(len(self.texts), -1, dtype=np.int32)
+        ranks[kept] = np.cumsum(is_new) - 1
+        categories = pd.Index(ordered.filter(is_new).to_pandas(), dtype="str")
+        # Knowing that they are sorted spares pandas from hashing them all to check for repeats.
+        _ = categories.is_monotonic_increasing
+        return pd.Categorical.from_codes(ranks[self.codes], categories, validate=False)
+
+
+def _as_text(values: pa.Array) -> pa.Array:
+    texts = values.cast(pa.string())
+    if pa.types.is_timestamp(values.type):
+        texts = pc.replace_substring_regex(texts, r"( 00:00:00)?\.0+$| 00:00:00$", "")
+    elif pa.types.is_floating(values.type):
+        texts = pc.if_else(pc.is_nan(values), "", texts)
+    return texts.fill_null("")

@@ -1,0 +1,47 @@
+"""Turn bytes into text, and name the files that hold no table as text."""
+
+import re
+
+import charset_normalizer
+
+# Longer lists misread Western files, so any other code page is the user's choice.
+_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+
+_OTHER_FORMATS = {
+    rb"%PDF-": "a PDF document",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "a compressed archive",
+    rb"(?i)\s*<(?:!doctype|html|\?xml|table)": "a web page or XML",
+    rb'\s*(?:\[\s*)?\{\s*"': "JSON",
+    rb"\{\\rtf": "rich text",
+    rb"SQLite format": "an SQLite database",
+    rb"\$FL[23]": "an SPSS file",
+    rb"<stata_dta>": "a Stata file",
+    rb"version https://git-lfs": "a Git LFS pointer to a file kept elsewhere",
+}
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and a note that names its encoding."""
+    for start, what in _OTHER_FORMATS.items():
+        if re.match(start, data[:1000]):
+            raise ValueError(
+                f"The file is {what}. Give the table as CSV, Excel, ODS, Parquet or ARFF."
+            )
+    if encoding is None:
+        match = charset_normalizer.from_bytes(data, cp_isolation=list(_ENCODINGS)).best()
+        if match is None:
+            raise ValueError(
+                "The file is not text in UTF-8, UTF-16 or Windows-1252. "
+                "If it is a table, choose its encoding."
+            )
+        text, encoding = str(match), _ENCODINGS.get(match.encoding, match.encoding)
+    else:
+        try:
+            text = data.decode(encoding)
+        except LookupError:
+            raise ValueError(f'There is no text encoding called "{encoding}".') from None
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise ValueError(f"Line {line:,} is not {encoding}. Choose another encoding.") from None
+    return text.removeprefix("\ufeff"), f"The text is read as {encoding}."
