@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from explorer.data.cells import Cells, columns_from_rows
 from explorer.data.limits import check_shape
 
-_START = re.compile(r"(?:\s*+%[^\r\n]*+)*+\s*+@relation\b", re.IGNORECASE)
+_START = re.compile(rb"(?:\s*+%[^\r\n]*+)*+\s*+@relation\b", re.IGNORECASE)
 _TYPED_ATTRIBUTE = re.compile(
     r"""^[ \t]*@attribute\s+('[^\n]*?'|"[^\n]*?"|[^\s{]+)\s+(?:numeric|real|integer|date)\b.*""",
     re.IGNORECASE | re.MULTILINE,
 )
 
 
-def is_arff(text: str) -> bool:
+def is_arff(text: bytes) -> bool:
     return _START.match(text) is not None
 
 

@@ -1,6 +1,8 @@
 """Decide what each column holds: numbers, dates or categories."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -8,16 +10,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.data import missing
+from explorer.data.bare import bare_dates, bare_numbers
 from explorer.data.dates import DATE_PATTERN, parse_dates
 from explorer.data.distinct import Distinct
-from explorer.data.numbers import parse_numbers, plain_numbers
+from explorer.data.numbers import parse_numbers
 from explorer.data.options import ReadOptions
 from explorer.data.questions import AmbiguousDates, StrayWords
 from explorer.data.wording import counted, listed, quoted
 
 _SAMPLE = 500  # values tried before the whole column is
 _CELLS_NAMED = 3
-_USUAL_GAPS = ("", "?", "NA", "N/A", "NaN", "nan", "null", "NULL", "#N/A")
 
 Column = np.ndarray | Distinct  # finished numbers or dates, or text awaiting its missing words
 
@@ -31,49 +33,61 @@ class ColumnReader:
         self._options, self._mark, self._places = options, mark, places
         self._given_words = [word.strip() for word in options.missing_words or ()]
         self._words_among_numbers: set[str] = set()
-        self._remarks: dict[str, list[str]] = {}
+        self._words_among_text: set[str] = set()
+        self._remarks: dict[str, list[str]] = defaultdict(list)
 
     def read(
         self, columns: dict[str, pa.ChunkedArray], kinds: dict[str, str]
     ) -> tuple[pd.DataFrame, list[str]]:
         """The typed table and the notes. `kinds` holds the types that are not to be guessed."""
-        typed = {
-            name: self._column(name, cells, kinds.get(name)) for name, cells in columns.items()
-        }
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow's kernels release the GIL
+            read = pool.map(self._column, columns, columns.values(), map(kinds.get, columns))
+            typed = dict(zip(columns, read, strict=True))
+            # Only now is it known which words this file uses for a missing number.
+            texts = {name: text for name, text in typed.items() if isinstance(text, Distinct)}
+            categories = pool.map(self._categories, texts, texts.values())
+            typed |= dict(zip(texts, categories, strict=True))
+        return pd.DataFrame(typed, copy=False), self._notes(columns)
 
-        # Only now is it known which words this file uses for a missing number.
-        if self._options.missing_words is None:
-            words = {*missing.ANYWHERE, *self._words_among_numbers}
-        else:
-            words = {"", *self._given_words}
-        found = set(self._words_among_numbers)
-        for name, column in typed.items():
-            if isinstance(column, Distinct):
-                found |= column.used(column.among(words))
-                for word in sorted(column.used(column.among(("na", "n/a", "none", "null"), True))):
-                    if word not in words:
-                        self._remark(name, f"{quoted(word)} is a category, not a missing value")
-                typed[name] = column.to_categorical(words)
-
-        notes = [
+    def _notes(self, names: Iterable[str]) -> list[str]:
+        notes = []
+        if words := sorted((self._words_among_numbers | self._words_among_text) - {""}):
+            notes.append(f"Read {listed([quoted(word) for word in words])} as missing.")
+        named = defaultdict(list)
+        for name in names:
+            for remark in self._remarks[name]:
+                named[remark].append(quoted(name))
+        return notes + [
             f"{'Column' if len(names) == 1 else 'Columns'} {listed(names)}: {remark}."
-            for remark, names in self._remarks.items()
+            for remark, names in named.items()
         ]
-        if found := found - {""}:
-            notes.insert(0, f"Read {listed([quoted(word) for word in sorted(found)])} as missing.")
-        return pd.DataFrame(typed, copy=False), notes
 
     def _remark(self, name: str, *remarks: str) -> None:
-        for remark in remarks:
-            self._remarks.setdefault(remark, []).append(quoted(name))
+        self._remarks[name] += remarks
+
+    def _categories(self, name: str, column: Distinct) -> pd.Categorical:
+        if self._options.missing_words is None:
+            gaps = column.among([*missing.ANYWHERE, *self._words_among_numbers])
+        else:
+            gaps = column.among(["", *self._given_words])
+        self._words_among_text.update(column.used(gaps))
+        doubtful = column.among(("na", "n/a", "none", "null"), any_case=True) & ~gaps
+        for word in sorted(column.used(doubtful)):
+            self._remark(name, f"{quoted(word)} is a category, not a missing value")
+        return column.to_categorical(gaps)
 
     def _column(self, name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
-        if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
-            cells = cells.cast(pa.timestamp("us"), safe=False)
-            if kind in (None, "date"):
-                return cells.to_numpy()
-        if kind in (None, "number") and (numbers := self._quick_numbers(cells)) is not None:
-            return _narrowed(numbers, cells)
+        if kind in (None, "number") and (
+            bare := bare_numbers(cells, self._mark, self._given_words)
+        ):
+            numbers, words = bare
+            if not np.isnan(numbers).all():
+                self._words_among_numbers.update(words)
+                return _narrowed(numbers, cells)
+        bare_allowed = kind in (None, "date") and not self._given_words
+        if bare_allowed and (dates := bare_dates(cells)) is not None:
+            self._remark(name, "read as dates")
+            return dates
 
         column = Distinct.of(cells)
         if kind == "category":
@@ -87,30 +101,8 @@ class ColumnReader:
             values = self._dates(name, column, texts, forced=kind == "date")
         if values is None:
             return column
-        self._words_among_numbers |= column.used(gaps)
+        self._words_among_numbers.update(column.used(gaps))
         return _narrowed(values[column.codes], cells)
-
-    def _quick_numbers(self, cells: pa.ChunkedArray) -> np.ndarray | None:
-        """Most columns of numbers are bare, and too varied to gain from `Distinct`."""
-        words = []
-        if pa.types.is_string(cells.type):
-            usual = pa.array([*_USUAL_GAPS, *self._given_words])
-            for part in (cells[:_SAMPLE], cells):
-                part = pc.ascii_trim_whitespace(part)
-                gaps = pc.is_in(part, usual)
-                words = part.filter(gaps).unique().to_pylist()
-                plain = plain_numbers(pc.if_else(gaps, None, part) if words else part, self._mark)
-                if plain is None:
-                    return None
-                numbers = plain
-        elif _is_numeric(cells.type) and not self._given_words:
-            numbers = cells.cast(pa.float64(), safe=False).to_numpy()
-        else:
-            return None
-        if np.isinf(numbers).any() or np.isnan(numbers).all():
-            return None
-        self._words_among_numbers.update(words)
-        return numbers
 
     def _numbers(
         self, name: str, column: Distinct, texts: pa.Array, forced: bool
@@ -202,10 +194,6 @@ def _sample(texts: pa.Array) -> pa.Array:
 
 def _is_present(texts: pa.Array) -> np.ndarray:
     return texts.is_valid().to_numpy(zero_copy_only=False)
-
-
-def _is_numeric(kind: pa.DataType) -> bool:
-    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
 
 
 def _narrowed(values: np.ndarray, cells: pa.ChunkedArray) -> np.ndarray:

@@ -14,13 +14,13 @@ from explorer.data.options import ReadOptions
 from explorer.data.records import SEPARATOR_NAMES, SPACES, Records, find_separator
 from explorer.data.wording import counted, quoted
 
-_SEPARATOR_LINE = re.compile(r'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _EXCEL_BLOCK = 16  # Excel leaves off the separators of last cells that are empty for this many rows
 
 
-def read_delimited(text: str, options: ReadOptions) -> Cells:
+def read_delimited(text: bytes, options: ReadOptions) -> Cells:
     stated = _SEPARATOR_LINE.match(text)
-    separator = options.separator or (stated[1] if stated else find_separator(text))
+    separator = options.separator or (stated[1].decode() if stated else find_separator(text))
     records = Records(text, separator, stated.end(), 2) if stated else Records(text, separator)
     located = ((row, records.offset, records.line) for row in records if not is_empty(row))
     head = list(islice(located, HEAD_ROWS))
@@ -35,24 +35,26 @@ def read_delimited(text: str, options: ReadOptions) -> Cells:
 
     notes = [f"Columns are separated by {SEPARATOR_NAMES.get(separator, quoted(separator))}."]
     notes += layout.notes
-    columns = _read_regular(text[offset:], separator, width) or columns_from_rows(
+    columns = _read_regular(text, offset, separator, width) or columns_from_rows(
         _squared(Records(text, separator, offset, line), width, notes), width
     )
     return Cells(layout.names, columns, notes, places, separator=separator)
 
 
-def _read_regular(text: str, separator: str, width: int) -> list[pa.ChunkedArray] | None:
+def _read_regular(
+    text: bytes, offset: int, separator: str, width: int
+) -> list[pa.ChunkedArray] | None:
     """Arrow is many times quicker than `Records`, but takes only text that needs no mending."""
     if separator == SPACES:
         return None
     # Arrow would not see a quote after a space, and would let an open one swallow the rest.
-    if '"' in text and (text.count('"') % 2 or f'{separator} "' in text):
+    if b'"' in text and (text.count(b'"', offset) % 2 or f'{separator} "'.encode() in text):
         return None
     names = [str(position) for position in range(width)]
     batches, rows = [], 0
     try:
         for batch in pyarrow.csv.open_csv(
-            pa.BufferReader(text.encode()),
+            pa.BufferReader(pa.py_buffer(text)[offset:]),
             pyarrow.csv.ReadOptions(column_names=names, block_size=4 * MEGABYTE, use_threads=False),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
             pyarrow.csv.ConvertOptions(

@@ -39,8 +39,8 @@ class Distinct:
         """The chosen texts that some row holds."""
         return set(self.texts.filter(chosen & (self.counts > 0)).to_pylist())
 
-    def to_categorical(self, missing_words: Collection[str]) -> pd.Categorical:
-        kept = np.flatnonzero(~self.among(missing_words) & (self.counts > 0))
+    def to_categorical(self, gaps: np.ndarray) -> pd.Categorical:
+        kept = np.flatnonzero(~gaps & (self.counts > 0))
         kept = kept[pc.sort_indices(self.texts.take(kept)).to_numpy()]
         ordered = self.texts.take(kept)
         is_new = np.ones(len(kept), dtype=bool)

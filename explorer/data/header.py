@@ -58,7 +58,7 @@ def find_layout(rows: Sequence[Sequence[str]], header: bool | None) -> Layout:
     if start < len(rows) and all(re.fullmatch(r"(:?[-=]{3,}:?)?", c) for c in head.texts[start]):
         start += 1  # the rule under a typed header
     elif head.is_units_row(start):
-        units = [cell.strip("()[]") for cell in head.texts[start]]
+        units = [cell.strip("()[]").removesuffix("-") for cell in head.texts[start]]
         names = [f"{n} ({u})" if n and u else n or u for n, u in zip(names, units, strict=False)]
         notes.append("The row under the header holds no data, so it is joined to the names.")
         start += 1
@@ -134,8 +134,8 @@ class _Head:
         columns = self._value_columns(row) & ~self.words[row + 1 :].any(axis=0)
         units = self.texts[row, columns & self.words[row]]
         # One word across the row, such as "unknown", is more likely a record with gaps.
-        bracketed = len(units) > 0 and all(unit[0] in "([" for unit in units)
-        return bracketed or (len(set(units)) > 1 and 2 * len(units) > columns.sum())
+        marked = len(units) > 0 and all(unit[0] in "([$€£%°" for unit in units)
+        return marked or (len(set(units)) > 1 and 2 * len(units) > columns.sum())
 
     def _is_remark(self, row: int) -> bool:
         first, count = self.texts[row, 0], self.filled[row].sum()

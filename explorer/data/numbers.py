@@ -40,18 +40,6 @@ def parse_numbers(texts: pa.Array, mark: str, firm: bool = False) -> Numbers:
     return Numbers(plain.cast(pa.float64()).to_numpy(zero_copy_only=False), remarks)
 
 
-def plain_numbers(texts: pa.ChunkedArray, mark: str) -> np.ndarray | None:
-    """The quick way, for a column of nothing but bare numbers and nulls."""
-    if mark == ",":
-        if pc.any(pc.match_substring(texts, ".")).as_py():
-            return None
-        texts = pc.replace_substring(texts, ",", ".")
-    try:
-        return texts.cast(pa.float64()).to_numpy()
-    except pa.ArrowInvalid:
-        return None
-
-
 def decimal_mark(samples: Iterable[pa.Array]) -> str | None:
     """The mark that more columns prove. A column of values like 1.234 proves neither."""
     votes = 0

@@ -21,7 +21,7 @@ from explorer.data.numbers import decimal_mark
 from explorer.data.options import ReadOptions
 from explorer.data.parquet import read_parquet
 from explorer.data.questions import AmbiguousDates, StrayWords
-from explorer.data.text import decode
+from explorer.data.text import to_utf8
 from explorer.data.totals import without_totals
 from explorer.data.wording import counted, listed, quoted
 from explorer.data.workbook import is_workbook, list_sheets, read_workbook
@@ -76,8 +76,8 @@ def read_bytes(data: bytes, options: ReadOptions = _DEFAULTS) -> Reading:
         return replace(_typed(cells, options), sheets=sheets, sheet=sheet)
     if data.startswith(b"PAR1\x15") or (data.startswith(b"PAR1") and data.endswith(b"PAR1")):
         return _typed(read_parquet(data), options)
-    text, note = decode(data, options.encoding)
-    cells = read_arff(text) if is_arff(text) else read_delimited(text, options)
+    text, note = to_utf8(data, options.encoding)
+    cells = read_arff(text.decode()) if is_arff(text) else read_delimited(text, options)
     cells.notes.insert(0, note)
     return _typed(cells, options)
 

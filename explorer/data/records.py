@@ -11,15 +11,15 @@ SPACES = " "
 # Likeliest first where several fit: commas also occur inside numbers and sentences.
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "pipes", ",": "commas", SPACES: "spaces"}
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LONGEST_LINE = 2**20  # bytes
 _NUMBER = re.compile(r"[-+]?[\d.]*,\d+")
-_SAMPLE_CHARACTERS = 2_000_000
 
 
 class Records:
-    """Iterates over the rows of a text, with `line` and `offset` telling where the last began."""
+    """Iterates over the rows of UTF-8 text. `line` and `offset` tell where the latest began."""
 
-    def __init__(self, text: str, separator: str, offset: int = 0, line: int = 1) -> None:
+    def __init__(self, text: bytes, separator: str, offset: int = 0, line: int = 1) -> None:
         self._text, self.separator = text, separator
         self.offset = self._next_offset = offset
         self.line = self._next_line = line
@@ -44,14 +44,16 @@ class Records:
         for match in _LINE.finditer(self._text, self._next_offset):
             self._next_offset = match.end()
             self._next_line += 1
-            line = match.group()
+            if match.end() - match.start() > _LONGEST_LINE:
+                raise ValueError(f"Line {self.line:,} is too long to be a row of a table.")
+            line = match.group().decode()
             yield line.replace("\t", " ").strip() if self.separator == SPACES else line
         self._ran_out = True
 
 
-def find_separator(text: str) -> str:
+def find_separator(text: bytes) -> str:
     """The separator that gives most of the first rows the same number of fields."""
-    heads = {mark: _head(text[:_SAMPLE_CHARACTERS], mark) for mark in SEPARATOR_NAMES}
+    heads = {mark: _head(text, mark) for mark in SEPARATOR_NAMES}
     spaced = heads.pop(SPACES)
     best = max(heads, key=lambda mark: _regularity(heads[mark]))
     regular, regular_spaced = _regularity(heads[best]), _regularity(spaced)
@@ -66,7 +68,7 @@ def find_separator(text: str) -> str:
     return SPACES if regular < 0.3 or (regular_spaced > regular and not between) else best
 
 
-def _head(text: str, separator: str) -> list[list[str]]:
+def _head(text: bytes, separator: str) -> list[list[str]]:
     rows: list[list[str]] = []
     try:
         for row in islice((r for r in Records(text, separator) if not is_empty(r)), HEAD_ROWS):

@@ -1,5 +1,6 @@
-"""Turn bytes into text, and name the files that hold no table as text."""
+"""Bring text into UTF-8, and name the files that hold no table as text."""
 
+import codecs
 import re
 
 import charset_normalizer
@@ -21,8 +22,8 @@ _OTHER_FORMATS = {
 }
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text, and a note that names its encoding."""
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, as Arrow reads it, and a note that names the encoding it had."""
     for start, what in _OTHER_FORMATS.items():
         if re.match(start, data[:1000]):
             raise ValueError(
@@ -35,13 +36,14 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
                 "The file is not text in UTF-8, UTF-16 or Windows-1252. "
                 "If it is a table, choose its encoding."
             )
-        text, encoding = str(match), _ENCODINGS.get(match.encoding, match.encoding)
+        text = data if match.encoding == "utf_8" else str(match).encode()
+        encoding = _ENCODINGS.get(match.encoding, match.encoding)
     else:
         try:
-            text = data.decode(encoding)
+            text = data.decode(encoding).encode()
         except LookupError:
             raise ValueError(f'There is no text encoding called "{encoding}".') from None
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise ValueError(f"Line {line:,} is not {encoding}. Choose another encoding.") from None
-    return text.removeprefix("\ufeff"), f"The text is read as {encoding}."
+    return text.removeprefix(codecs.BOM_UTF8), f"The text is read as {encoding}."
