@@ -11,7 +11,8 @@ from explorer.data.cells import Cells, columns_from_rows
 from explorer.data.header import HEAD_ROWS, find_layout, is_empty
 from explorer.data.limits import MEGABYTE, check_shape
 from explorer.data.options import ReadOptions
-from explorer.data.records import SEPARATOR_NAMES, SPACES, Records, find_separator
+from explorer.data.records import SPACES, Records
+from explorer.data.separator import SEPARATOR_NAMES, find_separator
 from explorer.data.wording import counted, quoted
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)

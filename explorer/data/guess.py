@@ -46,6 +46,8 @@ def guess_target(table: pd.DataFrame) -> str:
     if not names:
         return table.columns[-1]
     first, last = names[0], names[-1]
+    if outputs := [name for name in _numbered_targets(table) if name in names]:
+        return outputs[0]
     if named := _named_target(names):
         # "MonthlyCharges ... Churn": a closing yes/no column outranks a mere amount.
         amount = guess_task(sample[named]) == "regression"
@@ -57,12 +59,14 @@ def guess_target(table: pd.DataFrame) -> str:
 
 def exclusions(table: pd.DataFrame) -> dict[str, str]:
     """The columns that start out unused, each with its reason."""
-    reasons = _unusable(table)
+    return _unusable(table) | dict.fromkeys(_numbered_targets(table), "one of several targets")
+
+
+def _numbered_targets(table: pd.DataFrame) -> list[str]:
+    """Y1 and Y2 in a table of X1 to X8, but not in one of x1, y1, x2, y2."""
     inputs = [name for name in table if re.fullmatch(r"[xX]\d+", name)]
     outputs = [name for name in table if re.fullmatch(r"[yY]\d+", name)]
-    if len(inputs) > len(outputs) > 1:
-        reasons |= dict.fromkeys(outputs, "one of several targets")
-    return reasons
+    return outputs if len(inputs) > len(outputs) > 1 else []
 
 
 def _sample(table: pd.DataFrame) -> pd.DataFrame:
@@ -80,15 +84,13 @@ def _can_be_target(column: pd.Series) -> bool:
 
 
 def _named_target(names: list[str]) -> str | None:
-    coordinates = "x" in map(str.lower, names)
     for words in _TARGET_WORDS:
         for name in names:
             parts = _words(name)
-            if parts == ["y"] and coordinates and name != names[-1]:
-                continue
-            # A longer name counts only in an outer column: "SalePrice", but not "work class".
+            # Amid the features, "work class" and even "class" are features too.
             outer = name in (names[0], names[-1])
-            if words.intersection(parts) and (len(parts) == 1 or outer):
+            alone = len(parts) == 1 and parts[0] not in ("class", "y")
+            if words.intersection(parts) and (alone or outer):
                 return name
     return None
 

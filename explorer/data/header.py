@@ -122,7 +122,7 @@ class _Head:
         columns = self._value_columns(row)
         if self.words[row, columns].any():
             return True
-        if self.values[row, columns].any():
+        if self.filled[row, columns].any():
             return self._is_numbered_header(row, columns)
         # Among text, a name does not come again in its own column, but a category does.
         recurs = (self.texts[row + 1 :] == self.texts[row]).any(axis=0)[self.filled[row]]

@@ -68,7 +68,8 @@ def _undress(texts: pa.Array) -> tuple[pa.Array, list[str]]:
     texts = pc.utf8_normalize(texts, "NFKC")  # full-width digits, no-break spaces
     signs = _found(texts, _SIGN)
     if signs:
-        texts = pc.replace_substring_regex(texts, f" ?(?:{_SIGN}) ?", "")
+        texts = pc.replace_substring_regex(texts, r"^\p{Sc} *-$|^- *\p{Sc}$", "0")  # Excel's zero
+        texts = pc.replace_substring_regex(texts, f" *(?:{_SIGN}) *", "")
     elif _mostly(texts, rf"\d{_UNIT}") and len(units := _found(texts, _UNIT)) == 1:
         signs, texts = units, pc.replace_substring_regex(texts, _UNIT, "")
     if signs:

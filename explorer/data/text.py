@@ -30,7 +30,9 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
                 f"The file is {what}. Give the table as CSV, Excel, ODS, Parquet or ARFF."
             )
     if encoding is None:
-        match = charset_normalizer.from_bytes(data, cp_isolation=list(_ENCODINGS)).best()
+        # A table is no prose: it may look messy in its right encoding, and tidier in a wrong one.
+        matches = charset_normalizer.from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=1)
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             raise ValueError(
                 "The file is not text in UTF-8, UTF-16 or Windows-1252. "

@@ -1,0 +1,158 @@
+"""Separators, titles, headers, encodings and the files that are refused."""
+
+import io
+
+import pandas as pd
+import pytest
+
+from explorer.data.read import read_table
+
+CLEAN = {"x": [1.5, 2.5, 4], "n": [10, 20, 30], "y": ["a", "b", "a"]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a",
+        "x,n,y\r1.5,10,a\r2.5,20,b\r4,30,a\r",
+        "x,n,y\r\n1.5,10,a\n\n  \n2.5,20,b\r\n,,\r\n4,30,a\n\n\x1a",
+        "x;n;y / 1,5;10;a / 2,5;20;b / 4;30;a",
+        "x\tn\ty / 1,5\t10\ta / 2,5\t20\tb / 4\t30\ta",
+        "x|n|y / 1.5|10|a / 2.5|20|b / 4|30|a",
+        "| x | n | y | / |---|---|---| / | 1.5 | 10 | a | / | 2.5 | 20 | b | / | 4 | 30 | a |",
+        '  x   n y / 1.5  10 "a" / 2.5  20\tb /   4  30 a  ',
+        "x n y / 1,5 10 a / 2,5 20 b / 4,0 30 a",
+        "x\tn\ty / 1.5\t\t10\ta / 2.5\t20\tb / 4\t30\ta",
+        'x , n , y / 1.5, 10, "a" / 2.5, 20, "b" / 4, 30, a ',
+        "sep=: / x:n:y / 1.5:10:a / 2.5:20:b / 4:30:a",
+        "\ufeffsep=; / x;n;y / 1,5;10;a / 2,5;20;b / 4;30;a",
+        "My results /  / x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a",
+        "Results, 2024 / x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a",
+        "Results;; / ;; / Exported;2024-01-31; / x;n;y / 1,5;10;a / 2,5;20;b / 4;30;a",
+        "# made by a, b, c, d / # today / x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a",
+        "Size,,Kind / x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a",
+        "x,n,y, / 1.5,10,a / 2.5,20,b / 4,30,a",
+        "x,n,y / 1.5,10,a, / 2.5,20,b, / 4,30,a,",
+        "x,n,y / 1.5,10,a / 2.5,20,b,, / 4,30,a",
+        ",x,n,notes,y / ,1.5,10,,a / ,2.5,20, ,b / ,4,30,,a",
+        "x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a / 8,60,Total",
+    ],
+)
+def test_every_way_of_saving_gives_the_same_table(read, text):
+    assert read(text) == CLEAN
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings(read, encoding):
+    text = "Variété;NG/m²\r\nblé d’été;1,5\r\norge;2,5 €\r\n"
+    assert read(text.encode(encoding)) == {"Variété": ["blé d’été", "orge"], "NG/m²": [1.5, 2.5]}
+
+
+def test_a_table_that_is_mostly_signs(read):
+    assert read("a,b\né,1\nè,2\n".encode("cp1252"))["a"] == ["é", "è"]
+
+
+def test_a_chosen_encoding(read):
+    assert read("город,n\nМосква,1\n".encode("cp1251"), encoding="cp1251")["город"] == ["Москва"]
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("5.1,3.5,setosa / 4.9,3.0,setosa", ["column 1", "column 2", "column 3"], 2),
+        ("p,x / e,x / e,b / p,b", ["column 1", "column 2"], 4),
+        ("a,?,? / a,1,2 / b,3,4 / a,5,6", ["column 1", "column 2", "column 3"], 4),
+        ("0,1 / 1,0 / 1,1", ["column 1", "column 2"], 3),
+        ("colour,size / red,big / red,small", ["colour", "size"], 2),
+        (",play,wind / 0,no,weak / 1,yes,weak", ["column 1", "play", "wind"], 2),
+        (",x / 0,1.5 / 1,2.5", ["column 1", "x"], 2),
+        (",x,y / a,cold,wet / b,hot,dry", ["column 1", "x", "y"], 2),
+        ("0,1,2 / 5,3,1 / 4,3,0", ["0", "1", "2"], 2),
+        ("country,2019,2020 / Peru,3.5,4 / Chad,1,2", ["country", "2019", "2020"], 2),
+        ('"x" "y" / "1" 5.1 "a" / "2" 4.9 "b"', ["column 1", "x", "y"], 2),
+        ("a,a,,a (2) / 1,2,3,4 / 5,6,7,8", ["a", "a (3)", "column 3", "a (2)"], 2),
+        ('"body\nmass",y / 1,a / 2,b', ["body mass", "y"], 2),
+        ("len,mass,y / cm,(kg), / 1,2,a / 3,4,b", ["len (cm)", "mass (kg)", "y"], 2),
+        (
+            "first name,home town / Ann Lee,New York / Bo Li,San Jose",
+            ["first name", "home town"],
+            2,
+        ),
+    ],
+)
+def test_column_names(reading, text, names, rows):
+    table = reading(text).table
+    assert (list(table), len(table)) == (names, rows)
+
+
+def test_header_and_separator_can_be_chosen(read):
+    assert read("1,2 / 3,4", header=True) == {"1": [3], "2": [4]}
+    assert read("a,b / c,d", header=False) == {"column 1": ["a", "c"], "column 2": ["b", "d"]}
+    assert read("a;b,c / d;e,f", separator=",") == {"a;b": ["d;e"], "c": ["f"]}
+
+
+def test_quoted_cells(read):
+    text = 'a,b\n"x, ""y""",1\n"two\nlines",2\nsize 5",3'
+    assert read(text)["a"] == ['x, "y"', "two\nlines", 'size 5"']
+
+
+def test_lines_that_excel_ends_early_are_completed(reading):
+    result = reading("x,y,note / " + "1,a,hi / " * 80 + "2,b / " * 16)
+    assert result.table["note"].isna().sum() == 16
+    assert "16 lines end early, the first being line 82" in " ".join(result.notes)
+
+
+def test_a_row_merely_called_total_stays(read):
+    assert read("brand,n / Shell,1 / Esso,2 / Total,7")["n"] == [1, 2, 7]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        (" \n,,\n", "empty"),
+        ("x,y", "header but no rows"),
+        ("x / 1 / 2", 'only one column, "x"'),
+        ("x,y / 1, / 2,", "only one column"),
+        ("x,y / 1,a /  / 2,b,c / 3,a", "Line 4.*3 cells.*2 columns"),
+        ("x,y,z / 1,a,b / 2,b / 3,a,b", "Line 3.*2 cells.*3 columns"),
+        ('x,y / 1,a / 2,"b / 3,a / 4,b', "Line 3 opens a quotation mark"),
+        (b"%PDF-1.7\n1 0 obj", "PDF"),
+        (b"<!DOCTYPE html><html>", "web page"),
+        (b'[{"x": 1, "y": 2}]', "JSON"),
+        (b"\x1f\x8b\x08\x00", "compressed"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"\xd0\xcf\x11\xe0 cut short", "damaged"),
+        (b"PAR1\x15 cut short", "damaged"),
+        (bytes(range(256)) * 3 + b"\x81", "not text"),
+    ],
+)
+def test_refusals_name_the_cause(reading, text, message):
+    with pytest.raises(ValueError, match=message):
+        reading(text)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"encoding": "klingon"}, "no text encoding"),
+        ({"encoding": "ascii"}, "Line 2 is not ascii"),
+        ({"separator": "::"}, "one plain character"),
+        ({"decimal": "x"}, "point or a comma"),
+        ({"types": {"x": "float"}}, "number, category or date"),
+    ],
+)
+def test_wrong_options(reading, options, message):
+    with pytest.raises(ValueError, match=message):
+        reading("x,y / 1,é", **options)
+
+
+def test_the_same_upload_read_twice_and_from_a_path(tmp_path):
+    upload = io.BytesIO(b"x,y\n1,a\n2,b\n")
+    (tmp_path / "table.xlsx").write_bytes(upload.getvalue())  # the name is not trusted
+    first = read_table(upload)
+    assert first.shape == (2, 2)
+    pd.testing.assert_frame_equal(first, read_table(upload))
+    pd.testing.assert_frame_equal(first, read_table(tmp_path / "table.xlsx"))
+    with pytest.raises(ValueError, match="Cannot read"):
+        read_table(tmp_path / "absent.csv")

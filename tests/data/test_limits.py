@@ -1,0 +1,118 @@
+import io
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from explorer.home import HOME
+
+
+@pytest.mark.parametrize("kind", ["commas", "spaces", "xlsx", "ods", "parquet"])
+@pytest.mark.parametrize(("unit", "exact"), [("rows", 12), ("columns", 3), ("cells", 36)])
+def test_a_table_at_a_limit_reads_and_one_past_it_does_not(
+    reading, lower_limits, kind, unit, exact
+):
+    table, file = pd.DataFrame(np.arange(36).reshape(12, 3), columns=list("abc")), io.BytesIO()
+    if kind in ("commas", "spaces"):
+        table.to_csv(file, index=False, sep="," if kind == "commas" else " ")
+    elif kind == "parquet":
+        table.to_parquet(file)
+    else:
+        table.to_excel(file, index=False, engine="odf" if kind == "ods" else "openpyxl")
+    lower_limits(**{unit: exact})
+    assert reading(file.getvalue()).table.shape == (12, 3)
+    lower_limits(**{unit: exact - 1})
+    with pytest.raises(ValueError, match=f"limit of {exact - 1} {unit}"):
+        reading(file.getvalue())
+
+
+def test_file_size(reading, lower_limits):
+    lower_limits(megabytes=1)
+    with pytest.raises(ValueError, match="limit of 1 MB"):
+        reading(b"1,2\n" * 300_000)
+
+
+def test_unpacked_size(reading, lower_limits, xlsx):
+    data = xlsx(data=[["x", "y"]] + [[f"{row}" + "a" * 30_000, 1] for row in range(100)])
+    lower_limits(megabytes=1)
+    with pytest.raises(ValueError, match="unpacks to more than the limit of 2 MB"):
+        reading(data)
+
+
+def far_corner():
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["ALL1048576"] = 1
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def rewritten(data, changes):
+    source = zipfile.ZipFile(io.BytesIO(data))
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in {*source.namelist(), *changes}:
+            content = source.read(name) if name in source.namelist() else b""
+            archive.writestr(name, changes.get(name, bytes)(content))
+    return file.getvalue()
+
+
+def repeated_ods_rows():
+    pd.DataFrame({"x": [1], "y": [2]}).to_excel(file := io.BytesIO(), engine="odf", index=False)
+    row, repeated = b"<table:table-row", b'<table:table-row table:number-rows-repeated="90000000"'
+    return rewritten(file.getvalue(), {"content.xml": lambda xml: xml.replace(row, repeated)})
+
+
+def repeated_xlsx_text():
+    cell = '<row r="{0}"><c r="A{0}" t="s"><v>0</v></c><c r="B{0}" t="s"><v>0</v></c></row>'
+    rows = "".join(map(cell.format, range(1, 60_000)))
+    space = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    sheet = f"<worksheet {space}><sheetData>{rows}</sheetData></worksheet>"
+    strings = f"<sst {space}><si><t>{'a' * 32_000}</t></si></sst>"
+    changes = {
+        "xl/worksheets/sheet1.xml": lambda _: sheet,
+        "xl/sharedStrings.xml": lambda _: strings,
+    }
+    return rewritten(far_corner(), changes)
+
+
+def parquet_of(column):
+    pq.write_table(pa.table({"x": column, "y": column}), file := io.BytesIO(), store_schema=False)
+    return file.getvalue()
+
+
+READ_UNDER_A_CAP = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
+from explorer.data.read import read_table
+for path in sys.argv[1:]:
+    try:
+        print(read_table(path).shape)
+    except ValueError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory with Linux's RLIMIT_DATA")
+def test_small_files_that_expand_hugely_stay_under_a_cap_on_memory_and_time(tmp_path):
+    long_text = pa.DictionaryArray.from_arrays(np.zeros(100_000, "int32"), ["a" * 100_000])
+    cases = {
+        far_corner(): "limit of 50,000,000 cells",
+        repeated_ods_rows(): "limit of 2,000,000 rows",
+        repeated_xlsx_text(): "unpacks to more than the limit of 400 MB",
+        parquet_of(np.zeros(2_000_001, "int8")): "limit of 2,000,000 rows",
+        parquet_of(long_text): "(100000, 2)",  # 20 GB if each row had its own copy
+    }
+    paths = [tmp_path / str(number) for number in range(len(cases))]
+    for path, data in zip(paths, cases, strict=True):
+        assert len(data) < 2**20
+        path.write_bytes(data)
+    command = [sys.executable, "-c", READ_UNDER_A_CAP, *paths]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=HOME)
+    assert result.returncode == 0, result.stderr
+    for line, expected in zip(result.stdout.splitlines(), cases.values(), strict=True):
+        assert expected in line
