@@ -2,5 +2,6 @@
 
 from explorer.cart.estimators import DecisionTree, DecisionTreeClassifier, DecisionTreeRegressor
 from explorer.cart.tree import Node
+from explorer.data.read import read_table
 
 __all__ = ["DecisionTree", "DecisionTreeClassifier", "DecisionTreeRegressor", "Node", "read_table"]

@@ -1,6 +1,5 @@
 """A grown tree as flat arrays, and light views of its nodes and splits."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,6 +8,8 @@ import numpy as np
 
 from explorer.cart.features import Feature
 from explorer.cart.routing import NODE, route
+
+Path = tuple[int, ...]  # the branches taken from the root; it means the same in any tree
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,15 @@ class Tree:
         order = np.argsort(self.nodes["depth"], kind="stable")
         return np.split(order, np.bincount(self.nodes["depth"]).cumsum()[:-1])[1:]
 
+    def at(self, path: Path) -> "Node":
+        """The node at the end of the path, or the last one on it that this tree has."""
+        index = 0
+        for branch in path:
+            if branch >= self.nodes["n_children"][index]:
+                break
+            index = int(self.nodes["first_child"][index]) + branch
+        return Node(self, index)
+
     def apply(self, X: np.ndarray) -> np.ndarray:
         return route(X, self.nodes, self.listed)
 
@@ -128,7 +138,7 @@ class Node:
     index: int
 
     def _field(self, name: str) -> Any:
-        return self.tree.nodes[name][self.index].item()
+        return self.tree.nodes[name].item(self.index)
 
     @property
     def is_leaf(self) -> bool:
@@ -222,19 +232,8 @@ class Node:
         return steps[::-1]
 
     @property
-    def path(self) -> tuple[int, ...]:
-        """The branches taken from the root. Unlike an index, it means the same in two trees."""
+    def path(self) -> Path:
         return tuple(branch for _, branch in self.steps())
-
-    def follow(self, path: tuple[int, ...]) -> Iterator["Node"]:
-        """This node, then those along the path, for as far as the path exists."""
-        node = self
-        yield node
-        for branch in path:
-            if branch >= node._field("n_children"):
-                return
-            node = Node(self.tree, node._field("first_child") + branch)
-            yield node
 
     def holds(self, leaves: np.ndarray) -> np.ndarray:
         """Which rows pass through this node, given the leaf that each one reaches."""
