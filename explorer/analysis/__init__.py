@@ -1,0 +1,1 @@
+"""The numbers behind the pictures. All come from the learner's own search and routing."""

@@ -1,0 +1,108 @@
+"""How big should the tree be? Cross-validation, with one grown tree per fold."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.analysis.study import score_from_loss, shuffled
+from explorer.cart import prune
+from explorer.cart.features import Sample
+from explorer.cart.learn import Settings, learn
+from explorer.cart.tree import Tree
+
+FOLDS, DEEPEST, MOST_STEPS = 5, 20, 50
+Progress = Callable[[float], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Scores by fold (rows) and setting (columns). Settings run from small trees to large."""
+
+    settings: np.ndarray
+    train: np.ndarray
+    validation: np.ndarray
+
+    @property
+    def standard_error(self) -> np.ndarray:
+        return self.validation.std(axis=0, ddof=1) / np.sqrt(len(self.validation))
+
+    @property
+    def best(self) -> int:
+        return int(self.validation.mean(axis=0).round(12).argmax())
+
+    @property
+    def simplest_good(self) -> int:
+        """The smallest tree within one standard error of the best."""
+        means = self.validation.mean(axis=0)
+        return int(np.argmax(means >= means[self.best] - self.standard_error[self.best] - 1e-12))
+
+
+class PruningPath(NamedTuple):
+    goes_at: np.ndarray  # per node, the alpha that prunes its split
+    alphas: np.ndarray  # one short number inside each step of the path, falling
+    n_leaves: np.ndarray
+
+
+def unpruned(settings: Settings) -> Settings:
+    return replace(settings, max_depth=None, max_leaf_nodes=None, ccp_alpha=0.0)
+
+
+def pruning_path(tree: Tree) -> PruningPath:
+    """Up to 50 steps from the root alone to the whole tree, denser among the small trees."""
+    goes_at = prune.weakest_links(tree)[0]
+    order = np.argsort(-goes_at[tree.is_inner], kind="stable")
+    ends = np.concatenate([[np.inf], goes_at[tree.is_inner][order], [0.0]])
+    n_leaves = np.append(1, 1 + (tree.nodes["n_children"][tree.is_inner][order] - 1).cumsum())
+    steps = np.flatnonzero(ends[1:] < ends[:-1] * (1 - 1e-6))
+    steps = steps[(ends[steps + 1] > 0)]
+    if len(steps) >= MOST_STEPS:
+        steps = steps[np.unique(np.geomspace(1, len(steps), MOST_STEPS - 1).astype(int) - 1)]
+    alphas = [_short_between(ends[step + 1], ends[step]) for step in steps]
+    return PruningPath(goes_at, np.array([*alphas, 0.0]), np.append(n_leaves[steps], n_leaves[-1]))
+
+
+def cross_validate(
+    sample: Sample,
+    settings: Settings,
+    depths: np.ndarray,
+    alphas: np.ndarray,
+    progress: Progress = lambda _: None,
+) -> tuple[Curve, Curve]:
+    """Curves against depth and against alpha. Every tree on them is a cut of its fold's tree."""
+    folds = fold_numbers(sample)
+    scores = np.empty((2, folds.max() + 1, len(depths) + len(alphas)))
+    for fold in range(folds.max() + 1):
+        progress(fold / FOLDS)
+        parts = [sample.take(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold)]
+        tree = learn(parts[0], unpruned(settings))
+        cuts = [tree.nodes["depth"] < depth for depth in depths]
+        if len(alphas):
+            goes_at = prune.weakest_links(tree)[0]
+            cuts += [prune.stronger_than(goes_at, alpha) for alpha in alphas]
+        for part, into in zip(parts, scores, strict=True):
+            losses = prune.losses_as_leaf(tree, part.X, part.y)
+            saved = losses - np.bincount(tree.nodes["parent"][1:], losses[1:], len(losses))
+            saved *= tree.is_inner
+            loss = losses[0] - np.array([saved[keep].sum() for keep in cuts])
+            into[fold] = score_from_loss(loss, part.y, sample.classes is None)
+    by_depth, by_alpha = np.split(scores, [len(depths)], axis=2)
+    return Curve(depths, *by_depth), Curve(alphas, *by_alpha)
+
+
+def fold_numbers(sample: Sample) -> np.ndarray:
+    """Deal the shuffled rows into folds, class by class."""
+    order = shuffled(len(sample.y))
+    if sample.classes is not None:
+        order = order[np.argsort(sample.y[order], kind="stable")]
+    folds = np.empty(len(order), int)
+    folds[order] = np.arange(len(order)) % FOLDS
+    return folds
+
+
+def _short_between(low: float, high: float) -> float:
+    """The step's geometric middle, as Breiman takes it, in as few digits as stay inside."""
+    high = min(high, low * 4) if np.isinf(high) else high
+    rounded = (float(f"{np.sqrt(low * high):.{digits}g}") for digits in range(2, 18))
+    return next(alpha for alpha in rounded if low < alpha < high * (1 - 1e-8))

@@ -1,0 +1,78 @@
+"""Why this answer? The smallest change to one feature that would give another."""
+
+from collections.abc import Iterator
+from decimal import ROUND_FLOOR, Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.analysis.rules import Condition, leaf_rules
+from explorer.analysis.study import Fit
+from explorer.cart.features import Feature
+from explorer.cart.tree import Node
+
+
+class Change(NamedTuple):
+    size: float  # in standard deviations; a new category or a filled gap counts as one
+    feature: int
+    value: float  # a value that does it
+    leaf: Node
+
+
+def leaf_of(fit: Fit, row: np.ndarray) -> Node:
+    return Node(fit.tree, int(fit.tree.apply(row[None, :])[0]))
+
+
+def rows_worst_first(fit: Fit) -> np.ndarray:
+    """Misclassified rows, or the largest errors, first. Test rows go before training rows."""
+    study = fit.study
+    error = np.abs(fit.predicted - study.sample.y)
+    if not study.regression:
+        error = 2.0 * (error > 0)
+        error[study.test] += 1
+    return np.argsort(-error, kind="stable")
+
+
+def smallest_changes(fit: Fit, row: np.ndarray) -> list[Change]:
+    """For each feature that can change the answer by itself, its smallest change. Smallest first."""
+    leaf, changes = leaf_of(fit, row), []
+    for index in sorted({ancestor.question.feature for ancestor, _ in leaf.steps()}):
+        others = {other: value for other, value in enumerate(row.tolist()) if other != index}
+        column, feature = fit.study.training.X[:, index], fit.study.features[index]
+        start = fit.study.typical(index) if np.isnan(row[index]) else row[index]
+        with np.errstate(over="ignore", invalid="ignore"):
+            spread = np.nanstd(column) or 1.0
+        options = []
+        for other, rule in leaf_rules(fit.tree, others):
+            if other.value != leaf.value:
+                for value in _nearest(rule[index], feature, start):
+                    measurable = feature.kind != "category" and not np.isnan(value - row[index])
+                    size = abs(value - start) / spread if measurable else 1.0
+                    options.append(Change(size, index, value, other))
+        if options:
+            changes.append(min(options, key=lambda change: change.size))
+    return sorted(changes, key=lambda change: change.size)
+
+
+def _nearest(condition: Condition, feature: Feature, start: float) -> Iterator[float]:
+    """The value closest to `start` that meets the condition, if any does."""
+    if condition.categories is not None and condition.categories.any():
+        yield float(condition.categories.argmax())
+    elif condition.categories is None and condition.low < condition.high:
+        if start > condition.high:
+            yield _just_beyond(condition, -1)
+        else:
+            yield start if start > condition.low else _just_beyond(condition, 1)
+    elif condition.missing and feature.has_missing:
+        yield np.nan
+
+
+def _just_beyond(condition: Condition, direction: int) -> float:
+    """A short number just inside the condition, coming from below (1) or from above (−1)."""
+    edge = Decimal(repr(condition.low if direction > 0 else condition.high))
+    for digits in range(4, 18):
+        unit = Decimal(1).scaleb(min(edge.adjusted() - digits + 1, 0))
+        value = float((edge / unit).to_integral_value(ROUND_FLOOR) * unit + unit * (direction > 0))
+        if condition.low < value <= condition.high:
+            return value
+    return float(np.nextafter(condition.low, np.inf)) if direction > 0 else condition.high

@@ -1,0 +1,1 @@
+"""scikit-learn's tree: fit it, convert it to ours, and explain where the two differ."""

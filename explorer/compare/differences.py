@@ -1,0 +1,126 @@
+"""Find where two trees part ways, and why, by scoring both splits with our own arithmetic."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.analysis.study import Fit
+from explorer.cart.tree import Node
+from explorer.cart.workspace import TIE
+
+EPSILON = np.finfo(float).eps
+CLOSEST_SEPARATED = 1e-7  # scikit-learn treats nearer values as equal
+
+
+class Cause(Enum):
+    TIE = auto()
+    FLOAT32 = auto()
+    ROUNDING = auto()
+    ONE_HOT = auto()
+    MULTIWAY = auto()
+    GAIN_RATIO = auto()
+    MISSING_RULE = auto()
+    VALIDATION = auto()
+    SIZE_LIMIT = auto()  # max_leaf_nodes or ccp_alpha, which weigh a split against others
+    UNEXPLAINED = auto()
+
+
+class Difference(NamedTuple):
+    ours: Node
+    theirs: Node
+    cause: Cause
+    same_rows: bool  # the questions differ, but they divide the training rows alike
+
+
+@dataclass(frozen=True)
+class Verdict:
+    differences: list[Difference]  # nearest the root first
+    agreement: float  # the share of all rows that get the same prediction
+
+
+def judge(ours: Fit, theirs: Fit) -> Verdict:
+    scale = np.ptp(ours.study.sample.y) if ours.study.regression else 0
+    agree = np.isclose(ours.predicted, theirs.predicted, rtol=1e-13, atol=1e-9 * scale)
+    return Verdict(list(_differences(ours, theirs)), float(agree.mean()))
+
+
+def _differences(ours: Fit, theirs: Fit) -> Iterator[Difference]:
+    """Walk down both trees for as long as their nodes hold the same training rows."""
+    our_prints, their_prints = _fingerprints(ours), _fingerprints(theirs)
+    pairs = [(ours.tree.root, theirs.tree.root)]
+    for one, other in pairs:
+        if one.is_leaf and other.is_leaf:
+            continue
+        twins = {their_prints[child.index]: child for child in other.children}
+        same_rows = {our_prints[child.index] for child in one.children} == twins.keys()
+        if same_rows:
+            pairs += [(child, twins[our_prints[child.index]]) for child in one.children]
+        if not same_rows or one.feature_idx != other.feature_idx:
+            cause = Cause.TIE if same_rows else _cause(ours, one, other)
+            yield Difference(one, other, cause, same_rows)
+
+
+def _fingerprints(fit: Fit) -> list[int]:
+    """Per node, a sum of random numbers, one for each of its training rows."""
+    leaves, sums = fit.leaves[fit.study.train], np.zeros(len(fit.tree.nodes), np.uint64)
+    np.add.at(sums, leaves, np.random.default_rng(0).integers(2**64, size=len(leaves), dtype="u8"))
+    return fit.tree.summed_up(sums).tolist()
+
+
+def _cause(fit: Fit, ours: Node, theirs: Node) -> Cause:
+    """Each cause is named only if its own evidence is there."""
+    settings, lead = fit.settings, ours.gain - theirs.gain
+    both_split = not (ours.is_leaf or theirs.is_leaf)
+    if len(ours.children) > 2:
+        return Cause.MULTIWAY
+    if both_split and abs(lead) <= 2 * TIE * ours.impurity:
+        return Cause.TIE
+    if ours.is_leaf and len(fit.study.validation):
+        return Cause.VALIDATION
+    if settings.criterion == "gain_ratio" and lead < 0:
+        return Cause.GAIN_RATIO
+    if lead < 0 and (limit := _beyond_our_search(fit, theirs)):
+        return limit
+    if not ours.is_leaf and (limit := _beyond_their_search(fit, ours)):
+        return limit
+    if _within_their_rounding(fit, ours, theirs):
+        return Cause.ROUNDING
+    if not both_split and (settings.max_leaf_nodes or settings.ccp_alpha):
+        return Cause.SIZE_LIMIT
+    return Cause.UNEXPLAINED
+
+
+def _beyond_our_search(fit: Fit, theirs: Node) -> Cause | None:
+    """Which of our options rules out scikit-learn's better split."""
+    feature, settings = fit.study.features[theirs.question.feature], fit.settings
+    if feature.kind == "category" and settings.categorical_splits == "multiway":
+        return Cause.MULTIWAY
+    if feature.has_missing and settings.missing == "majority":
+        return Cause.MISSING_RULE
+    return None
+
+
+def _beyond_their_search(fit: Fit, ours: Node) -> Cause | None:
+    """Why scikit-learn could not have made our split."""
+    split = ours.question
+    if ours.categories:
+        sizes = [len(names) for names in ours.categories]
+        if min(sizes) == 1 and fit.study.features[split.feature].has_missing:
+            values = fit.study.sample.X[fit.training_rows(ours), split.feature]
+            sizes[split.missing_branch] += np.isnan(values).any()
+        return Cause.ONE_HOT if min(sizes) > 1 else None
+    blurred = np.float32(split.high) <= np.float32(split.low) + np.float32(CLOSEST_SEPARATED)
+    return Cause.FLOAT32 if blurred else None
+
+
+def _within_their_rounding(fit: Fit, ours: Node, theirs: Node) -> bool:
+    """scikit-learn does not centre the target, so its error grows with the mean of y²."""
+    magnitude = ours.stats[2] / ours.n_samples if fit.study.regression else 1.0
+    noise = EPSILON * (1 + 8 * magnitude * np.sqrt(ours.n_samples))
+    if ours.is_leaf or theirs.is_leaf:
+        least = fit.settings.min_impurity_decrease * len(fit.study.train) / ours.n_samples
+        return ours.impurity <= noise or abs(max(ours.gain, theirs.gain) - least) <= noise
+    return abs(ours.gain - theirs.gain) <= noise

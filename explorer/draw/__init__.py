@@ -1,0 +1,1 @@
+"""Numbers into words, DOT, SVG and Plotly figures. Nothing here knows of Streamlit."""

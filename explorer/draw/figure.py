@@ -1,0 +1,73 @@
+"""What all Plotly figures share.
+
+Figures are plain dicts, as validating a `go.Figure` takes longer than drawing it. Tests validate.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.analysis.study import shuffled
+from explorer.draw.escape import for_html, shorten
+from explorer.draw.palette import GREY, translucent
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+CLEAR = "rgba(0,0,0,0)"
+MOST_POINTS = 800
+
+
+def figure(traces: list[Trace], **layout: Any) -> Figure:
+    shared = {
+        "margin": {"l": 52, "r": 8, "t": 24 if layout.get("showlegend") else 6, "b": 42},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "showlegend": False,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "hovermode": "closest",
+        "hoverlabel": {"align": "left", "bgcolor": "#1f2430", "font": {"color": "#ffffff"}},
+    }
+    return {"data": traces, "layout": shared | layout}
+
+
+def axis(title: str, **options: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": for_html(shorten(title)), "standoff": 8},
+        "type": "linear",
+        "gridcolor": translucent(GREY, 0.18),
+        "zeroline": False,
+        "ticklabelstandoff": 4,
+    } | options
+
+
+def named_axis(title: str, names: list[str], **options: Any) -> dict[str, Any]:
+    """An axis with a name at 0, 1, 2 and so on. Unlike Plotly's own, two names may be alike."""
+    every = -(-len(names) // 30)
+    ticks = {
+        "tickvals": list(range(0, len(names), every)),
+        "ticktext": [for_html(shorten(name, 22)) for name in names[::every]],
+    }
+    return axis(title, showgrid=False, automargin=True, **ticks) | options
+
+
+def hover(*lines: str) -> str:
+    return "<br>".join(map(for_html, lines))
+
+
+def line(x: Any, y: Any, colour: str, width: float = 2, dash: str = "solid") -> Trace:
+    style = {"color": colour, "width": width, "dash": dash}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, "hoverinfo": "skip"}
+
+
+def plotted(rows: np.ndarray) -> np.ndarray:
+    """All the rows, or a fixed sample if they are too many to draw quickly."""
+    return rows if len(rows) <= MOST_POINTS else np.sort(rows[shuffled(len(rows))[:MOST_POINTS]])
+
+
+def markers(name: str, x: Any, y: Any, marker: dict) -> Trace:
+    trace = {"type": "scatter", "mode": "markers", "name": name, "x": x, "y": y, "marker": marker}
+    return trace | {"hoverinfo": "skip", "unselected": {"marker": {"opacity": 0.18}}}
+
+
+def hovering(text: list[str]) -> Trace:
+    return {"hovertext": text, "hoverinfo": "text"}

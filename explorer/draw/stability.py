@@ -1,0 +1,64 @@
+"""How the first question and the boundary vary from one resample to the next."""
+
+import math
+from collections import defaultdict
+
+import numpy as np
+
+from explorer.analysis.study import Fit
+from explorer.cart.tree import Node, Tree
+from explorer.draw import words
+from explorer.draw.figure import Figure, Trace, line
+from explorer.draw.palette import ACCENT, Palette, translucent
+from explorer.draw.quality import ranked_bars
+from explorer.draw.regions import Plane, points, steps_of
+
+_FAINT = translucent(ACCENT, 0.28)
+
+
+def roots_figure(trees: list[Tree]) -> Figure:
+    by_feature = defaultdict(list)
+    for root in (tree.root for tree in trees):
+        name = "no split" if root.is_leaf else root.tree.features[root.question.feature].name
+        by_feature[name].append(root)
+    names = sorted(by_feature, key=lambda name: -len(by_feature[name]))
+    counts = np.array([len(by_feature[name]) for name in names])
+    texts = [_variety(by_feature[name]) for name in names]
+    return ranked_bars(names, counts, texts, f"root splits in {len(trees)} resamples")
+
+
+def boundaries_figure(trees: list[Tree], fit: Fit, plane: Plane, palette: Palette) -> Figure:
+    dots = [trace | {"opacity": 0.55} for trace in points(fit, plane, palette)[:1]]
+    if len(plane.axes) == 1:
+        return plane.figure(dots + [steps_of(plane.regions(tree), _FAINT, 2) for tree in trees])
+    return plane.figure(dots + [_boundary(tree, plane) for tree in trees])
+
+
+def _variety(roots: list[Node]) -> str:
+    cuts = [root for root in roots if root.split is not None and math.isfinite(root.split)]
+    if not cuts:
+        return words.count(len(roots), "time")
+    cuts.sort(key=lambda root: root.question.threshold)
+    feature = cuts[0].tree.features[cuts[0].question.feature]
+    ends = dict.fromkeys(
+        words.threshold_text(root.question, feature) for root in (cuts[0], cuts[-1])
+    )
+    return f"{words.count(len(roots), 'time')}, at {' to '.join(ends)}"
+
+
+def _boundary(tree: Tree, plane: Plane) -> Trace:
+    """The stretches of edge that two regions with different predictions share."""
+    regions = plane.regions(tree)
+    boxes = np.array([box for box, _, _ in regions])
+    values = np.array([leaf.value for _, leaf, _ in regions])
+    path: tuple[list, list] = ([], [])
+    for across, along in ((0, 1), (1, 0)):
+        touching = boxes[:, None, across, 1] == boxes[None, :, across, 0]
+        one, other = np.nonzero(touching & (values[:, None] != values))
+        starts = np.maximum(boxes[one, along, 0], boxes[other, along, 0])
+        stops = np.minimum(boxes[one, along, 1], boxes[other, along, 1])
+        for at, start, stop in np.column_stack([boxes[one, across, 1], starts, stops]).tolist():
+            if start < stop:
+                path[across].extend([at, at, None])
+                path[along].extend([start, stop, None])
+    return line(*path, _FAINT)
