@@ -1,6 +1,6 @@
 """A table as it comes out of a file: named columns whose types are not yet known."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -59,13 +59,13 @@ def without_empty_rows(cells: Cells) -> Cells:
     )
 
 
-def filled_columns(cells: Cells) -> dict[str, int]:
-    """A unique name and the position of each column that is not wholly empty."""
+def filled_columns(cells: Cells, wanted: Collection[str]) -> dict[str, int]:
+    """A unique name and the position of each column that is `wanted` or not wholly empty."""
     positions: dict[str, int] = {}
     taken = set(cells.names)
     empty, renamed = [], []
     for position, (written, column) in enumerate(zip(cells.names, cells.columns, strict=True)):
-        if _is_blank(column[:100]).all() and _is_blank(column).all():
+        if written not in wanted and _is_blank(column[:100]).all() and _is_blank(column).all():
             empty += [quoted(written)] if written else []
             continue
         name = base = written or f"column {position + 1}"

@@ -19,13 +19,16 @@ _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORE
 _EXCEL_BLOCK = 16  # Excel leaves off the separators of last cells that are empty for this many rows
 
 
-def read_delimited(text: bytes, options: ReadOptions) -> Cells:
+def read_delimited(text: bytes, options: ReadOptions, least_columns: int) -> Cells:
     stated = _SEPARATOR_LINE.match(text)
-    separator = options.separator or (stated[1].decode() if stated else find_separator(text))
+    lone_names = options.typed_names if least_columns == 1 else set()
+    separator = options.separator or (
+        stated[1].decode() if stated else find_separator(text, lone_names)
+    )
     records = Records(text, separator, stated.end(), 2) if stated else Records(text, separator)
     located = ((row, records.offset, records.line) for row in records if not is_empty(row))
     head = list(islice(located, HEAD_ROWS))
-    layout = find_layout([row for row, _, _ in head], options.header)
+    layout = find_layout([row for row, _, _ in head], options)
     width = len(layout.names)
     _, offset, line = [*head, ([], len(text), 0)][layout.first_data_row]
 

@@ -40,9 +40,10 @@ class Distinct:
         return set(self.texts.filter(chosen & (self.counts > 0)).to_pylist())
 
     def to_categorical(self, gaps: np.ndarray) -> pd.Categorical:
+        texts = _respelled(self.texts)
         kept = np.flatnonzero(~gaps & (self.counts > 0))
-        kept = kept[pc.sort_indices(self.texts.take(kept)).to_numpy()]
-        ordered = self.texts.take(kept)
+        kept = kept[pc.sort_indices(texts.take(kept)).to_numpy()]
+        ordered = texts.take(kept)
         is_new = np.ones(len(kept), dtype=bool)
         is_new[1:] = pc.not_equal(ordered[1:], ordered[:-1])
         ranks = np.full(len(self.texts), -1, dtype=np.int32)
@@ -51,6 +52,16 @@ class Distinct:
         # Knowing that they are sorted spares pandas from hashing them all to check for repeats.
         _ = categories.is_monotonic_increasing
         return pd.Categorical.from_codes(ranks[self.codes], categories, validate=False)
+
+
+def _respelled(texts: pa.Array) -> pa.Array:
+    """One spelling for what each program saves its own way: TRUE or true, 1.0 or 1."""
+    truths = pc.is_in(pc.ascii_lower(texts), pa.array(["true", "false"]))
+    if truths.true_count:
+        texts = pc.if_else(truths, pc.ascii_capitalize(texts), texts)
+    if pc.ends_with(texts, ".0").true_count:
+        texts = pc.replace_substring_regex(texts, r"^(-?\d+)\.0$", r"\1")
+    return texts
 
 
 def _as_text(values: pa.Array) -> pa.Array:

@@ -16,6 +16,7 @@ from explorer.data.cells import PADDING
 from explorer.data.dates import DATE_PATTERN
 from explorer.data.limits import check_shape
 from explorer.data.numbers import parse_numbers
+from explorer.data.options import ReadOptions
 from explorer.data.wording import counted, quoted
 
 HEAD_ROWS = 100  # how many non-empty rows the layout is judged from
@@ -39,7 +40,7 @@ def usual_width(rows: Sequence[Sequence[str]]) -> int:
     return max(counts, key=counts.__getitem__, default=1)
 
 
-def find_layout(rows: Sequence[Sequence[str]], header: bool | None) -> Layout:
+def find_layout(rows: Sequence[Sequence[str]], options: ReadOptions) -> Layout:
     if not rows:
         raise ValueError("The file is empty.")
     check_shape(0, max(map(len, rows)))
@@ -49,7 +50,10 @@ def find_layout(rows: Sequence[Sequence[str]], header: bool | None) -> Layout:
     if start:
         title = quoted(next(cell for cell in head.texts[0] if cell))
         notes.append(f"Skipped {counted(start, 'line')} above the table, starting with {title}.")
-    if not (head.is_header(start) if header is None else header):
+    header = options.header
+    if header is None:
+        header = not options.typed_names.isdisjoint(head.texts[start]) or head.is_header(start)
+    if not header:
         notes.append("There is no header row, so the columns are numbered.")
         return Layout([""] * usual_width(rows[start:]), start, notes)
 

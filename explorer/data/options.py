@@ -34,3 +34,7 @@ class ReadOptions:
         for name, kind in self.types:
             if kind not in KINDS:
                 raise ValueError(f'The type of "{name}" must be number, category or date.')
+
+    @property
+    def typed_names(self) -> set[str]:
+        return {name for name, _ in self.types}

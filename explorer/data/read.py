@@ -68,18 +68,24 @@ def read_table(source: str | os.PathLike[str] | IO[bytes], **options: Any) -> pd
     return read_bytes(data, ReadOptions(**options)).table
 
 
-def read_bytes(data: bytes, options: ReadOptions = _DEFAULTS) -> Reading:
-    """Read a table whose format is told from its content."""
+def read_bytes(data: bytes, options: ReadOptions = _DEFAULTS, *, least_columns: int = 2) -> Reading:
+    """Read a table whose format is told from its content.
+
+    Training needs two columns, but new rows to predict may have one.
+    """
     limits.check_bytes(len(data))
     if is_workbook(data):
-        cells, sheets, sheet = read_workbook(data, options)
-        return replace(_typed(cells, options), sheets=sheets, sheet=sheet)
+        cells, sheets, sheet = read_workbook(data, options, least_columns)
+        return replace(_typed(cells, options, least_columns), sheets=sheets, sheet=sheet)
     if data.startswith(b"PAR1\x15") or (data.startswith(b"PAR1") and data.endswith(b"PAR1")):
-        return _typed(read_parquet(data), options)
+        return _typed(read_parquet(data), options, least_columns)
     text, note = to_utf8(data, options.encoding)
-    cells = read_arff(text.decode()) if is_arff(text) else read_delimited(text, options)
+    if is_arff(text):
+        cells = read_arff(text.decode())
+    else:
+        cells = read_delimited(text, options, least_columns)
     cells.notes.insert(0, note)
-    return _typed(cells, options)
+    return _typed(cells, options, least_columns)
 
 
 def sheet_names(data: bytes) -> list[str]:
@@ -106,7 +112,7 @@ def adjust(table: pd.DataFrame, options: ReadOptions) -> Reading:
     return _finished(table, notes, options)
 
 
-def _typed(cells: Cells, options: ReadOptions) -> Reading:
+def _typed(cells: Cells, options: ReadOptions, least_columns: int) -> Reading:
     cells = without_empty_rows(cells)
     if not len(cells.columns[0]):
         raise ValueError("The file has a header but no rows of data.")
@@ -114,8 +120,8 @@ def _typed(cells: Cells, options: ReadOptions) -> Reading:
     if mark == ",":
         cells.notes.append("Numbers are read with a decimal comma.")
     cells = without_totals(cells, mark)
-    positions = filled_columns(cells)
-    if len(positions) < 2:
+    positions = filled_columns(cells, options.typed_names)
+    if len(positions) < least_columns:
         advice = " If it should have more, choose the separator." if cells.separator else ""
         raise ValueError(
             f"The table has only one column, {quoted(next(iter(positions), ''))}, but a tree "

@@ -16,11 +16,16 @@ _ONE_NUMBER = re.compile(r"[-+$€£ ]*\d+(?:[.,]\d+| \d{3})*[%$€£ ]*")
 _TWO_VALUES = re.compile(rf"{_MASK}.|.{_MASK}|[{_MARKS}]|[\d?%] +[-$]*[\d?](?!\d?:)")
 
 
-def find_separator(text: bytes) -> str:
-    """The separator that gives most of the first lines the same number of cells."""
+def find_separator(text: bytes, lone_names: set[str]) -> str:
+    """The separator that gives most of the first lines the same number of cells.
+
+    A first line that is one of `lone_names` heads the only column, whose commas and spaces stay.
+    """
     sample = _QUOTED.sub(_MASK, text[:_SAMPLE_BYTES].decode(errors="ignore"))
     lines = [line for line in re.split(r"[\r\n]+", sample, maxsplit=HEAD_ROWS) if line.strip()]
     lines = lines[:HEAD_ROWS]
+    if lines and lines[0].strip() in lone_names and lines[0].strip() not in "".join(lines[1:3]):
+        return "\t"
     splits = {mark: _regular([line.split(mark) for line in lines]) for mark in _MARKS}
     best = max(splits, key=lambda mark: len(splits[mark]))
     marked, spaced = splits[best], _regular([line.split() for line in lines])

@@ -5,7 +5,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
@@ -29,7 +29,9 @@ def list_sheets(data: bytes) -> list[str]:
         return _worksheets(workbook)
 
 
-def read_workbook(data: bytes, options: ReadOptions) -> tuple[Cells, list[str], str]:
+def read_workbook(
+    data: bytes, options: ReadOptions, least_columns: int
+) -> tuple[Cells, list[str], str]:
     """The cells of the chosen sheet, the names of all sheets, and the name of that one."""
     with _opened(data) as workbook:
         names = _worksheets(workbook)
@@ -39,9 +41,10 @@ def read_workbook(data: bytes, options: ReadOptions) -> tuple[Cells, list[str], 
                 f"It has {listed([quoted(name) for name in names])}."
             )
         # A cover sheet has one column of text, so the first sheet with more is the table.
-        for name in names if options.sheet is None else [options.sheet]:
+        choices = names if options.sheet is None else [options.sheet]
+        for width, name in product(range(2, least_columns - 1, -1), choices):
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-            if sheet.height > 1 and sheet.width > 1:
+            if sheet.height > 1 and sheet.width >= width:
                 return _read_sheet(sheet, options), names, name
     where = "The workbook" if options.sheet is None else f"The sheet {quoted(options.sheet)}"
     raise ValueError(f"{where} has no table: it is empty, or has only one row or one column.")
@@ -89,7 +92,7 @@ def _read_sheet(sheet: Any, options: ReadOptions) -> Cells:
     )
     filled = ((number, row) for number, row in rows if not is_empty(row))
     head = list(islice(filled, HEAD_ROWS))
-    layout = find_layout([row for _, row in head], options.header)
+    layout = find_layout([row for _, row in head], options)
     numbers = []
 
     def body() -> Iterator[list[str]]:

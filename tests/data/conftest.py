@@ -11,9 +11,9 @@ from explorer.data.read import read_bytes
 def reading():
     """Read text in which " / " is a line end."""
 
-    def read(text, **options):
+    def read(text, least_columns=2, **options):
         data = text if isinstance(text, bytes) else text.replace(" / ", "\n").encode()
-        return read_bytes(data, ReadOptions(**options))
+        return read_bytes(data, ReadOptions(**options), least_columns=least_columns)
 
     return read
 

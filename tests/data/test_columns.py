@@ -48,7 +48,7 @@ def test_a_number_that_fits_both_marks_follows_the_file_or_is_noted(read, readin
         ["126/83", "125/80"],
         ["10-19", "20-29"],
         ["1.2.10", "1.3.11"],
-        ["TRUE", "FALSE"],
+        ["True", "False"],
         ["3 days", "2 weeks"],
         ["12:30", "13:45"],
         ["0", "1", "2", "3+"] * 5,

@@ -38,7 +38,7 @@ def test_xls(read):
         for column, cell in enumerate(cells):
             sheet.write(row, column, cell)
     book.save(file := io.BytesIO())
-    assert read(file.getvalue()) == {"x": [1.5, 2], "y": ["TRUE", "FALSE"]}
+    assert read(file.getvalue()) == {"x": [1.5, 2], "y": ["True", "False"]}
 
 
 def test_choice_of_sheet(reading, xlsx):
@@ -87,7 +87,7 @@ def test_parquet_types(read):
         }
     )
     assert {name: values[0] for name, values in read(data).items()} == {
-        "flag": "true",
+        "flag": "True",
         "price": 1.25,
         "day": pd.Timestamp("2024-01-31"),
         "zoned": pd.Timestamp("1970-01-01"),
