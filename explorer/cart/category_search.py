@@ -3,11 +3,12 @@
 import numpy as np
 
 from explorer.cart.compiled import Record, step
-from explorer.cart.impurity import CUSTOM, Impurity
+from explorer.cart.impurity import CUSTOM, VARIANCE, Impurity
 from explorer.cart.routing import BRANCH, CODE
 from explorer.cart.sorting import MISSING, rank_of, row_of
 from explorer.cart.workspace import (
     NO_SPLIT,
+    TIE,
     Groups,
     Parent,
     Room,
@@ -139,7 +140,10 @@ def best_subset(
             if (few and not theorem_holds) or (k != 1 if regression else parent.stats[k] == 0):
                 continue
             for group in range(n_free):
-                groups.keys[group] = groups.stats[group, k] / groups.sizes[group]
+                key = groups.stats[group, k] / groups.sizes[group]
+                if target.shortcut == VARIANCE:  # rounding must not order equal means
+                    key = np.rint(key / (TIE * np.sqrt(parent.impurity)))
+                groups.keys[group] = key
             order_by(groups.keys, moves[:n_free])
             n_moves = n_free - 1
         else:

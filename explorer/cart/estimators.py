@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from explorer.cart import prune
 from explorer.cart.features import Sample, describe_and_encode, encode, encode_target
 from explorer.cart.impurity import CRITERIA, Impurity, compile_impurity
-from explorer.cart.learn import Settings, learn
+from explorer.cart.learn import CLASS_CRITERIA, NUMBER_CRITERIA, Settings, learn
 from explorer.cart.tree import Node, Tree
 
 
@@ -63,9 +63,14 @@ class DecisionTree(BaseEstimator, ABC):
         table = _as_table(X)
         tree = self._learn(table, y)
         validate_data(self, X if hasattr(X, "columns") else table, skip_check_array=True)
-        self.tree_ = tree
         if tree.classes is not None:
             self.classes_ = tree.classes
+        if self._overrides("_leaf_value"):
+            values = [self._leaf_value(stats) for stats in tree.stats]
+            if tree.classes is not None and not set(values) <= set(range(len(tree.classes))):
+                raise ValueError("_leaf_value must return a position in the class counts.")
+            tree.nodes["value"] = values
+        self.tree_ = tree
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -115,19 +120,14 @@ class DecisionTree(BaseEstimator, ABC):
     def _learn(self, table: pd.DataFrame | np.ndarray, y: Any, **changes: Any) -> Tree:
         regression = isinstance(self, RegressorMixin)
         settings = Settings(**{name: getattr(self, name) for name in Settings.__annotations__})
-        settings.check(regression)
+        impurity = _plain(self._impurity) if self._overrides("_impurity") else None
+        criteria = NUMBER_CRITERIA if regression else CLASS_CRITERIA
+        settings.check(tuple(CRITERIA) if impurity else criteria)  # a hook replaces the formula
         features, X = describe_and_encode(table)
         y, classes = encode_target(_as_target(y, len(X)), regression)
         if classes is not None and classes.dtype.kind == "f" and not _are_whole(classes):
             raise ValueError("Unknown label type: continuous. Use DecisionTreeRegressor.")
-        impurity = _plain(self._impurity) if self._overrides("_impurity") else None
-        tree = learn(Sample(X, y, features, classes), replace(settings, **changes), impurity)
-        if self._overrides("_leaf_value"):
-            values = [self._leaf_value(stats) for stats in tree.stats]
-            if classes is not None and not set(values) <= set(range(len(classes))):
-                raise ValueError("_leaf_value must return a position in the class counts.")
-            tree.nodes["value"] = values
-        return tree
+        return learn(Sample(X, y, features, classes), replace(settings, **changes), impurity)
 
     def _overrides(self, hook: str) -> bool:
         """The search has the built-in hooks inlined, and calls only a subclass's own."""
@@ -229,7 +229,9 @@ def _as_target(y: Any, n_rows: int) -> np.ndarray | pd.Series:
     if y is None:
         raise ValueError("A tree requires y to be passed, but the target y is None.")
     if not isinstance(y, pd.Series) and (type(y) is not np.ndarray or y.ndim != 1):
-        y = column_or_1d(y, warn=True)
+        cells, y = y, column_or_1d(y, warn=True)
+        if y.dtype.kind == "U" and pd.isna(np.array(cells, object)).any():
+            y = np.array(cells, object)  # NumPy turned a NaN among words into "nan"
     if len(y) != n_rows:
         raise ValueError(f"X has {n_rows} rows but y has {len(y)}.")
     return y
@@ -254,5 +256,5 @@ def _plain(hook: Any) -> Impurity:
 
 @cache
 def _without_self(method: Any) -> Impurity:
-    compiled = numba.njit(method)
+    compiled = numba.njit(method, error_model="numpy")
     return lambda stats: compiled(None, stats)

@@ -4,6 +4,8 @@ Numbers stay numbers, a date becomes seconds since 1970, a category becomes its 
 column's list of categories, and a missing value becomes NaN.
 """
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -15,7 +17,7 @@ from pandas.api import types
 Kind = Literal["number", "date", "category"]
 UNSEEN = -1.0  # the code of a category that training never met
 EPOCH, SECOND = np.datetime64(0, "s"), np.timedelta64(1, "s")
-_NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "timedelta", "empty"}
 _DATED = {"date", "datetime", "datetime64"}
 
 
@@ -28,22 +30,14 @@ class Feature:
 
     @cached_property
     def _codes(self) -> pd.Index:
-        return pd.Index(self.categories, dtype=object)
+        return _plain_index(self.categories)
 
     def encode(self, column: pd.Series) -> np.ndarray:
-        if self.kind == "category":
-            positions, met = pd.factorize(column)
-            codes = self._codes.get_indexer(pd.Index(met, dtype=object))
-            return np.append(codes, np.nan)[positions]
-        try:
-            if self.kind == "date":
-                moments = pd.to_datetime(column, utc=True).dt.tz_localize(None)
-                return (moments.to_numpy() - EPOCH) / SECOND
-            if types.is_timedelta64_dtype(column):
-                return column.dt.total_seconds().to_numpy()
-            return column.to_numpy(np.float64, na_value=np.nan)
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"Column '{self.name}' must hold {self.kind}s: {error}") from None
+        with _named_errors(self.name, self.kind):
+            if self.kind == "category":
+                positions, met = _factorize(column)
+                return np.append(self._codes.get_indexer(_plain_index(met)), np.nan)[positions]
+            return _seconds(column) if self.kind == "date" else _numbers(column)
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,8 +118,48 @@ def _describe(name: str, table: pd.DataFrame, position: int, dtype: Any) -> Feat
         return Feature(name)
     if content in _DATED:
         return Feature(name, "date")
-    categories = tuple(pd.factorize(column, sort=True)[1].tolist())
-    return Feature(name, "category", categories)
+    with _named_errors(name, "category"):
+        met = pd.Index(column.unique(), tupleize_cols=False).dropna()
+    try:
+        categories = met.sort_values().tolist()
+    except TypeError:  # cells of kinds that do not compare
+        categories = sorted(met, key=lambda cell: (type(cell).__name__, str(cell)))
+    return Feature(name, "category", tuple(categories))
+
+
+@contextmanager
+def _named_errors(name: str, kind: Kind) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        plural = "categories" if kind == "category" else f"{kind}s"
+        raise ValueError(f"Column '{name}' must hold {plural}: {error}") from None
+
+
+def _factorize(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Each cell's position among the distinct values, −1 if it is missing, and those values."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.array.codes.astype(np.intp), column.dtype.categories
+    return pd.factorize(column)
+
+
+def _plain_index(values: Iterable[Any]) -> pd.Index:
+    return pd.Index(values, dtype=object, tupleize_cols=False)
+
+
+def _seconds(column: pd.Series) -> np.ndarray:
+    if column.dtype.kind in "iufb" and column.notna().any():
+        raise ValueError("it holds numbers.")
+    moments = pd.to_datetime(column, utc=True).dt.tz_localize(None)
+    return (moments.to_numpy() - EPOCH) / SECOND
+
+
+def _numbers(column: pd.Series) -> np.ndarray:
+    if column.dtype.kind == "M" and column.notna().any():
+        raise ValueError("it holds dates.")
+    if column.dtype.kind in "mO" and types.infer_dtype(column).startswith("timedelta"):
+        return pd.to_timedelta(column).dt.total_seconds().to_numpy(np.float64, na_value=np.nan)
+    return column.to_numpy(np.float64, na_value=np.nan)
 
 
 def _encode(table: pd.DataFrame | np.ndarray, features: tuple[Feature, ...]) -> np.ndarray:

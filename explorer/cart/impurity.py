@@ -70,4 +70,5 @@ def compile_impurity(impurity: Impurity) -> Impurity:
     """Turn a plain function into a pointer that the compiled search can call."""
     if numba.config.DISABLE_JIT:
         return impurity
-    return numba.cfunc("float64(float64[::1])", cache=impurity in SHORTCUTS)(impurity)
+    options = {"cache": impurity in SHORTCUTS, "error_model": "numpy"}
+    return numba.cfunc("float64(float64[::1])", **options)(impurity)

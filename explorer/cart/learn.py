@@ -31,7 +31,7 @@ class Settings:
     categorical_splits: str = "binary"
     missing: str = "learn"
 
-    def check(self, regression: bool) -> None:
+    def check(self, criteria: tuple[str, ...]) -> None:
         """Raise a ValueError that names a bad parameter and its allowed values."""
 
         def require(name: str, valid: bool, allowed: str) -> None:
@@ -39,7 +39,7 @@ class Settings:
                 raise ValueError(f"{name} must be {allowed}; got {getattr(self, name)!r}.")
 
         for name, options in (
-            ("criterion", NUMBER_CRITERIA if regression else CLASS_CRITERIA),
+            ("criterion", criteria),
             ("categorical_splits", CATEGORICAL_SPLITS),
             ("missing", MISSING_RULES),
         ):

@@ -113,7 +113,10 @@ def purity(stats: np.ndarray, n: int, target: Target, impurity: Impurity) -> flo
     entropy:   n × impurity = n log₂ n − tally     tally = Σ count log₂ count
     """
     if target.shortcut == CUSTOM:
-        return -n * impurity(stats)
+        value = impurity(stats)
+        if not abs(value) < np.inf:
+            raise ValueError("_impurity must return a finite number, even where a count is 0.")
+        return -n * value
     if target.shortcut == VARIANCE:
         return stats[1] * stats[1] / n
     tally = 0

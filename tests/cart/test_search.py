@@ -1,0 +1,118 @@
+"""The search against brute force, on random tables with ties, gaps and categories."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from explorer import DecisionTreeClassifier, DecisionTreeRegressor
+from explorer.cart.category_search import MOST_ENUMERATED
+from explorer.cart.features import Sample, describe_and_encode, encode_target
+from explorer.cart.grow import grow
+from explorer.cart.learn import Settings
+from tests.cart.reference import IMPURITIES, check_tree, outline, random_table
+
+TASKS = [
+    ("gini", 2),
+    ("gini", 4),
+    ("entropy", 2),
+    ("entropy", 3),
+    ("gain_ratio", 2),
+    ("gain_ratio", 3),
+    ("squared_error", 0),
+]
+every_task = pytest.mark.parametrize(("criterion", "n_classes"), TASKS)
+
+
+def learner(criterion, **settings):
+    kind = DecisionTreeRegressor if criterion == "squared_error" else DecisionTreeClassifier
+    return kind(criterion=criterion, **settings)
+
+
+@every_task
+@pytest.mark.parametrize("categorical_splits", ["binary", "multiway"])
+@pytest.mark.parametrize("missing", ["learn", "majority"])
+@pytest.mark.parametrize(
+    "limits",
+    [{}, {"min_samples_leaf": 4}, {"max_depth": 3, "min_samples_split": 9}],
+    ids=["unlimited", "leaf", "depth"],
+)
+def test_every_node_is_the_best(criterion, n_classes, categorical_splits, missing, limits):
+    model = learner(criterion, categorical_splits=categorical_splits, missing=missing, **limits)
+    for seed in range(5):
+        X, y = random_table(seed, n_classes)
+        check_tree(model.fit(X, y), X, y)
+
+
+@every_task
+@pytest.mark.parametrize("missing", ["learn", "majority"])
+def test_subsets_are_exact_under_a_leaf_limit(criterion, n_classes, missing):
+    """The limit can rule out every run of categories that Breiman's theorem offers."""
+    for seed in range(12):
+        X, y = random_table(seed, n_classes, n_rows=24, most_categories=6)
+        model = learner(criterion, missing=missing, min_samples_leaf=6 + seed % 7)
+        check_tree(model.fit(X[["word"]], y), X[["word"]], y)
+
+
+@pytest.mark.parametrize(
+    ("criterion", "n_classes", "n_categories"),
+    [
+        ("gini", 5, MOST_ENUMERATED),
+        ("entropy", 2, MOST_ENUMERATED + 1),
+        ("squared_error", 0, MOST_ENUMERATED + 1),
+    ],
+)
+def test_subsets_are_exact_at_the_limit_of_enumeration(criterion, n_classes, n_categories):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"word": [*"abcdefghijklm"[:n_categories], None] * 3})
+    y = rng.integers(0, n_classes, len(X)) if n_classes else rng.normal(size=len(X))
+    check_tree(learner(criterion, max_depth=1).fit(X, y), X, y)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_heuristic_is_no_worse_than_its_candidates(seed):
+    X, y = random_table(seed, 4, n_rows=200, most_categories=20)
+    words, gini = X["word"].fillna("?"), IMPURITIES["gini"]
+    model = DecisionTreeClassifier(max_depth=1).fit(X[["word"]], y)
+
+    def gain(left):
+        return gini(y) - left.mean() * gini(y[left]) - (~left).mean() * gini(y[~left])
+
+    assert model.tree.gain == pytest.approx(gain(model.apply(X[["word"]]) == 1))
+    shares = pd.crosstab(words, y, normalize="index")
+    runs = [shares.index[shares[k] > cut] for k in shares for cut in sorted(set(shares[k]))[:-1]]
+    for subset in runs + [[word] for word in shares.index]:
+        assert model.tree.gain >= gain(words.isin(subset).to_numpy()) - 1e-12
+
+
+@every_task
+@pytest.mark.parametrize("most_categories", [5, 20])
+def test_row_order_changes_nothing(criterion, n_classes, most_categories):
+    for seed in range(6):
+        X, y = random_table(seed, n_classes, 150, most_categories)
+        rows = np.random.default_rng(seed).permutation(len(y))
+        model = learner(criterion, min_samples_leaf=1 + seed % 3)
+        assert outline(model.fit(X, y)) == outline(model.fit(X.iloc[rows], y[rows]))
+
+
+def test_row_order_does_not_choose_among_categories_of_equal_mean():
+    X = pd.DataFrame({"word": list("aaaabbbbccccdddd")})
+    y = np.tile([0.1, 0.7, 0.2, 1.3], 4)
+    orders = [np.random.default_rng(seed).permutation(len(y)) for seed in range(20)]
+    roots = [DecisionTreeRegressor(1).fit(X.iloc[rows], y[rows]).tree for rows in orders]
+    assert all(root.categories == roots[0].categories for root in roots)
+
+
+@every_task
+def test_the_curve_holds_the_gain_of_every_gap(criterion, n_classes):
+    table, y = random_table(0, n_classes)
+    features, X = describe_and_encode(table[["many"]].fillna(0.0))
+    encoded, classes = encode_target(y, n_classes == 0)
+    settings, curve = Settings(max_depth=1, criterion=criterion), np.full(len(y), -np.inf)
+    grow(Sample(X, encoded, features, classes), settings.impurity, settings.rules(len(y)), curve)
+
+    x, impurity = np.sort(X[:, 0]), IMPURITIES[criterion]
+    expected = np.full(len(y), -np.inf)
+    for gap in np.flatnonzero(np.diff(x)):
+        sides = y[X[:, 0] <= x[gap]], y[X[:, 0] > x[gap]]
+        expected[gap] = impurity(y) - sum(len(side) * impurity(side) for side in sides) / len(y)
+    assert curve == pytest.approx(expected)
