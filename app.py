@@ -1,0 +1,3 @@
+from explorer.ui import shell
+
+shell.run()

@@ -1,0 +1,75 @@
+"""Widgets that show a value of the link and write their changes back to it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from explorer.draw.escape import shorten
+from explorer.ui import link
+
+
+def bound(
+    widget: Callable[..., Any],
+    key: str,
+    label: str,
+    current: Any,
+    write: Callable[[Any], object] | None = None,
+    **options: Any,
+) -> None:
+    """Show `current`. A change goes to `write`, or into the link under the widget's key."""
+    if key not in st.session_state or st.session_state[key] != current:
+        st.session_state[key] = current
+    store = write or partial(link.put, key)
+    widget(label, key=key, on_change=lambda: store(st.session_state[key]), **options)
+
+
+def choice(
+    widget: Callable[..., Any],
+    name: str,
+    label: str,
+    titles: Mapping[str, str],
+    default: str | None = None,
+    **options: Any,
+) -> str:
+    """One of the keys of `titles`. The default is the first."""
+    current = link.get(name, link.one_of(titles), default or next(iter(titles)))
+    bound(widget, name, label, current, options=list(titles), format_func=titles.get, **options)
+    return current
+
+
+def switch(name: str, label: str, **options: Any) -> bool:
+    current = link.get(name, link.flag, False)
+    bound(st.toggle, name, label, current, lambda on: link.put(name, on or None), **options)
+    return current
+
+
+def number(
+    widget: Callable[..., Any], name: str, label: str, span: tuple, default: Any, **options: Any
+) -> Any:
+    current = link.get(name, link.between(*span), default)
+    bound(widget, name, label, current, min_value=span[0], max_value=span[1], **options)
+    return current
+
+
+def views(titles: Mapping[str, str]) -> str:
+    """A page's own tabs. Only the chosen one is computed."""
+    options = {"required": True, "label_visibility": "collapsed"}
+    return choice(st.segmented_control, "view", "View", titles, None, **options)
+
+
+def titled(names: Iterable[str]) -> dict[str, str]:
+    """Short titles for a list to choose from. Streamlit tells options apart by their titles."""
+    titles = {name: shorten(name, 60) for name in names}
+    uses = Counter(titles.values())
+    return {
+        name: f"{title} ({position})" if uses[title] > 1 else title
+        for position, (name, title) in enumerate(titles.items(), 1)
+    }
+
+
+def drawer(label: str, key: str) -> Any:
+    """An expander whose content is computed only while `.open`."""
+    return st.expander(label, key=key, on_change="rerun")
