@@ -49,4 +49,5 @@ def read_arff(text: str) -> Cells:
         columns,
         ["Read as a Weka ARFF file."],
         declared=dict.fromkeys(nominal, "category"),
+        mark=".",
     )

@@ -26,6 +26,11 @@ class Cells:
     places: Callable[[Sequence[int]], list[str]] = lambda rows: [f"row {r + 1:,}" for r in rows]
     declared: dict[int, str] = field(default_factory=dict)  # kinds that the format states
     separator: str | None = None  # of a text file
+    mark: str | None = None  # the decimal mark, where the format has settled it
+
+    @property
+    def is_text(self) -> bool:
+        return all(pa.types.is_string(c.type) and not c.null_count for c in self.columns)
 
 
 def columns_from_rows(rows: Iterable[Sequence[str]], width: int) -> list[pa.ChunkedArray]:
@@ -40,32 +45,13 @@ def columns_from_rows(rows: Iterable[Sequence[str]], width: int) -> list[pa.Chun
     return [pa.chunked_array(column, pa.string()) for column in chunks]
 
 
-def without_empty_rows(cells: Cells) -> Cells:
-    count = len(cells.columns[0])
-    empty = np.flatnonzero(_is_blank(cells.columns[0]))
-    for column in cells.columns[1:]:
-        if empty.size:
-            empty = empty[_is_blank(column.take(empty))]
-    if not empty.size:
-        return cells
-    kept = np.delete(np.arange(count), empty)
-    return Cells(
-        cells.names,
-        [column.take(kept) for column in cells.columns],
-        [*cells.notes, f"Left out {counted(empty.size, 'empty row')}."],
-        lambda rows: cells.places(kept[list(rows)].tolist()),
-        cells.declared,
-        cells.separator,
-    )
-
-
 def filled_columns(cells: Cells, wanted: Collection[str]) -> dict[str, int]:
     """A unique name and the position of each column that is `wanted` or not wholly empty."""
     positions: dict[str, int] = {}
     taken = set(cells.names)
     empty, renamed = [], []
     for position, (written, column) in enumerate(zip(cells.names, cells.columns, strict=True)):
-        if written not in wanted and _is_blank(column[:100]).all() and _is_blank(column).all():
+        if written not in wanted and is_blank(column[:100]).all() and is_blank(column).all():
             empty += [quoted(written)] if written else []
             continue
         name = base = written or f"column {position + 1}"
@@ -84,7 +70,11 @@ def filled_columns(cells: Cells, wanted: Collection[str]) -> dict[str, int]:
     return positions
 
 
-def _is_blank(column: pa.ChunkedArray) -> np.ndarray:
+def trimmed(texts: pa.Array) -> pa.Array:
+    return pc.utf8_trim(texts, PADDING)
+
+
+def is_blank(column: pa.ChunkedArray) -> np.ndarray:
     if not pa.types.is_string(column.type):
         return column.is_null().to_numpy()
-    return pc.equal(pc.utf8_trim(column, PADDING), "").fill_null(True).to_numpy()
+    return pc.equal(trimmed(column), "").fill_null(True).to_numpy()

@@ -1,5 +1,6 @@
 """Decide what each column holds: numbers, dates or categories."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -74,7 +75,10 @@ class ColumnReader:
         doubtful = column.among(("na", "n/a", "none", "null"), any_case=True) & ~gaps
         for word in sorted(column.used(doubtful)):
             self._remark(name, f"{quoted(word)} is a category, not a missing value")
-        return column.to_categorical(gaps)
+        categories = column.to_categorical(gaps)
+        if len(categories.categories) <= _SAMPLE and (alike := _alike(categories.categories)):
+            self._remark(name, f"{listed(alike)} look alike, but are different categories")
+        return categories
 
     def _column(self, name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
         if kind in (None, "number") and (
@@ -185,6 +189,15 @@ def _are_strays(number_counts: np.ndarray, word_counts: np.ndarray) -> bool:
     if len(number_counts) > 10:
         return bool(words <= 0.1 * numbers or (len(word_counts) <= 3 and words <= 4 * numbers))
     return bool(numbers > words and words <= max(2, 0.01 * numbers))
+
+
+def _alike(categories: Iterable[str]) -> list[str]:
+    """The first few that differ only in case, spaces, letter width or a closing full stop."""
+    spellings = defaultdict(list)
+    for category in categories:
+        plain = "".join(unicodedata.normalize("NFKC", category).casefold().split())
+        spellings[plain.removesuffix(".")].append(quoted(category))
+    return next((group for group in spellings.values() if len(group) > 1), [])
 
 
 def _sample(texts: pa.Array) -> pa.Array:

@@ -14,18 +14,20 @@ _DAY = "|".join(
         r"\d\d?[-/.]\d\d?[-/.]\d{4}",
         r"\d\d?[-/]\d\d?[-/]\d\d",
         r"\d\d\.\d\d\.\d\d",  # two digits each, so that version 1.2.10 is no date
-        r"\d\d?\.?[-/ ]?[a-z]{3,9}\.?[-/ ,]*(?:\d{4}|\d\d)",
-        r"[a-z]{3,9}\.?[- ](?:\d\d?,? )?\d{4}",
+        r"\d\d?(?:\.|st|nd|rd|th)?[-/ ]?[a-z]{3,9}\.?[-/ ,]*(?:\d{4}|\d\d)",
+        r"[a-z]{3,9}\.?[- ](?:\d\d?(?:st|nd|rd|th)?,? )?\d{4}",
+        r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-\d\d",  # Excel's month and year
     )
 )
 _TIME = (
     r"(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
     r" ?(?P<half>[ap]m)? ?(?:z|utc|(?P<zone>[+-]\d\d):?(?P<zone_minute>\d\d)?)?"
 )
-DATE_PATTERN = rf"(?i)^(?P<day>{_DAY})(?:(?:t|,? +){_TIME})?$"
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
+DATE_PATTERN = rf"(?i)^(?:{_WEEKDAY})?(?P<day>{_DAY})(?:(?:t|,? +){_TIME})?$"
 
 # Layouts of a day's words and numbers, once the marks between them are spaces.
-_CERTAIN = ("%Y %m %d", "%Y %m", "%d %b %Y", "%d %b %y", "%b %d %Y", "%b %Y")
+_CERTAIN = ("%Y %m %d", "%Y %m", "%d %b %Y", "%d %b %y", "%b %d %Y", "%b %Y", "%b %y")
 _DAY_FIRST = ("%d %m %Y", "%d %m %y")
 _MONTH_FIRST = ("%m %d %Y", "%m %d %y")
 
@@ -59,13 +61,20 @@ def parse_dates(texts: pa.Array, day_first: bool | None) -> Dates:
         elif day_first is None and not np.isnat(by_day[codes][differ]).any():
             ambiguous = texts[int(differ.argmax())].as_py()
         remarks.append("the day comes first" if day_first else "the month comes first")
+    if pc.match_substring_regex(days.dictionary, r"^(?:\d{0,2}\D+)+\d\d$").true_count:
+        remarks.append("two-digit years are read as 1969 to 2068")
     if pc.any(pc.not_equal(pc.struct_field(parts, "zone"), "")).as_py():
         remarks.append("times are changed to UTC")
     return Dates((by_day if day_first else by_month)[codes] + _times(parts), remarks, ambiguous)
 
 
 def _days(texts: pa.Array, order: tuple[str, ...]) -> np.ndarray:
-    for pattern, replacement in ((r"(\pL{3})\pL*", r" \1 "), (r"[-/., ]+", " "), ("^ ", "")):
+    for pattern, replacement in (
+        (r"(?i)(\d)(?:st|nd|rd|th)", r"\1"),
+        (r"(\pL{3})\pL*", r" \1 "),
+        (r"[-/., ]+", " "),
+        ("^ ", ""),
+    ):
         texts = pc.replace_substring_regex(texts, pattern, replacement)
     words = texts.to_numpy(zero_copy_only=False)
     days = np.full(len(words), "NaT", dtype=_MICROSECONDS)

@@ -7,15 +7,18 @@ from itertools import islice
 import pyarrow as pa
 import pyarrow.csv
 
+from explorer.data import limits
 from explorer.data.cells import Cells, columns_from_rows
 from explorer.data.header import HEAD_ROWS, find_layout, is_empty
 from explorer.data.limits import MEGABYTE, check_shape
 from explorer.data.options import ReadOptions
 from explorer.data.records import SPACES, Records
+from explorer.data.rows import REMARK, RULE
 from explorer.data.separator import SEPARATOR_NAMES, find_separator
 from explorer.data.wording import counted, quoted
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_ESCAPED_QUOTE = re.compile(rb'\\"\w')  # R's write.table and MySQL write \" for ""
 _EXCEL_BLOCK = 16  # Excel leaves off the separators of last cells that are empty for this many rows
 
 
@@ -25,11 +28,18 @@ def read_delimited(text: bytes, options: ReadOptions, least_columns: int) -> Cel
     separator = options.separator or (
         stated[1].decode() if stated else find_separator(text, lone_names)
     )
+    if b"\\" in text and _ESCAPED_QUOTE.search(text):
+        text = text.replace(b'\\"', b'""')
     records = Records(text, separator, stated.end(), 2) if stated else Records(text, separator)
-    located = ((row, records.offset, records.line) for row in records if not is_empty(row))
+    located = ((row, records.offset, records.line) for row in records if not _is_spacer(row))
     head = list(islice(located, HEAD_ROWS))
     layout = find_layout([row for row, _, _ in head], options)
     width = len(layout.names)
+    if width == 1 < least_columns and text.startswith(b'"') and re.search("[,;]", head[0][0][0]):
+        # A spreadsheet that opened a CSV file as one column saves each line in quotes.
+        rows = islice(Records(text, separator), limits.LIMITS.rows + HEAD_ROWS)
+        unwrapped = "\n".join(separator.join(row) for row in rows)
+        return read_delimited(unwrapped.encode(), options, least_columns)
     _, offset, line = [*head, ([], len(text), 0)][layout.first_data_row]
 
     def places(rows: Sequence[int]) -> list[str]:
@@ -43,6 +53,10 @@ def read_delimited(text: bytes, options: ReadOptions, least_columns: int) -> Cel
         _squared(Records(text, separator, offset, line), width, notes), width
     )
     return Cells(layout.names, columns, notes, places, separator=separator)
+
+
+def _is_spacer(row: list[str]) -> bool:
+    return is_empty(row) or (len(row) == 1 and re.match(RULE, row[0]) is not None)
 
 
 def _read_regular(
@@ -79,7 +93,9 @@ def _squared(records: Records, width: int, notes: list[str]) -> Iterator[list[st
     first_short: tuple[int, list[str]] = (0, [])
     for row in records:
         rows += 1
-        if len(row) != width and not is_empty(row):
+        if len(row) != width and re.match(REMARK, row[0]):
+            row = [records.separator.join(row)]
+        elif len(row) != width and not is_empty(row):
             # Among spaces, nothing shows which cell is the absent one.
             if not is_empty(row[width:]) or len(row) == 1 or records.separator == SPACES:
                 raise _ragged(records.line, row, width)

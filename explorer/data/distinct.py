@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.data.cells import PADDING
+from explorer.data.cells import trimmed
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,10 @@ class Distinct:
         encoded = column.dictionary_encode().combine_chunks()
         texts = pa.concat_arrays([_as_text(encoded.dictionary), pa.array([""])])
         codes = encoded.indices.cast(pa.int32()).fill_null(len(texts) - 1).to_numpy()
-        texts = pc.utf8_trim(texts, PADDING)
+        texts = trimmed(texts)
         if pc.string_is_ascii(texts).false_count:
             texts = pc.utf8_normalize(texts, "NFC")  # macOS may store "é" as two characters
+            texts = pc.replace_substring(texts, "\xa0", " ")
         return cls(texts, codes)
 
     @cached_property

@@ -67,7 +67,10 @@ def find_layout(rows: Sequence[Sequence[str]], options: ReadOptions) -> Layout:
         notes.append("The row under the header holds no data, so it is joined to the names.")
         start += 1
     names = [unicodedata.normalize("NFC", " ".join(name.split())) for name in names]
-    return Layout(_fit_names(names, rows[start:]), start, notes)
+    fitted = _fit_names(names, rows[start:])
+    if fitted == ["", *names]:
+        notes.append("Each row has one cell more than the header, so the first is a row name.")
+    return Layout(fitted, start, notes)
 
 
 def _fit_names(names: list[str], body: Sequence[Sequence[str]]) -> list[str]:
@@ -97,7 +100,7 @@ class _Head:
         amounts = pc.replace_substring_regex(flat, r"(\d) \pL{1,3}$", r"\1")
         is_value = pc.match_substring_regex(flat, DATE_PATTERN).to_numpy(zero_copy_only=False)
         for mark in ".,":
-            is_value = is_value | np.isfinite(parse_numbers(amounts, mark, firm=True).values)
+            is_value = is_value | ~np.isnan(parse_numbers(amounts, mark, firm=True).values)
         is_gap = pc.is_in(pc.utf8_lower(flat), pa.array(missing.AMONG_NUMBERS))
         self.values = is_value.reshape(self.texts.shape)
         self.words = ~self.values & ~np.asarray(is_gap).reshape(self.texts.shape)
@@ -124,13 +127,14 @@ class _Head:
         if row == len(self.texts) - 1 or self.lengths[row] == self.width - 1:
             return bool(self.words[row].any())
         columns = self._value_columns(row)
-        if self.words[row, columns].any():
-            return True
+        # Among text, a name does not come again in its own column, but a category does.
+        recurs = (self.texts[row + 1 :] == self.texts[row]).any(axis=0)
+        if words := self.words[row, columns].sum():
+            is_slip = words < self.values[row, columns].sum() and (recurs & self.words[row]).any()
+            return not is_slip
         if self.filled[row, columns].any():
             return self._is_numbered_header(row, columns)
-        # Among text, a name does not come again in its own column, but a category does.
-        recurs = (self.texts[row + 1 :] == self.texts[row]).any(axis=0)[self.filled[row]]
-        return bool(recurs.mean() <= 0.5)
+        return bool(recurs[self.filled[row]].mean() <= 0.5)
 
     def is_units_row(self, row: int) -> bool:
         if row >= len(self.texts) - 1 or self.values[row].any():

@@ -44,6 +44,7 @@ def decimal_mark(samples: Iterable[pa.Array]) -> str | None:
     """The mark that more columns prove. A column of values like 1.234 proves neither."""
     votes = 0
     for texts in samples:
+        texts = texts.filter(pc.not_equal(texts, ""))
         bare, _ = _undress(texts)
         point, comma = _fits(bare, ".").true_count, _fits(bare, ",").true_count
         if 2 * max(point, comma) > len(texts):

@@ -52,6 +52,7 @@ def _read(data: bytes) -> Cells:
         table.columns,
         notes,
         declared={i: "category" for i, name in enumerate(table.column_names) if name in categories},
+        mark=".",
     )
 
 

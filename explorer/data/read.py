@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from explorer.data import limits
 from explorer.data.arff import is_arff, read_arff
-from explorer.data.cells import PADDING, Cells, filled_columns, without_empty_rows
+from explorer.data.cells import Cells, filled_columns, trimmed
 from explorer.data.columns import ColumnReader
 from explorer.data.delimited import read_delimited
 from explorer.data.kinds import column_kind
@@ -21,8 +21,8 @@ from explorer.data.numbers import decimal_mark
 from explorer.data.options import ReadOptions
 from explorer.data.parquet import read_parquet
 from explorer.data.questions import AmbiguousDates, StrayWords
+from explorer.data.rows import only_records, without_totals
 from explorer.data.text import to_utf8
-from explorer.data.totals import without_totals
 from explorer.data.wording import counted, listed, quoted
 from explorer.data.workbook import is_workbook, list_sheets, read_workbook
 
@@ -113,10 +113,10 @@ def adjust(table: pd.DataFrame, options: ReadOptions) -> Reading:
 
 
 def _typed(cells: Cells, options: ReadOptions, least_columns: int) -> Reading:
-    cells = without_empty_rows(cells)
+    cells = only_records(cells)
     if not len(cells.columns[0]):
         raise ValueError("The file has a header but no rows of data.")
-    mark = options.decimal or _file_decimal_mark(cells)
+    mark = options.decimal or cells.mark or _file_decimal_mark(cells)
     if mark == ",":
         cells.notes.append("Numbers are read with a decimal comma.")
     cells = without_totals(cells, mark)
@@ -136,11 +136,9 @@ def _typed(cells: Cells, options: ReadOptions, least_columns: int) -> Reading:
 
 def _file_decimal_mark(cells: Cells) -> str:
     """The mark for values like 1.234, which fit both: the one that other values prove."""
-    if cells.separator is None:
-        return "."
     rows = np.arange(0, len(cells.columns[0]), 1 + len(cells.columns[0]) // _SAMPLE_ROWS)
-    samples = [pc.utf8_trim(c.take(rows).combine_chunks(), PADDING) for c in cells.columns]
-    if mark := decimal_mark(sample.filter(pc.not_equal(sample, "")) for sample in samples):
+    samples = [trimmed(column.take(rows).combine_chunks()) for column in cells.columns]
+    if mark := decimal_mark(samples):
         return mark
     either = pa.concat_arrays(samples)
     either = either.filter(pc.match_substring_regex(either, r"^-?[1-9]\d{0,2}[.,]\d{3}$"))

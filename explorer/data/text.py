@@ -1,6 +1,7 @@
 """Bring text into UTF-8, and name the files that hold no table as text."""
 
 import codecs
+import math
 import re
 
 import charset_normalizer
@@ -29,23 +30,28 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             raise ValueError(
                 f"The file is {what}. Give the table as CSV, Excel, ODS, Parquet or ARFF."
             )
-    if encoding is None:
-        # A table is no prose: it may look messy in its right encoding, and tidier in a wrong one.
-        matches = charset_normalizer.from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=1)
-        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-        if match is None:
-            raise ValueError(
-                "The file is not text in UTF-8, UTF-16 or Windows-1252. "
-                "If it is a table, choose its encoding."
-            )
-        text = data if match.encoding == "utf_8" else str(match).encode()
-        encoding = _ENCODINGS.get(match.encoding, match.encoding)
-    else:
-        try:
-            text = data.decode(encoding).encode()
-        except LookupError:
-            raise ValueError(f'There is no text encoding called "{encoding}".') from None
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise ValueError(f"Line {line:,} is not {encoding}. Choose another encoding.") from None
+    text, encoding = _recoded(data, encoding) if encoding else _recognised(data)
     return text.removeprefix(codecs.BOM_UTF8), f"The text is read as {encoding}."
+
+
+def _recognised(data: bytes) -> tuple[bytes, str]:
+    # A table is no prose: it may look messy in its right encoding, and tidier in a wrong one.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=math.inf)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    if match is None or "\0" in str(match)[:2]:
+        raise ValueError(
+            "The file is not text in UTF-8, UTF-16 or Windows-1252. "
+            "If it is a table, choose its encoding."
+        )
+    text = data if match.encoding == "utf_8" else str(match).encode()
+    return text, _ENCODINGS.get(match.encoding, match.encoding)
+
+
+def _recoded(data: bytes, encoding: str) -> tuple[bytes, str]:
+    try:
+        return data.decode(encoding).encode(), encoding
+    except LookupError:
+        raise ValueError(f'There is no text encoding called "{encoding}".') from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ValueError(f"Line {line:,} is not {encoding}. Choose another encoding.") from None

@@ -10,9 +10,12 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
-from explorer.data.cells import Cells, columns_from_rows
+import pyarrow as pa
+
+from explorer.data.cells import Cells, columns_from_rows, trimmed
 from explorer.data.header import HEAD_ROWS, find_layout, is_empty
 from explorer.data.limits import check_shape
+from explorer.data.numbers import decimal_mark
 from explorer.data.options import ReadOptions
 from explorer.data.wording import listed, quoted
 from explorer.data.workbook_size import check_workbook_size
@@ -86,7 +89,7 @@ def _worksheets(workbook: Any) -> list[str]:
 
 def _read_sheet(sheet: Any, options: ReadOptions) -> Cells:
     check_shape(sheet.height - 1, sheet.width)
-    mark = options.decimal or "."
+    mark = options.decimal or _typed_mark(sheet)
     rows = enumerate(
         [_as_text(cell, mark) for cell in row] for row in sheet.iter_rows(preserve_errors=True)
     )
@@ -105,7 +108,15 @@ def _read_sheet(sheet: Any, options: ReadOptions) -> Cells:
         columns_from_rows(body(), len(layout.names)),
         [f"Read the sheet {quoted(sheet.name)}.", *layout.notes],
         lambda rows: [f"row {numbers[row]:,}" for row in rows],
+        mark=mark,
     )
+
+
+def _typed_mark(sheet: Any) -> str:
+    """The decimal mark of the numbers that are stored as text."""
+    columns = zip(*islice(sheet.iter_rows(), HEAD_ROWS), strict=True)
+    texts = ([cell for cell in column if isinstance(cell, str)] for column in columns)
+    return decimal_mark(trimmed(pa.array(column, pa.string())) for column in texts) or "."
 
 
 def _as_text(cell: Any, mark: str) -> str:

@@ -106,6 +106,8 @@ def test_an_infinite_value(reading, cell):
         ["31 Jan 2024", "3 February 2024"],
         ["31-Jan-24", "03FEB2024"],
         ["Jan 31, 2024", "Feb. 3, 2024"],
+        ["Wednesday, January 31, 2024", "Sat, 03 Feb 2024"],
+        ["31st January 2024", "February 3rd, 2024"],
         ["1/31/2024 12:00 AM", "2/3/2024 0:00"],
         ["2024-01-31T00:00:00Z", "2024-02-03T05:30:00+05:30"],
     ],
@@ -113,6 +115,23 @@ def test_an_infinite_value(reading, cell):
 def test_dates(read, cells):
     dates = [pd.Timestamp("2024-01-31"), pd.Timestamp("2024-02-03"), None]
     assert read(with_x(*cells, "NA"))["x"] == dates
+
+
+def test_months_with_two_digit_years(reading):
+    result = reading(with_x("Jan-24", "Aug-99"))
+    assert result.table["x"].tolist() == [pd.Timestamp("2024-01-01"), pd.Timestamp("1999-08-01")]
+    assert "1969 to 2068" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize("slip", ["WEAK", "Weak.", "Ｗｅａｋ"])
+def test_categories_that_look_alike_are_named(reading, slip):
+    result = reading(with_x("Weak", "Strong", slip))
+    assert result.table["x"].nunique() == 3
+    assert any("look alike" in note and slip in note for note in result.notes)
+
+
+def test_a_no_break_space_is_a_space(read):
+    assert read(with_x("São Paulo", "São\xa0Paulo"))["x"] == ["São Paulo"] * 2
 
 
 def test_times_of_day(read):

@@ -59,6 +59,15 @@ def test_a_sheet_with_a_title_errors_and_typed_in_numbers(read, xlsx):
     assert read(xlsx(data=rows)) == read(xlsx(data=rows), decimal=",") == expected
 
 
+def test_numbers_stored_as_text_share_their_decimal_mark(read, xlsx):
+    rows = [["price", "count", "x"], ["1.234,5", "44.238", 1.234], ["7,5", "1.200", 2.345]]
+    assert read(xlsx(data=rows)) == {
+        "price": [1234.5, 7.5],
+        "count": [44238, 1200],
+        "x": [1.234, 2.345],
+    }
+
+
 def test_a_stray_word_is_named_by_its_row_in_the_sheet(read, xlsx):
     with pytest.raises(StrayWords, match=r'"two" \(row 6\)'):
         read(xlsx(data=[[], [], ["x", "y"], [1, "a"], [], ["two", "b"], [3, "a"]]))

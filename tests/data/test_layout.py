@@ -36,6 +36,12 @@ CLEAN = {"x": [1.5, 2.5, 4], "n": [10, 20, 30], "y": ["a", "b", "a"]}
         "x,n,y / 1.5,10,a / 2.5,20,b,, / 4,30,a",
         ",x,n,notes,y / ,1.5,10,,a / ,2.5,20, ,b / ,4,30,,a",
         "x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a / 8,60,Total",
+        "x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a / 8,60,Total /  / Source: ONS, 2020 / Note: a,,",
+        "```csv / x,n,y / 1.5,10,a / # checked / 2.5,20,b / 4,30,a / ```",
+        "x,n,y / 1.5,10,a / x,n,y / 2.5,20,b / 4,30,a",
+        " x | n | y / ---+---+--- / 1.5 | 10 | a / 2.5 | 20 | b / 4 | 30 | a / (3 rows)",
+        "+---+---+ / |x|n|y| / +---+---+ / |1.5|10|a| / |2.5|20|b| / |4|30|a| / +---+---+",
+        '"x,n,y" / "1.5,10,""a""" / "2.5,20,b" / "4,30,a"',
     ],
 )
 def test_every_way_of_saving_gives_the_same_table(read, text):
@@ -48,8 +54,11 @@ def test_encodings(read, encoding):
     assert read(text.encode(encoding)) == {"Variété": ["blé d’été", "orge"], "NG/m²": [1.5, 2.5]}
 
 
-def test_a_table_that_is_mostly_signs(read):
-    assert read("a,b\né,1\nè,2\n".encode("cp1252"))["a"] == ["é", "è"]
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("sign", "é€°½×µ")
+def test_a_table_that_is_mostly_signs(read, encoding, sign):
+    text = f"{sign},b\n" + f"{sign * 3},{sign}a\n" * 5
+    assert read(text.encode(encoding))[sign] == [sign * 3] * 5
 
 
 def test_a_chosen_encoding(read):
@@ -67,7 +76,7 @@ def test_a_chosen_encoding(read):
         (",play,wind / 0,no,weak / 1,yes,weak", ["column 1", "play", "wind"], 2),
         (",x / 0,1.5 / 1,2.5", ["column 1", "x"], 2),
         (",x,y / a,cold,wet / b,hot,dry", ["column 1", "x", "y"], 2),
-        ("0,1,2 / 5,3,1 / 4,3,0", ["0", "1", "2"], 2),
+        ("0,1,2 / 5,3,1 / 0,1,2", ["0", "1", "2"], 2),
         ("country,2019,2020 / Peru,3.5,4 / Chad,1,2", ["country", "2019", "2020"], 2),
         ('"x" "y" / "1" 5.1 "a" / "2" 4.9 "b"', ["column 1", "x", "y"], 2),
         ("a,a,,a (2) / 1,2,3,4 / 5,6,7,8", ["a", "a (3)", "column 3", "a (2)"], 2),
@@ -94,6 +103,21 @@ def test_header_and_separator_can_be_chosen(read):
 def test_quoted_cells(read):
     text = 'a,b\n"x, ""y""",1\n"two\nlines",2\nsize 5",3'
     assert read(text)["a"] == ['x, "y"', "two\nlines", 'size 5"']
+
+
+def test_quotes_escaped_with_a_backslash(read):
+    assert read(r'a,b / "Ann \"Jo, Jr\" Lee",1')["a"] == ['Ann "Jo, Jr" Lee']
+    assert read(r'a,b / "dir\",1')["a"] == ["dir\\"]
+
+
+def test_a_record_that_starts_like_a_remark_stays(read):
+    assert read("a,b / # 1,x / Note: late,y")["a"] == ["# 1", "Note: late"]
+
+
+@pytest.mark.parametrize("slip", ["inf", "about 5"])
+def test_a_slip_in_the_first_row_does_not_make_it_a_header(read, slip):
+    with pytest.raises(ValueError, match=rf'"{slip}" \(line 1\)'):
+        read(f"{slip},3.5,1.4,a / 4.9,3.0,1.3,a / 4.7,3.2,1.5,b")
 
 
 def test_lines_that_excel_ends_early_are_completed(reading):
@@ -125,6 +149,7 @@ def test_a_row_merely_called_total_stays(read):
         (b"\xd0\xcf\x11\xe0 cut short", "damaged"),
         (b"PAR1\x15 cut short", "damaged"),
         (bytes(range(256)) * 3 + b"\x81", "not text"),
+        ("name,y\nAnn,1".encode("utf-16-le"), "choose its encoding"),
     ],
 )
 def test_refusals_name_the_cause(reading, text, message):

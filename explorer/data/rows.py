@@ -1,0 +1,73 @@
+"""Leave out the rows that hold no record: empty ones, remarks, repeated headers and totals."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.data.cells import Cells, is_blank
+from explorer.data.distinct import Distinct
+from explorer.data.numbers import parse_numbers
+from explorer.data.wording import counted, quoted
+
+RULE = r"\+?-{3,}\+[-+]*$"  # as database shells draw between rows
+# How a line starts that is a footnote, a comment, a code fence or a database shell's count.
+REMARK = rf"(?i)^ *(?:(?:sources?|notes?|quelle|fuente) ?:|#+(?: |$)|```|\(\d+ rows?\)|{RULE})"
+_TOTAL = re.compile(r"\s*(grand )?(totals?|totale|totaal|sum|summe|suma|gesamt)\s*:?\s*", re.I)
+
+
+def only_records(cells: Cells) -> Cells:
+    first = cells.columns[0]
+    bare = _rows_where(cells, lambda at, column: is_blank(column) | (at == 0))
+    remarks = headers = bare[:0]
+    if cells.is_text:
+        remarks = bare[pc.match_substring_regex(first.take(bare), REMARK).to_numpy()]
+        if any(map(str.isalpha, "".join(cells.names))):  # a record may equal the names 0, 1, 2
+            headers = _rows_where(cells, lambda at, c: pc.equal(c, cells.names[at]).to_numpy())
+    left_out = {
+        "empty row": bare[is_blank(first.take(bare))],
+        "remark": remarks,
+        "repeated header row": headers,
+    }
+    notes = []
+    for what, rows in left_out.items():
+        if rows.size:
+            example = f", such as {quoted(first[int(rows[0])])}" if rows is remarks else ""
+            notes.append(f"Left out {counted(rows.size, what)}{example}.")
+    if not notes:
+        return cells
+    kept = np.delete(np.arange(len(first)), np.concatenate(list(left_out.values())))
+    return replace(
+        cells,
+        columns=[column.take(kept) for column in cells.columns],
+        notes=cells.notes + notes,
+        places=lambda rows: cells.places(kept[list(rows)].tolist()),
+    )
+
+
+def _rows_where(cells: Cells, test: Callable[[int, pa.ChunkedArray], np.ndarray]) -> np.ndarray:
+    """The rows whose every cell passes. Only the last column is looked at in full."""
+    *others, last = enumerate(cells.columns)
+    rows = np.flatnonzero(test(*last))
+    for position, column in others:
+        if rows.size:
+            rows = rows[test(position, column.take(rows))]
+    return rows
+
+
+def without_totals(cells: Cells, mark: str) -> Cells:
+    """The last row goes only if it is labelled as a total and really is a column's sum."""
+    if len(cells.columns[0]) < 3 or not any(_TOTAL.fullmatch(str(c[-1])) for c in cells.columns):
+        return cells
+    for column in map(Distinct.of, cells.columns):
+        numbers = parse_numbers(column.texts, mark).values[column.codes]
+        if 0 < abs(numbers[-1]) < np.inf and np.isclose(np.nansum(numbers[:-1]), numbers[-1], 1e-3):
+            return replace(
+                cells,
+                columns=[column[:-1] for column in cells.columns],
+                notes=[*cells.notes, "Left out the last row, which holds the totals."],
+            )
+    return cells
