@@ -22,7 +22,7 @@ def subset_split(feature: int, left: Collection[int], values: np.ndarray) -> Spl
 
 
 def with_missing_rule(split: Split, sample: Sample, settings: Settings) -> Split:
-    """The split, sending missing values where the learner would. ValueError if it splits nothing."""
+    """The split, sending missing values where the learner would. ValueError if it is no split."""
     values = sample.X[:, split.feature]
     missing = np.isnan(values)
     sizes = np.bincount(split.branches(values[~missing]), minlength=2)

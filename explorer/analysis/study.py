@@ -14,7 +14,7 @@ from explorer.cart.features import Feature, Sample, describe_and_encode, encode_
 from explorer.cart.learn import Settings, learn
 from explorer.cart.tree import Node, Tree
 
-VALIDATION_SHARE = 1 / 3
+VALIDATION_SHARE, GLIMPSE = 1 / 3, 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,21 +50,26 @@ class Study:
     @cached_property
     def with_validation(self) -> "Study":
         """The same study with a third of the training rows set aside for pruning."""
-        if len(self.validation):
-            return self
         rows = self.train[shuffled(len(self.train))]
         count = max(1, int(len(rows) * VALIDATION_SHARE))
         return replace(self, train=np.sort(rows[count:]), validation=np.sort(rows[:count]))
 
-    def typical(self, feature: int) -> float:
-        """The feature's median, or its commonest category."""
-        values = self.training.X[:, feature]
-        values = values[~np.isnan(values)]
-        if len(values) == 0:
-            return np.nan
-        if self.features[feature].kind == "category":
-            return float(np.bincount(values.astype(np.intp)).argmax())
-        return float(np.quantile(values, 0.5, method="lower"))
+    @cached_property
+    def glimpse(self) -> np.ndarray:
+        """At most a few thousand training rows, evenly spread, for choosing defaults."""
+        return self.train[:: 1 + len(self.train) // GLIMPSE]
+
+    @cached_property
+    def typical(self) -> np.ndarray:
+        """A row of medians and commonest categories."""
+        row = np.full(len(self.features), np.nan)
+        for index, values in enumerate(self.sample.X[self.glimpse].T):
+            values = np.sort(values[~np.isnan(values)])
+            if len(values) and self.features[index].kind == "category":
+                row[index] = np.bincount(values.astype(np.intp)).argmax()
+            elif len(values):
+                row[index] = values[(len(values) - 1) // 2]
+        return row
 
     def score(self, predicted: np.ndarray, rows: np.ndarray) -> float | None:
         """Accuracy or R² on some rows, given a prediction for every row."""

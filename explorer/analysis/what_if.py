@@ -34,12 +34,12 @@ def rows_worst_first(fit: Fit) -> np.ndarray:
 
 
 def smallest_changes(fit: Fit, row: np.ndarray) -> list[Change]:
-    """For each feature that can change the answer by itself, its smallest change. Smallest first."""
+    """The smallest change of each feature that can alter the answer by itself, least first."""
     leaf, changes = leaf_of(fit, row), []
     for index in sorted({ancestor.question.feature for ancestor, _ in leaf.steps()}):
         others = {other: value for other, value in enumerate(row.tolist()) if other != index}
         column, feature = fit.study.training.X[:, index], fit.study.features[index]
-        start = fit.study.typical(index) if np.isnan(row[index]) else row[index]
+        start = fit.study.typical[index] if np.isnan(row[index]) else row[index]
         with np.errstate(over="ignore", invalid="ignore"):
             spread = np.nanstd(column) or 1.0
         options = []

@@ -9,7 +9,7 @@ from explorer.cart.features import Feature
 from explorer.cart.learn import Settings
 from explorer.compare.reference import parameters
 
-_SCRIPT = '''"""Grows the scikit-learn tree that Tree Explorer showed. Needs scikit-learn and pandas."""
+_SCRIPT = '''"""The scikit-learn tree that Tree Explorer showed. Needs scikit-learn and pandas."""
 
 import json
 

@@ -9,7 +9,7 @@ MOST_BRANCHES = 16
 
 
 def top_splits(tree: Tree, most: int, deepest: float = float("inf")) -> list[int]:
-    """The splits to unfold first, by their number of rows, until they add `most` boxes side by side."""
+    """The splits with the most rows, until they add `most` boxes side by side."""
     splits, waiting = [], [(0, 0)]
     while waiting and most > 0:
         node = Node(tree, heapq.heappop(waiting)[1])

@@ -61,15 +61,12 @@ class Plane:
 
     @cached_property
     def captions(self) -> list[str]:
-        study, lines = self.study, []
-        for row in self.rows.tolist():
-            values = [
-                f"{words.shorten(feature.name)}: {words.value_text(study.sample.X[row, i], feature)}"
-                for i in self.axes
-                for feature in [study.features[i]]
-            ]
-            lines.append(hover(f"Row {study.row_numbers[row]:,}", *values))
-        return lines
+        columns = [[f"Row {number:,}" for number in self.study.row_numbers[self.rows].tolist()]]
+        for index in self.axes:
+            feature, values = self.study.features[index], self.study.sample.X[self.rows, index]
+            name = words.shorten(feature.name)
+            columns.append([f"{name}: {words.value_text(v, feature)}" for v in values.tolist()])
+        return [hover(*lines) for lines in zip(*columns, strict=True)]
 
     def boxes(self, rule: Rule) -> list[Box]:
         conditions = [rule.get(index, ANYTHING) for index in self.axes] + [ANYTHING]
@@ -178,7 +175,7 @@ def _bars(regions: list[tuple[Box, Node, Rule]], palette: Palette) -> Trace:
     (left, right), (bottom, top) = np.array([box for box, _, _ in regions]).transpose(1, 2, 0)
     text = [
         hover(
-            f"Predicts {words.answer(leaf.tree, leaf.value)} ({words.count(leaf.n_samples, 'row')})",
+            f"{words.answer(leaf.tree, leaf.value)} ({words.count(leaf.n_samples, 'row')})",
             *words.rule_parts(rule, leaf.tree.features)[-12:],
         )
         for _, leaf, rule in regions

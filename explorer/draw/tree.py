@@ -32,7 +32,6 @@ class Diagram:
     palette: Palette
     unfolded: Collection[int]  # the nodes whose children are drawn
     grown: np.ndarray | None = None  # if given, other splits keep their place but are hidden
-    greyed: np.ndarray | None = None  # nodes that pruning would remove
     pinned: Collection[int] = field(default=())  # drawn even among very many branches
     most_branches: int = MOST_BRANCHES
 
@@ -70,9 +69,7 @@ class Diagram:
             visible = self.tree.survivors(self.grown)
         for node in self.nodes():
             name, parent = f"n{node.index}", node.parent
-            look = {"class": "cut"} if self.greyed is not None and self.greyed[node.index] else {}
-            if not visible[node.index]:
-                look = {"style": "invis"}
+            look = {} if visible[node.index] else {"style": "invis"}
             if parent:
                 branch = node.index - int(self.tree.nodes["first_child"][parent.index])
                 label = _lines(
@@ -87,8 +84,9 @@ class Diagram:
             if node.index in self.unfolded:
                 drawn = drawn_children(node, self.pinned, self.most_branches)
                 if rest := len(node.children) - len(drawn):
-                    yield (f"m{node.index}",), _plain(f"+ {rest:,} smaller<BR/>branches")
-                    yield (name, f"m{node.index}"), {"style": "dashed", "minlen": "2"}
+                    style = {"style": "dashed" if visible[drawn[0].index] else "invis"}
+                    yield (f"m{node.index}",), _plain(f"+ {rest:,} smaller<BR/>branches") | style
+                    yield (name, f"m{node.index}"), style | {"minlen": "2"}
 
     def _box(self, node: Node, below: int) -> dict[str, str]:
         answer = words.answer(self.tree, node.value)

@@ -53,13 +53,14 @@ def picture(diagram: Diagram, criterion: str) -> dict[str, Any]:
     nodes = {
         node.index: {
             "path": node.path,
+            "parent": node.parent and node.parent.index,
             "folded": not node.is_leaf and node.index not in diagram.unfolded,
             "details": _details(node, criterion),
         }
         for node in diagram.nodes()
     }
     body = re.sub(r"<title>\w+(&#45;&gt;\w+)?</title>|<!--.*?-->|\n", "", body)
-    return {"svg": body, "width": width, "height": height, "nodes": nodes, "least": SMALLEST_SCALE}
+    return {"svg": body, "width": width, "height": height, "nodes": nodes}
 
 
 def _size(svg: bytes) -> tuple[int, int]:

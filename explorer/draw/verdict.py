@@ -76,7 +76,8 @@ def explanation(difference: Difference) -> str:
     elif steps:
         where += f", after {words.step_text(*steps[-1])}"
     alike = " They part the training rows alike." * same_rows
-    return f"{where}, ours {_choice(ours)} and scikit-learn's {_choice(theirs)}.{alike} {_CAUSES[cause][1]}"
+    choices = f"ours {_choice(ours)} and scikit-learn's {_choice(theirs)}"
+    return f"{where}, {choices}.{alike} {_CAUSES[cause][1]}"
 
 
 def _choice(node: Node) -> str:

@@ -17,6 +17,8 @@ from explorer.draw.escape import shorten
 Value = TypeVar("Value")
 Values = dict[str, tuple[str, ...]]
 
+FIRST_DATASET = "iris"
+TEXTBOOK_DATASET = "play_tennis"  # opens with settings of its own, as ID3's tree
 # These mean the same on any table. All other names go when the table changes.
 _GENERAL = {
     *("dataset", "criterion", "max_depth", "min_samples_split", "min_samples_leaf"),
@@ -42,7 +44,9 @@ def _state() -> _State:
 def adopt() -> None:
     """Take over the URL on arrival, and when the browser's Back button has changed it."""
     state, url = _state(), _url()
-    if url and url != state.published and not state.touched:
+    if state.touched:
+        state.complaints = []
+    elif url and url != state.published:
         state.values, state.unchecked, state.published = dict(url), set(url), url
 
 
@@ -55,10 +59,8 @@ def publish(page: str) -> None:
 
 
 def complaints() -> list[str]:
-    """What was wrong in the link since this was last asked."""
-    state = _state()
-    found, state.complaints = state.complaints, []
-    return found
+    """What was wrong in the link. It is forgotten at the user's next change."""
+    return _state().complaints
 
 
 def get(name: str, parse: Callable[[str], Value], default: Value) -> Value:
@@ -77,7 +79,7 @@ def get_all(name: str, parse: Callable[[tuple[str, ...]], Value], default: Value
     except ValueError:
         wrong = shorten(", ".join(state.values.pop(name)))
         if from_url:
-            state.complaints.append(f"The link's {shorten(name)} = {wrong} does not fit here")
+            state.complaints.append(f"{shorten(name)} = {wrong}")
         return default
 
 
@@ -100,10 +102,15 @@ def forget(prefix: str) -> None:
         put(name, None)
 
 
-def forget_table() -> None:
-    for name in set(_state().values) - _GENERAL:
+def switch_table(dataset: str) -> None:
+    """Keep the general settings, and drop whatever spoke of the old table."""
+    stale = set(_state().values) - _GENERAL
+    if TEXTBOOK_DATASET in (dataset, get("dataset", str, "")):
+        stale |= {"criterion", "categorical_splits"}
+    for name in stale:
         put(name, None)
-    st.session_state.pop("_table_work", None)
+    put("dataset", dataset)
+    table_work().clear()
 
 
 def table_work() -> dict[str, Any]:

@@ -19,7 +19,7 @@ class _Slot:
 
 
 class Shelf:
-    """Keeps the latest results. When thirty visitors ask at once, one computes and the rest wait."""
+    """Keeps the latest results. When many visitors ask at once, one computes and all wait."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -38,6 +38,10 @@ class Shelf:
             if not slot.made:
                 slot.made.append(make(*arguments))
         return slot.made[0]
+
+    def clear(self) -> None:
+        with self._lock:
+            self._slots.clear()
 
     def holds(self, make: Callable[..., Any], *arguments: Any) -> bool:
         slot = self._slots.get(_key(make, arguments))

@@ -42,7 +42,10 @@ class TreeView {
     if (isNew) this.draw();
     if (!data.picture) return;
     this.select(data.selected);
-    for (const [index, box] of this.boxes()) box.classList.toggle("differs", data.marked.includes(index));
+    for (const [index, box] of this.boxes()) {
+      box.classList.toggle("differs", data.marked.includes(index));
+      for (const part of this.parts(index)) part.classList.toggle("cut", data.greyed.includes(index));
+    }
     if (isNew || data.selected !== before.selected) this.reveal(data.selected ?? 0);
   }
 
@@ -68,6 +71,11 @@ class TreeView {
     return this.svg.getElementById(`n${index}`);
   }
 
+  // A node's box, and the words and two lines of the branch above it.
+  parts(index) {
+    return [..."nbde"].map((kind) => this.svg.getElementById(kind + index)).filter(Boolean);
+  }
+
   boxes() {
     return Object.keys(this.data.picture.nodes).map((i) => [+i, this.box(i)]).filter(([, box]) => box);
   }
@@ -81,7 +89,7 @@ class TreeView {
     const { nodes } = this.data.picture;
     for (const part of this.svg.querySelectorAll(".way")) part.classList.remove("way");
     for (let at = selected; at in nodes; at = nodes[at].parent) {
-      for (const kind of "nbde") this.svg.getElementById(kind + at)?.classList.add("way");
+      for (const part of this.parts(at)) part.classList.add("way");
     }
     const tabStop = this.box(selected) ? selected : 0;
     for (const [index, box] of this.boxes()) {

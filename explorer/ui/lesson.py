@@ -1,0 +1,131 @@
+"""What every page starts from: the table, the settings, and the trees that they give."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from explorer.analysis.study import Fit, Study, fit_tree
+from explorer.cart.learn import Settings
+from explorer.cart.tree import Node, Path
+from explorer.compare.reference import Reference, fit_reference, one_hot_columns
+from explorer.data.dataset import Task, make_dataset
+from explorer.draw.palette import Palette
+from explorer.ui import link
+from explorer.ui.choices import Question
+from explorer.ui.tables import SHARED, Shelves, Table
+
+Value = TypeVar("Value")
+# In cells × levels. Up to this, scikit-learn is so quick that the page may as well wait for it.
+QUICK_FOR_SKLEARN = 600_000
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    table: Table
+    question: Question
+    settings: Settings
+    shelves: Shelves
+    status: DeltaGenerator  # where long work shows itself
+    projector: bool
+    validated: bool
+    afterwards: list[Callable[[], object]] = field(default_factory=list)  # then the page reruns
+
+    @cached_property
+    def prepared(self) -> tuple[Study, list[str]]:
+        """The study and what was decided about its rows. ValueError if no tree is possible."""
+        shelves, arguments = self.shelves, (self.table, self.question)
+        if shelves is not SHARED and not shelves.studies.holds(_prepare, *arguments):
+            shelves.fits.clear()  # they would keep the last study in memory
+            shelves.pictures.clear()
+        return shelves.studies.get(_prepare, *arguments)
+
+    @property
+    def plain_study(self) -> Study:
+        return self.prepared[0]
+
+    @property
+    def study(self) -> Study:
+        return self.plain_study.with_validation if self.validated else self.plain_study
+
+    @cached_property
+    def fit(self) -> Fit:
+        return self.fit_with(self.study, self.settings)
+
+    def fit_with(self, study: Study, settings: Settings) -> Fit:
+        message = "Growing the tree…"
+        if not _compiled.is_set():
+            message = "Compiling the learner for this computer. This takes a few seconds, once."
+        fit = self.slowly(message, self.shelves.fits, fit_tree, study, settings)
+        _compiled.set()
+        return fit
+
+    @cached_property
+    def reference(self) -> Reference | str | None:
+        """scikit-learn's tree, or why it has none. None means that it is still working."""
+        study, fits = self.study, self.shelves.fits
+        cells = len(study.train) * len(one_hot_columns(study.features))
+        quick = cells * min(self.settings.max_depth or 12, 12) <= QUICK_FOR_SKLEARN
+        arguments = (_reference_or_reason, study, self.settings)
+        if quick or fits.holds(*arguments):
+            return fits.get(*arguments)
+        self.afterwards.append(lambda: _in_turn("_sklearn_turn", lambda: fits.get(*arguments)))
+        return None
+
+    @cached_property
+    def palette(self) -> Palette:
+        return self.memo(Palette.of_study, self.plain_study)
+
+    def memo(self, make: Callable[..., Value], *arguments: Any) -> Value:
+        return self.shelves.pictures.get(make, *arguments)
+
+    def slowly(self, message: str, shelf: Any, make: Callable[..., Value], *arguments: Any) -> Value:
+        """Work that may take a while. It shows a status, and a visitor runs one piece at a time."""
+        if shelf.holds(make, *arguments):
+            return shelf.get(make, *arguments)
+        with self.status, st.spinner(message, show_time=True):
+            return _in_turn("_turn", lambda: shelf.get(make, *arguments))
+
+    def selected(self, fit: Fit) -> Node | None:
+        path = link.get("node", link.path, None)
+        return None if path is None else fit.tree.at(path)
+
+    def halves(self) -> list[DeltaGenerator]:
+        """Side by side; on a projector, one above the other."""
+        return [st.container(), st.container()] if self.projector else st.columns(2)
+
+
+_compiled = threading.Event()
+
+
+def current() -> Lesson:
+    return st.session_state["_lesson"]
+
+
+def select(path: Path | None) -> None:
+    link.put("node", path)
+    link.put("feature", None)
+
+
+def _in_turn(name: str, work: Callable[[], Value]) -> Value:
+    with st.session_state.setdefault(name, threading.RLock()):
+        # Reading the session is where Streamlit ends a run that a newer one has replaced.
+        st.session_state.get(name)
+        return work()
+
+
+def _prepare(table: Table, asked: Question) -> tuple[Study, list[str]]:
+    task: Task = "regression" if asked.regression else "classification"
+    rows = make_dataset(table.frame, asked.target, asked.features, task, asked.test_share, asked.seed)
+    return Study.of(rows.X, rows.y, asked.regression, rows.train, rows.test), rows.notes
+
+
+def _reference_or_reason(study: Study, settings: Settings) -> Reference | str:
+    try:
+        return fit_reference(study, settings)
+    except ValueError as error:
+        return str(error)

@@ -1,0 +1,161 @@
+"""The user's own file. It replaces the table on show only once it has been read without fault."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+
+from explorer.data.limits import LIMITS
+from explorer.data.options import ReadOptions
+from explorer.data.read import AmbiguousDates, StrayWords, read_bytes, sheet_names
+from explorer.draw.escape import shorten
+from explorer.ui import controls, link, read_options, tables, text
+from explorer.ui.tables import UPLOAD, Shelves, Table
+
+# Streamlit's web server would park any upload over 1 MB in a temporary file.
+MultiPartParser.spool_max_size = sys.maxsize
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    data: bytes
+
+    @cached_property
+    def sheets(self) -> list[str]:
+        return sheet_names(self.data)
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    file: File
+    options: ReadOptions
+    sheet: str | None
+    table: Table
+    shelves: Shelves
+
+
+@dataclass
+class _Attempt:
+    file: File
+    options: ReadOptions
+    refusal: ValueError | None = None
+
+
+def current() -> Upload | None:
+    return st.session_state.get("_upload")
+
+
+def uploader() -> None:
+    st.file_uploader(
+        "Or upload your own table",
+        key="upload",
+        on_change=_receive,
+        max_upload_size=LIMITS.megabytes,
+        help="CSV, TSV, plain text, Excel, OpenDocument, Parquet or ARFF, up to "
+        f"{LIMITS.megabytes} MB. It stays in memory and no other visitor can see it.",
+    )
+
+
+def read_again(options: ReadOptions) -> None:
+    if upload := current():
+        st.session_state["_attempt"] = _Attempt(upload.file, options)
+
+
+def read_what_is_new() -> None:
+    """Read a new file, or the same file with new options. A refusal stays until it is answered."""
+    attempt: _Attempt | None = st.session_state.get("_attempt")
+    if attempt and not attempt.refusal:
+        try:
+            with st.spinner("Reading your table…", show_time=True):
+                reading = read_bytes(attempt.file.data, attempt.options)
+                table = tables.from_reading(reading)
+        except ValueError as error:
+            # Without its traceback, which holds all that was read.
+            error.__cause__ = error.__context__ = None
+            attempt.refusal = error.with_traceback(None)
+        except Exception as error:
+            text.log_unexpected(error)
+            attempt.refusal = ValueError("The file could not be read. Try saving it as CSV.")
+        else:
+            shelves = tables.private_shelves(len(table.frame))
+            _accept(Upload(attempt.file, attempt.options, reading.sheet, table, shelves))
+    if attempt and attempt.refusal:
+        _show_refusal(attempt, attempt.refusal)
+
+
+def sheet_picker(key: str, file: File, sheet: str | None, change: Callable[[str], None]) -> None:
+    if len(file.sheets) > 1:
+        titles = controls.titled(file.sheets)
+        options = {"options": file.sheets, "format_func": titles.get, "index": None}
+        controls.bound(st.selectbox, key, "Sheet", sheet, change, **options)
+
+
+def remedies(
+    key: str, refusal: ValueError, options: ReadOptions, change: Callable[[ReadOptions], None]
+) -> None:
+    """Buttons that answer the reader's question, if it asked one."""
+    answers = {}
+    if isinstance(refusal, AmbiguousDates):
+        answers = {
+            "Day first": replace(options, day_first=True),
+            "Month first": replace(options, day_first=False),
+        }
+    if isinstance(refusal, StrayWords):
+        answers = {
+            label: read_options.with_type(options, refusal.column, kind)
+            for label, kind in (
+                ("Treat those cells as missing", "number"),
+                ("Read the column as categories", "category"),
+            )
+        }
+    for label, answer in answers.items():
+        st.button(label, key=f"{key}_{label}", on_click=change, args=(answer,), type="primary")
+
+
+def _receive() -> None:
+    state, received = st.session_state, st.session_state["upload"]
+    state.pop("_attempt", None)
+    before, upload = state.pop("_received", None), current()
+    if received is not None:
+        state["_received"] = file = File(received.name, received.getvalue())
+        state["_attempt"] = _Attempt(file, read_options.from_link() if _awaited() else ReadOptions())
+    elif upload and upload.file is before:
+        del state["_upload"]
+        if link.get("dataset", str, "") == UPLOAD:
+            link.switch_table(link.FIRST_DATASET)
+
+
+def _awaited() -> bool:
+    """Whether the link was made on a file, and this visitor has yet to supply it."""
+    return link.get("dataset", str, "") == UPLOAD and current() is None
+
+
+def _accept(upload: Upload) -> None:
+    before = current()
+    same_table = before and (before.file, before.sheet) == (upload.file, upload.sheet)
+    if not (same_table or _awaited()):
+        link.switch_table(UPLOAD)
+    st.session_state["_upload"] = upload
+    st.session_state.pop("_attempt", None)
+
+
+def _show_refusal(attempt: _Attempt, refusal: ValueError) -> None:
+    def change(options: ReadOptions) -> None:
+        st.session_state["_attempt"] = _Attempt(attempt.file, options)
+
+    text.refuse(f"{shorten(attempt.file.name)}: {refusal}")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        remedies("answer", refusal, attempt.options, change)
+        sheet_picker(
+            "retry_sheet",
+            attempt.file,
+            attempt.options.sheet,
+            lambda sheet: change(replace(attempt.options, sheet=sheet)),
+        )
+        with st.popover("Read it another way"):
+            read_options.show("retry", attempt.options, change)
+        st.button("Dismiss", on_click=st.session_state.pop, args=("_attempt", None))
