@@ -39,9 +39,9 @@ def mixed_table(rows: int) -> pd.DataFrame:
     )
 
 
-def as_csv(make: Callable[[int], pd.DataFrame]) -> bytes:
+def as_csv(make: Callable[[int], pd.DataFrame], **dialect: Any) -> bytes:
     def write(rows: int) -> bytes:
-        return make(rows).to_csv(index=False, na_rep="NA").encode()
+        return make(rows).to_csv(index=False, na_rep="NA", **dialect).encode()
 
     return write(SIZE * 10_000 // len(write(10_000)))
 
@@ -68,14 +68,12 @@ def main() -> None:
     print("| File | MB | Rows x columns | Ours | pandas.read_csv | Ratio |")
     print("|---|---|---|---|---|---|")
     print(compare("Numbers", as_csv(numeric_table)))
-    # Our reader returns text as categories, so these arguments give pandas the same job.
+    european = {"sep": ";", "decimal": ","}
+    print(compare("Numbers, decimal commas", as_csv(numeric_table, **european), **european))
     dates = ["day", "time"]
-    categories = dict.fromkeys(["order", "city", "product", "returned"], "category")
     mixed = as_csv(lambda rows: mixed_table(rows).drop(columns="order"))
-    print(compare("Text, numbers, dates", mixed, parse_dates=dates, dtype=categories))
-    mixed = as_csv(mixed_table)
-    print(compare("The same with a text id", mixed, parse_dates=dates, dtype=categories))
-    print(compare("The same, pandas leaving text as strings", mixed, parse_dates=dates))
+    print(compare("Text, numbers, dates", mixed, parse_dates=dates))
+    print(compare("The same with a text id", as_csv(mixed_table), parse_dates=dates))
 
 
 if __name__ == "__main__":

@@ -66,7 +66,7 @@ class ColumnReader:
     def _remark(self, name: str, *remarks: str) -> None:
         self._remarks[name] += remarks
 
-    def _categories(self, name: str, column: Distinct) -> pd.Categorical:
+    def _categories(self, name: str, column: Distinct) -> pd.api.extensions.ExtensionArray:
         if self._options.missing_words is None:
             gaps = column.among([*missing.ANYWHERE, *self._words_among_numbers])
         else:
@@ -75,10 +75,10 @@ class ColumnReader:
         doubtful = column.among(("na", "n/a", "none", "null"), any_case=True) & ~gaps
         for word in sorted(column.used(doubtful)):
             self._remark(name, f"{quoted(word)} is a category, not a missing value")
-        categories = column.to_categorical(gaps)
-        if len(categories.categories) <= _SAMPLE and (alike := _alike(categories.categories)):
+        values = column.to_pandas(gaps)
+        if len(column.texts) <= _SAMPLE and (alike := _alike(values.categories)):
             self._remark(name, f"{listed(alike)} look alike, but are different categories")
-        return categories
+        return values
 
     def _column(self, name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
         if kind in (None, "number") and (
@@ -97,7 +97,7 @@ class ColumnReader:
         if kind == "category":
             return column
         gaps = column.among(missing.AMONG_NUMBERS, any_case=True) | column.among(self._given_words)
-        texts = pc.if_else(gaps, None, column.texts)
+        texts = pc.if_else(gaps, None, column.texts) if gaps.any() else column.texts
         values = None
         if kind != "date":
             values = self._numbers(name, column, texts, forced=kind == "number")

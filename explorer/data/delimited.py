@@ -66,7 +66,8 @@ def _read_regular(
     if separator == SPACES:
         return None
     # Arrow would not see a quote after a space, and would let an open one swallow the rest.
-    if b'"' in text and (text.count(b'"', offset) % 2 or f'{separator} "'.encode() in text):
+    after_space = f'"(?<={re.escape(separator)} ")'.encode()
+    if b'"' in text and (text.count(b'"', offset) % 2 or re.search(after_space, text)):
         return None
     names = [str(position) for position in range(width)]
     batches, rows = [], 0

@@ -100,7 +100,7 @@ def adjust(table: pd.DataFrame, options: ReadOptions) -> Reading:
     """Apply `types` and `drop_duplicates` to a table that is typed already."""
     kinds = _chosen_kinds(options, list(table))
     changed = {
-        name: pa.chunked_array([pa.array(table[name])])
+        name: pa.Table.from_pandas(table[[name]], preserve_index=False).column(0)
         for name, kind in kinds.items()
         if kind != column_kind(table[name])
     }

@@ -158,6 +158,16 @@ def test_text_is_trimmed_and_composed_into_sorted_categories(reading):
     assert column.tolist() == ["é", "é", "b", "b"]
 
 
+def test_a_long_column_of_identifiers_follows_the_same_rules(reading):
+    table = reading(with_x(" ? ", "", *(f" n{row}" for row in range(100_000)))).table
+    assert column_kind(table["x"]) == "category"
+    assert table["x"].head(3).fillna("gap").tolist() == ["gap", "gap", "n0"]
+    with pytest.raises(ValueError, match='"x" holds no numbers'):
+        adjust(table, ReadOptions(types=(("x", "number"),)))
+    prices = reading(with_x("", *(f"${row}" for row in range(100_000)))).table["x"]
+    assert (prices.count(), prices.max()) == (100_000, 99_999)
+
+
 def test_chosen_types_and_duplicates(read):
     assert read(with_x("007", "7"), types={"x": "category"})["x"] == ["007", "7"]
     assert read(with_x(1, 1.0, 2), drop_duplicates=True)["x"] == [1, 2]
