@@ -59,16 +59,6 @@ class Sample:
     def n_categories(self) -> np.ndarray:
         return np.array([len(feature.categories) for feature in self.features])
 
-    def columns(self) -> np.ndarray:
-        """X with each column in one piece. Read-only, so that kernels are compiled only once."""
-        columns = self.X.T
-        if not columns.flags.c_contiguous:
-            columns = np.empty(columns.shape)
-            for start in range(0, len(self.X), 1024):  # blocks stay in the processor's cache
-                columns[:, start : start + 1024] = self.X[start : start + 1024].T
-        columns.flags.writeable = False
-        return columns
-
 
 def describe_and_encode(table: pd.DataFrame | np.ndarray) -> tuple[tuple[Feature, ...], np.ndarray]:
     """Learn each column's kind and categories from training rows, and encode them."""
@@ -98,7 +88,7 @@ def encode_target(y: np.ndarray | pd.Series, regression: bool) -> tuple[np.ndarr
     if pd.isna(y).any():
         raise ValueError("The target y has missing values (NaN). Leave those rows out.")
     if not regression:
-        labels, classes = pd.factorize(y)
+        labels, classes = pd.factorize(y, size_hint=64)
         rank, classes = pd.factorize(np.asarray(classes), sort=True)
         return rank.astype(np.uint32)[labels], classes
     numbers = Feature("y").encode(pd.Series(y))

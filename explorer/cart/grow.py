@@ -9,6 +9,7 @@ import numpy as np
 from explorer.cart.compiled import Record, kernel, step
 from explorer.cart.features import Sample
 from explorer.cart.impurity import CUSTOM, SHORTCUTS, Impurity, compile_impurity, tally_terms
+from explorer.cart.matrix import Matrix, as_matrix, value_at
 from explorer.cart.routing import BRANCH, CODE, NODE, branch_of, midpoint
 from explorer.cart.sorting import MISSING, rank_of, row_of, sort_columns
 from explorer.cart.split_search import find_best_split
@@ -30,20 +31,21 @@ DONE = -1
 
 def grow(sample: Sample, impurity: Impurity, rules: Rules, curve: np.ndarray | None = None) -> Tree:
     """Sort the columns, then run the compiled loop, with more space whenever it runs out."""
-    columns, n_categories, n_rows = sample.columns(), sample.n_categories(), len(sample.y)
-    entries = sort_columns(columns, n_categories)
+    n_categories, n_rows = sample.n_categories(), len(sample.y)
+    entries = sort_columns(sample.X, n_categories)
     shortcut = SHORTCUTS.get(impurity, CUSTOM)
     labels, numbers = ([], sample.y) if sample.classes is None else (sample.y, [])
     target = Target(
-        np.require(labels, np.uint32, "CW"),
+        np.array(labels, _smallest_type(sample.n_stats)),
         np.require(numbers, np.float64, "CW"),
         shortcut,
         *tally_terms(shortcut, n_rows),
     )
     curve = np.empty(0) if curve is None else curve
     room, groups = make_room(n_rows, n_categories, sample.n_stats, curve)
-    given = (columns, entries, n_categories, target, compile_impurity(impurity), rules, room)
-    branch_type = np.uint32 if rules.multiway and n_categories.max() > 255 else np.uint8
+    X = as_matrix(sample.X)
+    given = (X, entries, n_categories, target, compile_impurity(impurity), rules, room)
+    branch_type = _smallest_type(len(groups.sizes) if rules.multiway else 2)
     spare = (np.empty(n_rows, branch_type), room.scores.view(np.int64))
 
     nodes, stats = np.zeros(256, NODE), np.zeros((256, sample.n_stats))
@@ -55,17 +57,23 @@ def grow(sample: Sample, impurity: Impurity, rules: Rules, curve: np.ndarray | N
         state = grow_nodes(
             *given, groups if n_categories.any() else None, *spare, nodes, stats, listed, *state
         )
-        index, _, n_nodes, n_listed = state
+        index, start, n_nodes, n_listed = state
         for array, used in ((nodes, n_nodes), (stats, n_nodes), (listed, n_listed)):
-            size = used if index == DONE else used * 3 // 2 + len(groups.sizes) + 256
+            more = min(used // 4 + 1024, 2 * (n_rows - start)) + len(groups.sizes) + 2
+            size = used if index == DONE else used + more
             array.resize((size, *array.shape[1:]), refcheck=False)
         if index == DONE:
             return Tree(nodes, stats, listed, sample.features, sample.classes)
 
 
+def _smallest_type(n_values: int) -> type:
+    """Arrays that are read in sorted order, not row order, had better fit in the cache."""
+    return np.uint8 if n_values <= 256 else np.uint32
+
+
 @kernel
 def grow_nodes(
-    columns: np.ndarray,
+    X: Matrix,
     entries: np.ndarray,
     n_categories: np.ndarray,
     target: Target,
@@ -101,10 +109,10 @@ def grow_nodes(
             index, start = next_unvisited(nodes, index), stop
             continue
 
-        rows, values = entries[feature][start:stop], columns[feature]
+        rows = entries[feature][start:stop]
         node["feature"], node["first_child"], node["first_listed"] = feature, n_nodes, n_listed
-        write_split(node, room.rivals[feature], rows, values, room.listed, listed)
-        largest = make_children(nodes, index, rows, values, listed, branches)
+        write_split(node, room.rivals[feature], rows, X, room.listed, listed)
+        largest = make_children(nodes, index, rows, room.rivals[feature], listed, branches)
         goes_on = node["depth"] + 1 < rules.max_depth and largest >= rules.min_samples_split
         for other in range(len(entries)):
             if goes_on or other == feature:  # one column is enough to count a leaf's rows
@@ -154,7 +162,7 @@ def write_split(
     node: Record,
     rival: Record,
     rows: np.ndarray,
-    values: np.ndarray,
+    X: Matrix,
     rivals_listed: np.ndarray,
     listed: np.ndarray,
 ) -> None:
@@ -165,7 +173,8 @@ def write_split(
         listed[node["first_listed"] + i, BRANCH] = rivals_listed[rival["first_listed"] + i, BRANCH]
     if rival["n_listed"] == 0:
         below, above = rows[rival["position"]], rows[rival["position"] + 1]
-        node["low"], node["high"] = values[row_of(below)], values[row_of(above)]
+        node["low"] = value_at(X, row_of(below), node["feature"])
+        node["high"] = value_at(X, row_of(above), node["feature"])
         is_missing = rank_of(above) == MISSING
         node["threshold"] = np.inf if is_missing else midpoint(node["low"], node["high"])
 
@@ -175,7 +184,7 @@ def make_children(
     nodes: np.ndarray,
     index: int,
     rows: np.ndarray,
-    values: np.ndarray,
+    rival: Record,
     listed: np.ndarray,
     branches: np.ndarray,
 ) -> int:
@@ -183,8 +192,13 @@ def make_children(
     node = nodes[index]
     children = nodes[node["first_child"] : node["first_child"] + node["n_children"]]
     for i in range(len(rows)):
-        row = row_of(rows[i])
-        branches[row] = branch = branch_of(values[row], node, listed)
+        # The nearest value on the row's side of the threshold stands in for its own.
+        value = node["low"] if i <= rival["position"] else node["high"]
+        if rank_of(rows[i]) == MISSING:
+            value = np.nan
+        elif node["n_listed"]:
+            value = rank_of(rows[i])
+        branches[row_of(rows[i])] = branch = branch_of(value, node, listed)
         children[branch]["n_samples"] += 1
     largest = 0
     for branch in range(len(children)):

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from explorer.cart.compiled import Record, kernel, step
+from explorer.cart.matrix import Matrix, as_matrix, value_at
 
 # A node's children stand side by side, after their parent.
 NODE = np.dtype(
@@ -28,6 +29,7 @@ NODE = np.dtype(
     ]
 )
 CODE, BRANCH = 0, 1
+BATCH = 512
 
 
 @step
@@ -37,40 +39,46 @@ def branch_of(value: float, node: Record, listed: np.ndarray) -> int:
         return node["missing_branch"]
     if node["n_listed"] == 0:
         return int(value > node["threshold"])  # ≤ goes left
-    at, size = node["first_listed"], node["n_listed"]
+    code, at, size = int(value), np.uint64(node["first_listed"]), np.uint64(node["n_listed"])
     while size > 1:  # binary search
-        half = size // 2
-        at += half * (listed[at + half, CODE] <= value)
+        half = size >> np.uint64(1)
+        # `if listed code <= code: at += half`, with no jump for the processor to mispredict.
+        at += half * np.uint64(-((listed[at + half, CODE] - code - 1) >> 32))
         size -= half
-    return listed[at, BRANCH] if listed[at, CODE] == value else node["unlisted_branch"]
+    return listed[at, BRANCH] if listed[at, CODE] == code else node["unlisted_branch"]
 
 
 def route(X: np.ndarray, nodes: np.ndarray, listed: np.ndarray) -> np.ndarray:
     """The leaf that each row reaches."""
-    X, reached = X.view(), np.zeros(len(X), np.uintp)
-    X.flags.writeable = False  # or the kernel would be compiled for both kinds of array
-    if nodes[0]["n_children"]:
-        _descend(X, nodes, listed, reached, np.empty(128, np.uintp))
+    reached = np.zeros(len(X), np.uintp)
+    _descend(as_matrix(X), nodes, listed, reached, np.empty(BATCH, np.uintp), np.empty(BATCH))
     return reached.view(np.intp)
 
 
 @kernel
 def _descend(
-    X: np.ndarray, nodes: np.ndarray, listed: np.ndarray, reached: np.ndarray, moving: np.ndarray
+    X: Matrix,
+    nodes: np.ndarray,
+    listed: np.ndarray,
+    reached: np.ndarray,
+    moving: np.ndarray,
+    values: np.ndarray,
 ) -> None:
     """A batch of rows takes each step together, so that their waits for memory overlap."""
-    for first in range(0, len(X), len(moving)):
-        n_moving = min(len(moving), len(X) - first)
+    for first in range(0, len(reached), BATCH):
+        n_moving = min(BATCH, len(reached) - first)
         for i in range(n_moving):
             moving[i] = first + i
         while n_moving:
-            batch, n_moving = moving[:n_moving], 0
-            for i in range(len(batch)):
-                row = moving[n_moving] = batch[i]
-                node = nodes[reached[row]]
-                child = node["first_child"] + branch_of(X[row, node["feature"]], node, listed)
-                reached[row] = child
-                n_moving += nodes[child]["n_children"] > 0
+            n_before, n_moving = n_moving, 0
+            for i in range(n_before):  # drop the rows that have reached a leaf
+                row = moving[np.uint64(n_moving)] = moving[i]
+                n_moving += nodes[reached[row]]["n_children"] > 0
+            for i in range(n_moving):
+                values[i] = value_at(X, moving[i], nodes[reached[moving[i]]]["feature"])
+            for i in range(n_moving):
+                node = nodes[reached[moving[i]]]
+                reached[moving[i]] = node["first_child"] + branch_of(values[i], node, listed)
 
 
 @step

@@ -7,9 +7,11 @@ its code. Missing values come last.
 import numpy as np
 
 from explorer.cart.compiled import kernel, step
+from explorer.cart.matrix import Matrix, as_matrix, value_at
 
 MISSING = 2**31 - 1
 _LARGEST = 2**63 - 1
+_BLOCK = 512
 
 
 @step
@@ -22,46 +24,55 @@ def row_of(entry: int) -> int:
     return entry & 0xFFFFFFFF
 
 
-def sort_columns(columns: np.ndarray, n_categories: np.ndarray) -> np.ndarray:
+def sort_columns(X: np.ndarray, n_categories: np.ndarray) -> np.ndarray:
     """The entries of every column, in rising order.
 
     NumPy sorts integers several times faster than it argsorts floats. So each value becomes an
     integer key whose last bits give way to the row number, and the keys are sorted.
     """
-    row_mask = 2 ** columns.shape[1].bit_length() - 1
-    entries = np.empty(columns.shape, np.int64)
-    _write_keys(columns, row_mask, entries)
+    matrix, row_mask = as_matrix(X), 2 ** len(X).bit_length() - 1
+    entries, lost_bits = np.empty(X.shape[::-1], np.int64), np.zeros(X.shape[1], np.int64)
+    _write_keys(matrix, row_mask, entries, lost_bits)
     entries.sort(axis=1)
     feature = 0
-    while (feature := _keys_to_entries(columns, n_categories, row_mask, entries, feature)) >= 0:
+    while (feature := _rank(matrix, n_categories, row_mask, entries, lost_bits, feature)) >= 0:
         # Values that differ only in the bits that gave way are out of order. A stable sort mends
         # a nearly sorted column in linear time.
         keys = entries[feature]
-        keys[:] = keys[np.argsort(columns[feature, keys & row_mask], kind="stable")]
+        keys[:] = keys[np.argsort(X[keys & row_mask, feature], kind="stable")]
     return entries
 
 
 @kernel
-def _write_keys(columns: np.ndarray, row_mask: int, keys: np.ndarray) -> None:
-    for feature in range(len(columns)):
-        for row in range(columns.shape[1]):
-            value = columns[feature, row] + 0.0  # makes −0.0 into 0.0
-            bits = np.float64(value).view(np.int64)
-            key = bits ^ _LARGEST if bits < 0 else bits  # negative floats count down
-            keys[feature, row] = (_LARGEST if np.isnan(value) else key) & ~row_mask | row
+def _write_keys(X: Matrix, row_mask: int, keys: np.ndarray, lost_bits: np.ndarray) -> None:
+    for start in range(0, keys.shape[1], _BLOCK):  # a block of rows stays in the processor's cache
+        for feature in range(len(keys)):
+            block, lost = keys[feature][start : start + _BLOCK], 0
+            for i in range(len(block)):
+                value = value_at(X, start + i, feature) + 0.0  # makes −0.0 into 0.0
+                bits = np.float64(value).view(np.int64)
+                key = bits ^ _LARGEST if bits < 0 else bits  # negative floats count down
+                block[i] = (_LARGEST if np.isnan(value) else key) & ~row_mask | start + i
+                lost |= bits & row_mask
+            lost_bits[feature] |= lost
 
 
 @kernel
-def _keys_to_entries(
-    columns: np.ndarray, n_categories: np.ndarray, row_mask: int, keys: np.ndarray, first: int
+def _rank(
+    X: Matrix,
+    n_categories: np.ndarray,
+    row_mask: int,
+    keys: np.ndarray,
+    lost_bits: np.ndarray,
+    first: int,
 ) -> int:
-    """Rank the columns from `first` on. Stop at one that is out of order, and return it, or −1."""
-    for feature in range(first, len(columns)):
-        values, column = columns[feature], keys[feature]
-        exact = True  # whether equal keys always mean equal values
-        for i in range(1, len(column)):
+    """Turn keys into entries, from column `first` on. Return one that is out of order, or −1."""
+    for feature in range(first, len(keys)):
+        column, exact = keys[feature], True  # whether equal keys always mean equal values
+        for i in range(1, len(column) if lost_bits[feature] else 0):
             if column[i - 1] | row_mask == column[i] | row_mask:
-                before, after = values[column[i - 1] & row_mask], values[column[i] & row_mask]
+                before = value_at(X, column[i - 1] & row_mask, feature)
+                after = value_at(X, column[i] & row_mask, feature)
                 if before > after:
                     return feature
                 exact &= not before < after
@@ -71,10 +82,10 @@ def _keys_to_entries(
             if key == _LARGEST:
                 rank = MISSING
             elif n_categories[feature]:
-                rank = int(values[row])
+                rank = int(value_at(X, row, feature))
             elif exact or key != previous:
                 rank += key != previous
             else:
-                rank += values[row] > values[row_of(column[i - 1])]
+                rank += value_at(X, row, feature) > value_at(X, row_of(column[i - 1]), feature)
             column[i], previous = rank << 32 | row, key
     return -1

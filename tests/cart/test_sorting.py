@@ -24,7 +24,7 @@ POOLS = {
 def test_rows_rise_and_equal_values_share_a_rank(pool, n_rows):
     columns = np.random.default_rng(n_rows).choice(pool, (3, n_rows))
     columns[2].sort()
-    for values, entries in zip(columns, sort_columns(columns, np.zeros(3, int)), strict=True):
+    for values, entries in zip(columns, sort_columns(columns.T, np.zeros(3, int)), strict=True):
         rows, ranks = row_of(entries), rank_of(entries)
         assert rows.tolist() == np.argsort(values, kind="stable").tolist()
         present = ~np.isnan(values[rows])
@@ -34,4 +34,4 @@ def test_rows_rise_and_equal_values_share_a_rank(pool, n_rows):
 
 def test_a_category_is_ranked_by_its_code():
     columns = np.array([[7, np.nan, 0, 7, 3]])
-    assert rank_of(sort_columns(columns, np.array([8]))).tolist() == [[0, 3, 7, 7, MISSING]]
+    assert rank_of(sort_columns(columns.T, np.array([8]))).tolist() == [[0, 3, 7, 7, MISSING]]
