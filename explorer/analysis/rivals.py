@@ -5,12 +5,11 @@ from enum import Enum, auto
 
 import numpy as np
 
-from explorer.analysis.by_hand import tree_by_hand
 from explorer.analysis.study import Fit
 from explorer.cart.features import Sample
 from explorer.cart.grow import grow
 from explorer.cart.impurity import entropy
-from explorer.cart.tree import Node, Split
+from explorer.cart.tree import Node
 from explorer.cart.workspace import TIE
 
 CURVE_POINTS = 240
@@ -50,11 +49,6 @@ def rivals_at(fit: Fit, rows: np.ndarray) -> list[Rival]:
     return _ranked(rivals, rules.gain_ratio)
 
 
-def try_split(fit: Fit, rows: np.ndarray, split: Split) -> Node:
-    """The root of a tree that has just this split of these rows."""
-    return tree_by_hand(fit.study.sample.take(rows), fit.settings, {(): split}).root
-
-
 def split_information(node: Node) -> float:
     return entropy(np.array([child.n_samples for child in node.children], float))
 
@@ -69,7 +63,7 @@ def are_tied(one: Node, other: Node, by_ratio: bool = False) -> bool:
     return abs(difference) <= 2 * TIE * one.impurity
 
 
-def why_leaf(fit: Fit, leaf: Node) -> Stop:
+def why_leaf(fit: Fit, leaf: Node, rivals: list[Rival]) -> Stop:
     rows, n_train = fit.training_rows(leaf), len(fit.study.train)
     y, rules = fit.study.sample.y[rows], fit.settings.rules(n_train)
     if y.min() == y.max():
@@ -78,7 +72,6 @@ def why_leaf(fit: Fit, leaf: Node) -> Stop:
         return Stop.MAX_DEPTH
     if len(rows) < rules.min_samples_split:
         return Stop.MIN_SAMPLES_SPLIT
-    rivals = rivals_at(fit, rows)
     if not rivals:
         unlimited = replace(fit, settings=replace(fit.settings, min_samples_leaf=1))
         return Stop.MIN_SAMPLES_LEAF if rivals_at(unlimited, rows) else Stop.SAME_VALUES

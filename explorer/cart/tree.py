@@ -99,6 +99,11 @@ class Tree:
         totals = np.bincount(self.nodes["feature"], self.decreases, len(self.features))
         return totals / (totals.sum() or 1.0)
 
+    def features_used(self) -> list[int]:
+        """The features that the tree asks about, the most important first."""
+        used = np.unique(self.nodes["feature"][self.is_inner])
+        return used[np.argsort(-self.importances()[used], kind="stable")].tolist()
+
     def passed_down(self, values: np.ndarray, combine: np.ufunc) -> np.ndarray:
         """Combine each node's value with those of all its ancestors."""
         values = values.copy()

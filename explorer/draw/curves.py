@@ -8,7 +8,7 @@ from explorer.draw.figure import CLEAR, Figure, axis, figure, hover, hovering, l
 from explorer.draw.palette import ACCENT, GREY, class_colour, translucent
 
 
-def curve_figure(curve: Curve, name: str, regression: bool) -> Figure:
+def curve_figure(curve: Curve, name: str, regression: bool, current: int | None) -> Figure:
     """Settings are evenly spaced, from small trees to large. Bands are ± one standard deviation."""
     x, labels = np.arange(len(curve.settings)), [f"{value:g}" for value in curve.settings]
     traces = []
@@ -33,10 +33,12 @@ def curve_figure(curve: Curve, name: str, regression: bool) -> Figure:
         traces.append(
             markers(title, [at], [mean[at]], marker | {"line": {"width": 2 * (title != "best")}})
         )
+    here = {"type": "line", "x0": current, "x1": current, "yref": "paper", "y0": 0, "y1": 1}
     every = -(-len(x) // (10 if max(map(len, labels)) < 4 else 7))
     return figure(
         traces,
         xaxis=axis(f"{name} (larger trees →)", tickvals=x[::every], ticktext=labels[::every]),
         yaxis=axis(words.score_name(regression), tickformat="" if regression else ".0%"),
         showlegend=True,
+        shapes=[] if current is None else [here | {"line": {"color": GREY, "dash": "dot"}}],
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.cart.tree import Node, Tree
+from explorer.cart.tree import Node
 
 ACCENT = "#8b5cf6"  # only ever the selection
 GREY = "#8a8f98"
@@ -37,10 +37,11 @@ class Palette:
     span: tuple[float, float] | None  # the numbers at the two ends of the scale
 
     @classmethod
-    def of(cls, tree: Tree, y: np.ndarray | None = None) -> "Palette":
-        if tree.classes is not None:
+    def spanning(cls, numbers: np.ndarray | None) -> "Palette":
+        """None gives the palette of classes."""
+        if numbers is None:
             return cls(None)
-        low, high = np.quantile(tree.nodes["value"] if y is None else y, [0.02, 0.98]).tolist()
+        low, high = np.quantile(numbers, [0.02, 0.98]).tolist()
         return cls((low, high if high > low else low + abs(low) + 1))
 
     def hue(self, value: float) -> str:

@@ -26,7 +26,7 @@ _EDGE = {"arrowhead": "none", "color": translucent(GREY, 0.6), **_FONT}
 _LAYOUT_LOCK = threading.Lock()  # Graphviz keeps global state
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Diagram:
     tree: Tree
     palette: Palette
@@ -119,8 +119,8 @@ class Diagram:
 
 def to_image(tree: Tree, image_format: str, palette: Palette | None = None) -> bytes:
     """The tree as "svg" or "png". Past a few hundred nodes, the smaller branches stay folded."""
-    splits = top_splits(tree, MOST_IN_AN_IMAGE)
-    diagram = Diagram(tree, palette or Palette.of(tree), set(splits))
+    palette = palette or Palette.spanning(tree.nodes["value"] if tree.classes is None else None)
+    diagram = Diagram(tree, palette, set(top_splits(tree, MOST_IN_AN_IMAGE)))
     sharp = {"dpi": "200", "size": "60,40"} if image_format == "png" else {}
     return diagram.render(image_format, **sharp)
 

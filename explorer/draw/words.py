@@ -37,6 +37,10 @@ def score_name(regression: bool) -> str:
     return "R²" if regression else "accuracy"
 
 
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{number(seconds * 1000, 2)} ms"
+
+
 def count(amount: int, one: str, many: str = "") -> str:
     return f"{amount:,} {one if amount == 1 else many or one + 's'}"
 

@@ -1,9 +1,9 @@
 """What every page starts from: the table, the settings, and the trees that they give."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -17,6 +17,7 @@ from explorer.data.dataset import Task, make_dataset
 from explorer.draw.palette import Palette
 from explorer.ui import link
 from explorer.ui.choices import Question
+from explorer.ui.shelf import Shelf
 from explorer.ui.tables import SHARED, Shelves, Table
 
 Value = TypeVar("Value")
@@ -35,7 +36,7 @@ class Lesson:
     validated: bool
     afterwards: list[Callable[[], object]] = field(default_factory=list)  # then the page reruns
 
-    @cached_property
+    @property
     def prepared(self) -> tuple[Study, list[str]]:
         """The study and what was decided about its rows. ValueError if no tree is possible."""
         shelves, arguments = self.shelves, (self.table, self.question)
@@ -52,7 +53,7 @@ class Lesson:
     def study(self) -> Study:
         return self.plain_study.with_validation if self.validated else self.plain_study
 
-    @cached_property
+    @property
     def fit(self) -> Fit:
         return self.fit_with(self.study, self.settings)
 
@@ -60,11 +61,11 @@ class Lesson:
         message = "Growing the tree…"
         if not _compiled.is_set():
             message = "Compiling the learner for this computer. This takes a few seconds, once."
-        fit = self.slowly(message, self.shelves.fits, fit_tree, study, settings)
+        fit = self.slowly(message, fit_tree, study, settings, shelf=self.shelves.fits)
         _compiled.set()
         return fit
 
-    @cached_property
+    @property
     def reference(self) -> Reference | str | None:
         """scikit-learn's tree, or why it has none. None means that it is still working."""
         study, fits = self.study, self.shelves.fits
@@ -76,19 +77,35 @@ class Lesson:
         self.afterwards.append(lambda: _in_turn("_sklearn_turn", lambda: fits.get(*arguments)))
         return None
 
-    @cached_property
+    @property
     def palette(self) -> Palette:
-        return self.memo(Palette.of_study, self.plain_study)
+        return self.memo(_palette, self.plain_study)
 
     def memo(self, make: Callable[..., Value], *arguments: Any) -> Value:
         return self.shelves.pictures.get(make, *arguments)
 
-    def slowly(self, message: str, shelf: Any, make: Callable[..., Value], *arguments: Any) -> Value:
+    def slowly(
+        self, message: str, make: Callable[..., Value], *arguments: Any, shelf: Shelf | None = None
+    ) -> Value:
         """Work that may take a while. It shows a status, and a visitor runs one piece at a time."""
+        shelf = shelf or self.shelves.pictures
         if shelf.holds(make, *arguments):
             return shelf.get(make, *arguments)
         with self.status, st.spinner(message, show_time=True):
             return _in_turn("_turn", lambda: shelf.get(make, *arguments))
+
+    def stepwise(self, message: str, make: Callable[..., Value], *arguments: Any) -> Value:
+        """The same, for work that reports its progress to a function in `progress`."""
+        bar, started = self.status.empty(), time.monotonic()
+
+        def progress(share: float) -> None:
+            if time.monotonic() - started > 0.4:
+                bar.progress(share, message)
+
+        shelf = self.shelves.pictures
+        result = _in_turn("_turn", lambda: shelf.get(make, *arguments, progress=progress))
+        bar.empty()
+        return result
 
     def selected(self, fit: Fit) -> Node | None:
         path = link.get("node", link.path, None)
@@ -118,9 +135,15 @@ def _in_turn(name: str, work: Callable[[], Value]) -> Value:
         return work()
 
 
+def _palette(study: Study) -> Palette:
+    return Palette.spanning(study.training.y if study.regression else None)
+
+
 def _prepare(table: Table, asked: Question) -> tuple[Study, list[str]]:
     task: Task = "regression" if asked.regression else "classification"
-    rows = make_dataset(table.frame, asked.target, asked.features, task, asked.test_share, asked.seed)
+    rows = make_dataset(
+        table.frame, asked.target, asked.features, task, asked.test_share, asked.seed
+    )
     return Study.of(rows.X, rows.y, asked.regression, rows.train, rows.test), rows.notes
 
 

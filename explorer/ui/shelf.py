@@ -26,8 +26,8 @@ class Shelf:
         self._slots: OrderedDict[tuple, _Slot] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, make: Callable[..., Value], *arguments: Any) -> Value:
-        """`make(*arguments)`, whose result must depend on the arguments alone."""
+    def get(self, make: Callable[..., Value], *arguments: Any, **unkeyed: Any) -> Value:
+        """The result of `make`, which must depend on its positional arguments alone."""
         key = _key(make, arguments)
         with self._lock:
             slot = self._slots.setdefault(key, _Slot())
@@ -36,7 +36,7 @@ class Shelf:
                 self._slots.popitem(last=False)
         with slot.lock:
             if not slot.made:
-                slot.made.append(make(*arguments))
+                slot.made.append(make(*arguments, **unkeyed))
         return slot.made[0]
 
     def clear(self) -> None:

@@ -122,7 +122,9 @@ def _receive() -> None:
     before, upload = state.pop("_received", None), current()
     if received is not None:
         state["_received"] = file = File(received.name, received.getvalue())
-        state["_attempt"] = _Attempt(file, read_options.from_link() if _awaited() else ReadOptions())
+        state["_attempt"] = _Attempt(
+            file, read_options.from_link() if _awaited() else ReadOptions()
+        )
     elif upload and upload.file is before:
         del state["_upload"]
         if link.get("dataset", str, "") == UPLOAD:

@@ -1,0 +1,99 @@
+"""Small pieces of HTML: scores, the legend, class shares and the table of rival splits."""
+
+import numpy as np
+
+from explorer.analysis.rivals import Rival, are_tied, gain_ratio
+from explorer.analysis.study import Fit, Study
+from explorer.cart.tree import Node
+from explorer.draw import words
+from explorer.draw.arithmetic import gain_text
+from explorer.draw.escape import for_html, shorten
+from explorer.draw.palette import MISTAKE, SCALE, Palette, class_colour
+
+MOST_RIVALS = 100
+SPARK_WIDTH, SPARK_HEIGHT, SPARK_POINTS = 80, 20, 60
+
+
+def heading(title: str, fit: Fit | None = None, timed: bool = False) -> str:
+    facts = {}
+    if fit:
+        regression = fit.study.regression
+        unit = " R²" * regression
+        facts = {
+            f"train{unit}": words.score(fit.train_score, regression),
+            f"test{unit}": words.score(fit.test_score, regression),
+            "depth": f"{fit.tree.depth:,}",
+            "leaves": f"{fit.tree.n_leaves:,}",
+        }
+        if timed:
+            facts["fit"] = words.duration(fit.seconds)
+    spans = "".join(f"<span><small>{name}</small> <b>{v}</b></span>" for name, v in facts.items())
+    return f'<div class="heading"><h3>{for_html(title)}</h3>{spans}</div>'
+
+
+def legend(study: Study, palette: Palette, points: bool = True) -> str:
+    if palette.span:
+        low, high = map(words.number, palette.span)
+        ramp = f'<i class="scale" style="background:linear-gradient(90deg,{",".join(SCALE)})"></i>'
+        items = [f"<span>{for_html(shorten(study.target))}: {low}{ramp}{high}</span>"]
+    else:
+        assert study.sample.classes is not None
+        items = [_swatch(k, shorten(name)) for k, name in enumerate(study.sample.classes)]
+    if points:
+        held_out = ["◆ held out" if len(study.validation) else "◆ test"]
+        keys = ["● train", *held_out * (len(study.train) < len(study.sample.y))]
+        items += [f'<span class="key">{key}</span>' for key in keys]
+        if not study.regression:
+            items.append(f'<span class="key"><b style="color:{MISTAKE}">◯</b> misclassified</span>')
+    return f'<div class="legend">{"".join(items)}</div>'
+
+
+def shares(leaf: Node) -> str:
+    """A leaf's classes as a bar, largest first."""
+    order = np.argsort(-leaf.stats, kind="stable")[: np.count_nonzero(leaf.stats)].tolist()
+    share = leaf.stats / leaf.n_samples
+    bar = "".join(f'<b style="flex:{share[k]};background:{class_colour(k)}"></b>' for k in order)
+    names = "".join(
+        _swatch(k, f"{words.answer(leaf.tree, k)} {words.percent(share[k])}") for k in order[:8]
+    )
+    return (
+        f'<div class="shares"><div class="bar">{bar}</div><div class="legend">{names}</div></div>'
+    )
+
+
+def rivals_table(rivals: list[Rival], chosen: int, by_ratio: bool) -> str:
+    best, top = rivals[0].stump, max(rival.stump.gain for rival in rivals) or 1.0
+    rows = []
+    for rival in rivals[:MOST_RIVALS]:
+        stump = rival.stump
+        badge = "best" if stump is best else "tie" if are_tied(stump, best, by_ratio) else ""
+        figures = [stump.gain, *[gain_ratio(stump)] * by_ratio]
+        rows.append(
+            f'<tr data-pick="{rival.feature}" class="{"chosen" * (rival.feature == chosen)}">'
+            f"<td><button>{for_html(words.split_text(stump))}</button>"
+            f"{badge and f'<em>{badge}</em>'}</td><td>{_spark(rival, top)}</td>"
+            + "".join(f'<td class="figure">{gain_text(figure)}</td>' for figure in figures)
+            + "</tr>"
+        )
+    if rest := len(rivals) - len(rows):
+        rows.append(f"<tr><td>and {words.count(rest, 'weaker feature')}</td></tr>")
+    titles = "".join(f'<th class="figure">{t}</th>' for t in ["gain", *["ratio"] * by_ratio])
+    head = f"<tr><th>Each feature's best split</th><th>gain by threshold</th>{titles}</tr>"
+    return f"<table>{head}{''.join(rows)}</table>"
+
+
+def _swatch(label: int, text: str) -> str:
+    return f'<span><i style="background:{class_colour(label)}"></i>{for_html(text)}</span>'
+
+
+def _spark(rival: Rival, top: float) -> str:
+    """The feature's gain curve, on a scale that all features share."""
+    if len(rival.gains) < 2:
+        return ""
+    every = 1 + len(rival.gains) // SPARK_POINTS
+    kept = np.union1d(np.arange(0, len(rival.gains), every), [rival.gains.argmax()])
+    thresholds = rival.thresholds[kept] / 2  # halved, so that their difference cannot overflow
+    x = 1 + (thresholds - thresholds[0]) / (np.ptp(thresholds) or 1) * (SPARK_WIDTH - 2)
+    y = SPARK_HEIGHT - 1 - rival.gains[kept] / top * (SPARK_HEIGHT - 2)
+    points = " ".join(f"{across:.1f},{down:.1f}" for across, down in zip(x, y, strict=True))
+    return f'<svg width="{SPARK_WIDTH}" height="{SPARK_HEIGHT}"><polyline points="{points}"/></svg>'

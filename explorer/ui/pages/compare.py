@@ -1,0 +1,131 @@
+"""Is our tree the same as scikit-learn's?"""
+
+import streamlit as st
+
+from explorer.analysis.study import Fit
+from explorer.compare.differences import Cause, Verdict, judge
+from explorer.compare.reference import Reference
+from explorer.draw import panels, quality, words
+from explorer.draw import verdict as verdict_words
+from explorer.draw.regions import Plane
+from explorer.ui import components, controls, downloads, regions_view, text, tree_view
+from explorer.ui.lesson import Lesson, current, select
+
+TITLES = {"ours": "Our tree", "sklearn": "scikit-learn"}
+WORKING = "scikit-learn is still working…"
+MOST_MARKED, MOST_LISTED = 200, 10
+
+
+def compare(lesson: Lesson) -> None:
+    ours, reference = lesson.fit, lesson.reference
+    theirs = reference.fit if isinstance(reference, Reference) else reference or WORKING
+    verdict = lesson.memo(judge, ours, theirs) if isinstance(theirs, Fit) else None
+    with st.container(key="verdict"):
+        announce(verdict, theirs)
+    sides: dict[str, Fit | str] = {"ours": ours, "sklearn": theirs}
+    fits = [fit for fit in sides.values() if isinstance(fit, Fit)]
+    if lesson.projector:
+        chosen = controls.choice(
+            st.segmented_control,
+            "tree",
+            "Tree",
+            TITLES,
+            required=True,
+            label_visibility="collapsed",
+        )
+        sides = {chosen: sides[chosen]}
+    plane = regions_view.plane(lesson, ours)
+    for column, (name, fit) in zip(st.columns(len(sides)), sides.items(), strict=True):
+        with column:
+            side(lesson, name, fit, plane, verdict)
+    regions_view.footer(lesson, plane, fits)
+    if any(feature.kind == "category" for feature in ours.study.features):
+        st.caption(
+            "scikit-learn gets categories as one-hot columns. Its tree is drawn in your words."
+        )
+    else:
+        st.empty()
+    details(lesson, sides, verdict)
+
+
+def announce(verdict: Verdict | None, theirs: Fit | str) -> None:
+    if verdict is None:
+        st.info(text.led(str(theirs), "No verdict yet." if theirs is WORKING else "No verdict."))
+        return
+    title, sentence = verdict_words.headline(verdict)
+    only_ties = all(difference.cause is Cause.TIE for difference in verdict.differences)
+    (st.success if only_ties else st.info)(text.led(sentence, title))
+
+
+def side(lesson: Lesson, name: str, fit: Fit | str, plane: Plane, verdict: Verdict | None) -> None:
+    if isinstance(fit, str):
+        st.html(panels.heading(TITLES[name]))
+        tree_view.absent(lesson, f"{name}_tree", fit)
+        components.chart(f"{name}_regions", None, "No regions")
+        return
+    differences = verdict.differences[:MOST_MARKED] if verdict else []
+    marked = [each.ours if name == "ours" else each.theirs for each in differences]
+    node = lesson.selected(fit)
+    st.html(panels.heading(TITLES[name], fit, timed=True))
+    tree_view.show(lesson, f"{name}_tree", fit, node, marked=marked)
+    regions_view.show(lesson, f"{name}_regions", fit, plane, node)
+
+
+def details(lesson: Lesson, sides: dict[str, Fit | str], verdict: Verdict | None) -> None:
+    errors = "Residuals" if lesson.study.regression else "Confusion matrix"
+    for title, key, fill in (
+        (errors, "errors", show_errors),
+        ("Feature importances", "importances", show_importances),
+        ("Download", "download", show_downloads),
+    ):
+        drawer = controls.drawer(title, key)
+        if drawer.open:
+            for column, (name, fit) in zip(drawer.columns(len(sides)), sides.items(), strict=True):
+                with column:
+                    st.markdown(f"**{TITLES[name]}**")
+                    fill(lesson, name, fit if isinstance(fit, Fit) else None)
+    drawer = controls.drawer("Where the trees differ", "differences")
+    if drawer.open:
+        with drawer:
+            list_differences(verdict)
+
+
+def show_errors(lesson: Lesson, name: str, fit: Fit | None) -> None:
+    study = lesson.study
+    rows, which = (study.test, "test") if len(study.test) else (study.train, "training")
+    figure = None
+    if fit and study.regression:
+        figure = components.as_json(quality.residuals_figure(fit, rows, lesson.palette))
+    elif fit:
+        figure = components.as_json(quality.confusion_figure(fit, rows))
+    components.chart(f"{name}_errors", figure, "Errors")
+    st.caption(f"On {words.count(len(rows), f'{which} row')}.")
+
+
+def show_importances(lesson: Lesson, name: str, fit: Fit | None) -> None:
+    figure = fit and components.as_json(quality.importances_figure(fit))
+    components.chart(f"{name}_importances", figure, "Feature importances")
+
+
+def show_downloads(lesson: Lesson, name: str, fit: Fit | None) -> None:
+    if fit:
+        downloads.of_tree(fit, lesson.palette, name == "ours")
+    else:
+        st.empty()
+
+
+def list_differences(verdict: Verdict | None) -> None:
+    differences = verdict.differences if verdict else []
+    for position, difference in enumerate(differences[:MOST_LISTED]):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.button(
+                "Show", f"difference_{position}", on_click=select, args=[difference.ours.path]
+            )
+            text.say(verdict_words.explanation(difference))
+    if len(differences) > MOST_LISTED:
+        st.caption(f"And {len(differences) - MOST_LISTED:,} more, further down.")
+    if not differences:
+        st.caption("Nowhere." if verdict else "There is no second tree to compare with.")
+
+
+compare(current())

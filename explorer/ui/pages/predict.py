@@ -1,0 +1,119 @@
+"""Why this answer?"""
+
+import numpy as np
+import streamlit as st
+
+from explorer.analysis.study import Fit
+from explorer.analysis.what_if import leaf_of, rows_worst_first, smallest_changes
+from explorer.cart.tree import Node
+from explorer.compare.reference import Reference
+from explorer.draw import narration, panels, regions, words
+from explorer.ui import (
+    batch,
+    components,
+    controls,
+    link,
+    regions_view,
+    text,
+    tree_view,
+    value_input,
+)
+from explorer.ui.lesson import Lesson, current
+
+MOST_LISTED, MOST_INPUTS = 200, 24
+
+
+def predict(lesson: Lesson) -> None:
+    fit = lesson.fit
+    study = fit.study
+    worst = lesson.memo(listed_rows, fit)
+    position = link.get("row", study.position_of, worst[0])
+    row, typed = study.sample.X[position].copy(), value_input.read("set.", study.features)
+    row[list(typed)] = list(typed.values())
+    leaf = leaf_of(fit, row)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        row_picker(fit, worst, position, bool(typed))
+        inputs(fit, row)
+    left, right = lesson.halves()
+    with left:
+        st.html(panels.heading(f"The tree says {words.answer(fit.tree, leaf.value)}"))
+        tree_view.show(lesson, "predict_tree", fit, leaf, on_pick=None)
+        text.say(narration.reason(leaf))
+        if not study.regression:
+            st.html(panels.shares(leaf))
+    with right:
+        truth = "" if typed else words.answer(fit.tree, study.sample.y[position])
+        st.html(panels.heading((truth and f"The true answer is {truth}") or "A row of your own"))
+        plane = regions_view.plane(lesson, fit, through=row)
+        figure = regions.highlighted(regions_view.figure(lesson, fit, plane), fit, plane, leaf)
+        figure = regions.with_row(figure, plane, row, leaf.value)
+        components.chart("predict_regions", components.as_json(figure), "The row among the regions")
+        text.say(second_opinion(lesson, leaf, row))
+        changes = [narration.what_if(change, row) for change in smallest_changes(fit, row)[:2]]
+        text.say(" ".join(changes) or "No change to just one feature alters it.", "What if?")
+    regions_view.footer(lesson, plane, [fit], movable=False)
+    batch.show(lesson, fit)
+
+
+def listed_rows(fit: Fit) -> list[int]:
+    return rows_worst_first(fit)[:MOST_LISTED].tolist()
+
+
+def row_picker(fit: Fit, worst: list[int], position: int, edited: bool) -> None:
+    study = fit.study
+
+    def title(at: int) -> str:
+        truth, said = (words.answer(fit.tree, y[at]) for y in (study.sample.y, fit.predicted))
+        outcome = truth if truth == said else f"{truth}, predicted {said}"
+        return f"Row {study.row_numbers[at]} ({'test' if is_test[at] else 'train'}): {outcome}"
+
+    def choose(at: int | None) -> None:
+        link.forget("set.")
+        if at is not None:
+            link.put("row", study.row_numbers[at])
+
+    listed = list(dict.fromkeys([*worst, position]))
+    is_test = dict(zip(listed, np.isin(listed, study.test).tolist(), strict=True))
+    titles = {at: title(at) for at in listed}
+    controls.bound(
+        st.selectbox,
+        "row",
+        "Pick a row, worst answers first",
+        None if edited else position,
+        choose,
+        options=listed,
+        format_func=titles.get,
+        index=None,
+        placeholder="Your own values",
+        width=330,
+    )
+
+
+def inputs(fit: Fit, row: np.ndarray) -> None:
+    """Of a wide table, only the features that the tree leans on most."""
+    features, used = fit.study.features, fit.tree.features_used()
+    ranked = list(dict.fromkeys([*used, *range(len(features))]))
+    in_view = 4 if len(features) <= 4 else 3
+    for index in sorted(ranked[:in_view]):
+        value_input.show("set.", index, features[index], row[index])
+    if rest := ranked[in_view : max(MOST_INPUTS, len(used))]:
+        menu = st.popover("Others", key="other_values", on_change="rerun")
+        if menu.open:
+            with menu.container(horizontal=True, width=520):
+                for index in rest:
+                    value_input.show("set.", index, features[index], row[index])
+
+
+def second_opinion(lesson: Lesson, leaf: Node, row: np.ndarray) -> str:
+    reference = lesson.reference
+    if not isinstance(reference, Reference):
+        return reference or "scikit-learn is still working…"
+    try:
+        answer = words.answer(leaf.tree, reference.predict(row[None, :])[0])
+    except ValueError as error:
+        return str(error)
+    agrees = answer == words.answer(leaf.tree, leaf.value)
+    return f"scikit-learn's tree {'also says' if agrees else 'says'} {answer}."
+
+
+predict(current())

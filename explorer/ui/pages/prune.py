@@ -1,0 +1,195 @@
+"""How big should the tree be?"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from explorer.analysis import validation
+from explorer.analysis.stability import RESAMPLES, resampled_trees
+from explorer.analysis.study import Fit, Study
+from explorer.analysis.validation import Curve, cross_validate, pruning_path, unpruned
+from explorer.cart import prune as pruning
+from explorer.cart.learn import Settings
+from explorer.draw import panels, stability, words
+from explorer.draw.curves import curve_figure
+from explorer.ui import choices, components, controls, link, regions_view, text, tree_view
+from explorer.ui.lesson import Lesson, current
+
+VIEWS = {
+    "depth": "Depth",
+    "alpha": "Pruning path",
+    "reduced_error": "Reduced-error pruning",
+    "stability": "Stability",
+}
+FEWEST_ROWS = 2 * validation.FOLDS
+
+
+def prune(lesson: Lesson) -> None:
+    view = controls.views(VIEWS)
+    if len(lesson.plain_study.train) < FEWEST_ROWS and view in ("depth", "alpha"):
+        st.info(f"Cross-validation needs at least {FEWEST_ROWS} training rows.")
+        return
+    show = {"depth": by_depth, "alpha": by_alpha, "reduced_error": by_validation_rows}
+    show.get(view, by_resampling)(lesson)
+
+
+def by_depth(lesson: Lesson) -> None:
+    curve, fit = curves(lesson)[0], lesson.fit
+    advise(lesson, curve, "max_depth", lambda depth: apply(max_depth=int(depth)))
+    left, right = lesson.halves()
+    with left:
+        st.html(panels.heading("Your tree now", fit))
+        tree_view.show(lesson, "depth_tree", fit, lesson.selected(fit), tree_view.TALL)
+        st.html(panels.legend(fit.study, lesson.palette, points=False))
+    with right:
+        st.html(panels.heading("Deeper is not always better"))
+        show_curve(lesson, curve, "max_depth", tree_view.height(lesson))
+
+
+def by_alpha(lesson: Lesson) -> None:
+    curve, whole = curves(lesson)[1], whole_tree(lesson, lesson.plain_study)
+    goes_at, alphas, sizes = lesson.memo(path_of, whole)
+    advise(lesson, curve, "ccp_alpha", lambda alpha: apply(ccp_alpha=float(alpha)))
+    leaves = link.get("leaves", link.between(1), sizes[curve.simplest_good])
+    step = int(np.abs(sizes - min(leaves, sizes[-1])).argmin())
+    left, right = lesson.halves()
+    with left:
+        if len(sizes) > 1:
+            label = f"Leaves kept (ccp_alpha = {alphas[step]:g})"
+            controls.bound(
+                st.select_slider, "leaves", label, int(sizes[step]), options=sizes.tolist()
+            )
+        kept = pruning.stronger_than(goes_at, alphas[step])
+        pruned = lesson.memo(cut, whole, kept.tobytes())
+        show_cut_tree(lesson, whole, pruned, kept, tree_view.TALL)
+    with right:
+        show_curve(lesson, curve, "ccp_alpha", "max(235px, 30vh)", step)
+        plane = regions_view.plane(lesson, whole)
+        regions_view.show(lesson, "prune_regions", pruned, plane, lesson.selected(pruned))
+    regions_view.footer(lesson, plane, [pruned])
+
+
+def by_validation_rows(lesson: Lesson) -> None:
+    study = lesson.plain_study.with_validation
+    whole = lesson.memo(grown_without_pruning, study, unpruned(lesson.settings))
+    kept = lesson.memo(kept_by_validation, whole)
+    pruned = lesson.memo(cut, whole, kept.tobytes())
+    before, after = (
+        words.score(study.score(fit.predicted, study.validation), study.regression)
+        for fit in (whole, pruned)
+    )
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        text.say(
+            f"We set aside {len(study.validation):,} of the training rows and grow a whole tree on "
+            "the rest. Working up from the leaves, we cut each split that does not help on the "
+            f"rows set aside. That leaves {pruned.tree.n_leaves:,} of {whole.tree.n_leaves:,} "
+            f"leaves, and takes their {words.score_name(study.regression)} from {before} to {after}."
+        )
+        st.button("Use this tree", on_click=apply, kwargs={"reduced_error": True}, type="primary")
+    left, right = lesson.halves()
+    with left:
+        show_cut_tree(lesson, whole, pruned, kept, tree_view.TALL)
+    with right:
+        st.html(panels.heading("Its regions"))
+        plane, node = regions_view.plane(lesson, whole), lesson.selected(pruned)
+        regions_view.show(lesson, "prune_regions", pruned, plane, node, tree_view.height(lesson))
+    regions_view.footer(lesson, plane, [pruned])
+
+
+def by_resampling(lesson: Lesson) -> None:
+    fit = lesson.fit
+    trees = lesson.stepwise("Refitting on resamples…", resampled_trees, fit.study, fit.settings)
+    st.markdown(
+        f"We drew the training rows again, with replacement, {RESAMPLES} times, and grew a tree on "
+        "each draw. Where the lines pile up the trees agree. Where they scatter, the boundary is "
+        "an accident of the sample. Try a smaller max_depth."
+    )
+    plane, height = regions_view.plane(lesson, fit), tree_view.height(lesson)
+    left, right = lesson.halves()
+    with left:
+        st.html(panels.heading("The first question"))
+        figure = stability.roots_figure(trees)
+        components.chart("roots", components.as_json(figure), "Root splits", "150px")
+        tree_view.show(lesson, "stability_tree", fit, lesson.selected(fit))
+    with right:
+        st.html(panels.heading("The boundary"))
+        figure = stability.boundaries_figure(trees, fit, plane, lesson.palette)
+        components.chart("boundaries", components.as_json(figure), "Boundaries", height)
+    regions_view.footer(lesson, plane, [fit])
+
+
+def curves(lesson: Lesson) -> tuple[Curve, Curve]:
+    whole = whole_tree(lesson, lesson.plain_study)
+    return lesson.stepwise("Cross-validating…", both_curves, whole)
+
+
+def whole_tree(lesson: Lesson, study: Study) -> Fit:
+    return lesson.fit_with(study, unpruned(lesson.settings))
+
+
+def both_curves(whole: Fit, progress: validation.Progress) -> tuple[Curve, Curve]:
+    depths = np.arange(1, min(max(whole.tree.depth, 2), validation.DEEPEST) + 1)
+    alphas = pruning_path(whole.tree).alphas
+    return cross_validate(whole.study.training, whole.settings, depths, alphas, progress)
+
+
+def path_of(whole: Fit) -> validation.PruningPath:
+    return pruning_path(whole.tree)
+
+
+def grown_without_pruning(study: Study, settings: Settings) -> Fit:
+    return Fit(study, settings, validation.learn(study.training, settings))
+
+
+def kept_by_validation(whole: Fit) -> np.ndarray:
+    return whole.kept_by_validation()
+
+
+def cut(whole: Fit, kept: bytes) -> Fit:
+    return whole.cut(np.frombuffer(kept, bool))
+
+
+def advise(lesson: Lesson, curve: Curve, name: str, use: Callable[[Any], None]) -> None:
+    best, simplest = curve.settings[[curve.best, curve.simplest_good]]
+    score = words.score(curve.validation[:, curve.best].mean(), lesson.study.regression)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.say(
+            f"Cross-validation scores best, {score}, at {name} = {best:g}. The simplest tree "
+            f"within one standard error of that has {name} = {simplest:g}."
+        )
+        st.button(f"Use the best: {best:g}", "use_best", on_click=use, args=[best])
+        label = f"Use the simplest: {simplest:g}"
+        st.button(label, "use_simplest", on_click=use, args=[simplest], type="primary")
+
+
+def apply(
+    max_depth: int | None = None, ccp_alpha: float = 0.0, reduced_error: bool = False
+) -> None:
+    """One way of limiting the size, and no other: that is the tree that was scored."""
+    choices.put_depth(max_depth)
+    link.put("ccp_alpha", ccp_alpha or None)
+    link.put("reduced_error", reduced_error or None)
+    link.put("max_leaf_nodes", None)
+    link.put("leaves", None)
+    st.toast("Applied. Every page now uses this tree.")
+
+
+def show_curve(lesson: Lesson, curve: Curve, name: str, height: str, at: int | None = None) -> None:
+    if name == "max_depth" and lesson.settings.max_depth in curve.settings:
+        at = list(curve.settings).index(lesson.settings.max_depth)
+    figure = curve_figure(curve, name, lesson.study.regression, at)
+    components.chart("curve", components.as_json(figure), f"Score against {name}", height)
+    st.caption("Five folds of the training rows, ± one standard deviation. Test rows play no part.")
+
+
+def show_cut_tree(
+    lesson: Lesson, whole: Fit, pruned: Fit, kept: np.ndarray, frame: tuple[int, int]
+) -> None:
+    st.html(panels.heading("Pruned", pruned))
+    greyed = ~whole.tree.survivors(kept)
+    tree_view.show(lesson, "prune_tree", whole, lesson.selected(whole), frame, greyed=greyed)
+
+
+prune(current())

@@ -1,0 +1,100 @@
+"""Why this split?"""
+
+import inspect
+
+import pandas as pd
+import streamlit as st
+
+from explorer.analysis.by_hand import try_split
+from explorer.analysis.rivals import Rival, are_tied, rivals_at, why_leaf
+from explorer.analysis.study import Fit
+from explorer.cart import split_search
+from explorer.cart.tree import Node, Path
+from explorer.draw import narration, panels, words
+from explorer.draw.arithmetic import arithmetic, gain_text
+from explorer.draw.split_data import split_figure
+from explorer.ui import components, controls, link, split_picker, table_view, text, tree_view
+from explorer.ui.lesson import Lesson, current
+
+
+def splits(lesson: Lesson) -> None:
+    fit = lesson.fit
+    node = lesson.selected(fit) or fit.tree.root
+    rivals = lesson.slowly("Trying every split…", search, fit, node.path)
+    names = [feature.name for feature in fit.study.features]
+    usual = rivals[0].feature if rivals else (node.parent and node.parent.feature_idx) or 0
+    index = link.get("feature", names.index, usual)
+    left, right = lesson.halves()
+    with left:
+        st.html(panels.heading("Click a node to see why it splits"))
+        tree_view.show(lesson, "splits_tree", fit, node)
+        st.html(panels.legend(fit.study, lesson.palette, points=False))
+        if rivals:
+            table = panels.rivals_table(rivals, index, fit.settings.criterion == "gain_ratio")
+            components.mount("panel", "rivals", table, pick=lambda i: link.put("feature", names[i]))
+    with right:
+        st.html(panels.heading("Why no split?" if node.is_leaf else "Why this split?"))
+        text.say(explanation(lesson, fit, node, rivals))
+        working(lesson, fit, node, index, rivals)
+    on_demand(lesson, fit, node)
+
+
+def search(fit: Fit, path: Path) -> list[Rival]:
+    return rivals_at(fit, fit.training_rows(fit.tree.at(path)))
+
+
+def explanation(lesson: Lesson, fit: Fit, node: Node, rivals: list[Rival]) -> str:
+    criterion = fit.settings.criterion
+    sentences = [f"This node holds {narration.place(node)} ({words.shares_text(node)})."]
+    if node.is_leaf:
+        stop = why_leaf(fit, node, rivals)
+        sentences.append(narration.why_stopped(stop, fit.settings, lesson.validated))
+    sentences.append(narration.same_answer_twice((node.is_leaf and node.parent) or node, criterion))
+    return " ".join(sentences)
+
+
+def working(lesson: Lesson, fit: Fit, node: Node, index: int, rivals: list[Rival]) -> None:
+    """The rows along one feature, then the arithmetic of its best split or of the user's."""
+    rival = next((rival for rival in rivals if rival.feature == index), None)
+    rows, own = fit.training_rows(node), None
+    picture, sums = st.container(), st.container()
+    if rivals and st.toggle("Try your own split", key="trying"):
+        with st.container(horizontal=True):
+            titles = controls.titled(feature.name for feature in fit.study.features)
+            name = fit.study.features[index].name
+            controls.choice(st.selectbox, "feature", "Feature", titles, name, width=170)
+            split = split_picker.show(lesson, fit, node, index, "own")
+        if split:
+            own = try_split(fit, rows, split)
+            best = rivals[0].stump
+            outcome = "as good as" if are_tied(own, best) else "against"
+            text.say(
+                f"{outcome} {gain_text(best.gain)} for the search's {words.split_text(best)}.",
+                f"Yours gains {gain_text(own.gain)},",
+            )
+    with picture:
+        figure = split_figure(fit.study, rows, index, rival, own, lesson.palette)
+        components.chart("split_data", components.as_json(figure), "The node's rows, and the gain")
+    if stump := own or (rival and rival.stump):
+        with sums:
+            name = words.impurity_name(fit.settings.criterion)
+            text.caption(f"The {name} before and after asking {words.split_text(stump)}:")
+            st.latex(arithmetic(stump, fit.settings.criterion))
+
+
+def on_demand(lesson: Lesson, fit: Fit, node: Node) -> None:
+    drawer = controls.drawer("The rows in this node", "node_rows")
+    if drawer.open:
+        with drawer:
+            numbers = fit.study.row_numbers[fit.training_rows(node)]
+            columns = [lesson.question.target, *lesson.question.features]
+            rows: pd.DataFrame = lesson.table.frame.iloc[numbers[: table_view.MOST_ROWS] - 1]
+            table_view.show(rows[columns], len(numbers))
+    drawer = controls.drawer("The source of the search", "source")
+    if drawer.open:
+        with drawer:
+            st.caption("This is the code that is running now: explorer/cart/split_search.py.")
+            st.code(inspect.getsource(split_search), line_numbers=True, height=480)
+
+
+splits(current())

@@ -1,0 +1,123 @@
+"""Decision regions on the page, and the controls of the slice that they show."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from explorer.analysis.rivals import rivals_at
+from explorer.analysis.study import Fit, Study
+from explorer.cart.tree import Node
+from explorer.draw import panels, regions, words
+from explorer.draw.figure import Figure
+from explorer.draw.regions import Plane
+from explorer.ui import choices, components, controls, link, text, value_input
+from explorer.ui.lesson import Lesson, select
+
+MOST_HELD = 24
+
+
+def plane(lesson: Lesson, fit: Fit, through: np.ndarray | None = None) -> Plane:
+    """The slice that the link asks for. `fit` chooses its default axes."""
+    study = fit.study
+    names = [feature.name for feature in study.features]
+    chosen = [link.get(axis, names.index, None) for axis in "xy"]
+    spare = [index for index in lesson.memo(_usual_axes, fit) if index not in chosen]
+    axes = [spare.pop(0) if index is None and spare else index for index in chosen]
+    if axes[0] == axes[1]:
+        axes[1] = spare[0] if spare else None
+    row = study.typical.copy() if through is None else through
+    if through is None:
+        for index, value in value_input.read("at.", study.features).items():
+            row[index] = value
+    return lesson.memo(_plane, study, tuple(i for i in axes if i is not None), row.tobytes())
+
+
+def show(
+    lesson: Lesson,
+    key: str,
+    fit: Fit,
+    plane: Plane,
+    node: Node | None,
+    height: str = components.HALF_SCREEN,
+) -> None:
+    base = figure(lesson, fit, plane)
+
+    def pick(leaf: int) -> None:
+        if 0 <= leaf < len(fit.tree.nodes):  # the tree may have changed since the click
+            select(Node(fit.tree, leaf).path)
+
+    shown = regions.highlighted(base, fit, plane, node) if node else base
+    components.chart(key, components.as_json(shown), "Decision regions", height, pick)
+
+
+def figure(lesson: Lesson, fit: Fit, plane: Plane) -> Figure:
+    return lesson.memo(regions.regions_figure, fit, plane, lesson.palette)
+
+
+def footer(lesson: Lesson, plane: Plane, fits: Sequence[Fit], movable: bool = True) -> None:
+    """The legend, what the slice holds still, and the controls that change it."""
+    study = plane.study
+    used = dict.fromkeys(index for fit in fits for index in fit.tree.features_used())
+    held = [index for index in used if index in plane.held]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(lesson.memo(panels.legend, study, lesson.palette))
+        if len(study.features) > 1:
+            menu = st.popover("Axes and slice", key="slice", on_change="rerun", type="tertiary")
+            if menu.open:
+                with menu:
+                    _controls(lesson, plane, held[:MOST_HELD] * movable)
+    notes = []
+    if held:
+        values = [
+            f"{words.shorten(study.features[i].name)} = "
+            f"{words.value_text(plane.held[i], study.features[i])}"
+            for i in held
+        ]
+        notes.append(
+            f"The regions are a slice at {words.series(values, 'and', 4)}. Each point keeps its "
+            "own values, so its prediction may differ from the region behind it."
+        )
+    if len(plane.rows) < len(study.sample.y):
+        notes.append(f"The points are {len(plane.rows):,} of {len(study.sample.y):,} rows.")
+    text.caption(" ".join(notes))
+
+
+def _controls(lesson: Lesson, plane: Plane, held: list[int]) -> None:
+    features = plane.study.features
+    titles = controls.titled(feature.name for feature in features)
+    shown = [features[index].name for index in plane.axes]
+
+    def set_axis(position: int, name: str) -> None:
+        other = shown[position] if name == shown[1 - position] else shown[1 - position]
+        link.put("xy"[position], name)
+        link.put("yx"[position], other)
+
+    with st.container(horizontal=True, width=340):
+        for position, label in enumerate(("Across", "Up")):
+            options = {"options": list(titles), "format_func": titles.get, "width": 156}
+            write = partial(set_axis, position)
+            controls.bound(st.selectbox, "xy"[position], label, shown[position], write, **options)
+        for index in held:
+            value_input.show("at.", index, features[index], plane.held[index])
+    if len(features) > 2:
+        st.button(
+            "Retrain on just these two",
+            on_click=choices.put_features,
+            args=(lesson.table, lesson.question.target, shown),
+            help="Then the picture is the whole tree, not a slice of it.",
+        )
+
+
+def _usual_axes(fit: Fit) -> list[int]:
+    """The two most important features, in column order. The root's rivals fill a gap."""
+    best = fit.tree.features_used()
+    if len(best) < 2:
+        best += [rival.feature for rival in rivals_at(fit, fit.study.glimpse)]
+    return sorted(list(dict.fromkeys([*best, *range(len(fit.study.features))]))[:2])
+
+
+def _plane(study: Study, axes: tuple[int, ...], row: bytes) -> Plane:
+    values = enumerate(np.frombuffer(row).tolist())
+    return Plane(study, axes, {index: value for index, value in values if index not in axes})

@@ -1,0 +1,97 @@
+"""A tree on the page. All pages share its look, its folding and its selected node."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from explorer.analysis.study import Fit
+from explorer.cart.tree import Node, Path
+from explorer.draw import tree_picture
+from explorer.draw.palette import Palette
+from explorer.draw.tree import Diagram
+from explorer.ui import components, link
+from explorer.ui.lesson import Lesson, select
+
+Picture = dict[str, Any]
+MOST_OPENED = 20
+# The frame that a tree is folded to fit, in pixels on a 1366 × 768 screen, and its CSS height.
+SHORT, TALL, PROJECTED = (500, 296), (500, 420), (720, 390)
+_HEIGHTS = {SHORT: "max(298px, 38vh)", TALL: "max(422px, 55vh)", PROJECTED: "max(420px, 68vh)"}
+
+
+def show(
+    lesson: Lesson,
+    key: str,
+    fit: Fit,
+    selected: Node | None,
+    frame: tuple[int, int] = SHORT,
+    *,
+    marked: Iterable[Node] = (),
+    greyed: np.ndarray | None = None,
+    on_pick: Callable[[Path], object] | None = select,
+    picture: Picture | None = None,
+) -> None:
+    """A folded node that hides a `marked` one is marked in its place."""
+    frame, work = PROJECTED if lesson.projector else frame, link.table_work()
+    opened, everything, unfold = work.get("opened", ()), work.get("unfolded", False), ""
+    if picture is None:
+        reveal = (*[(*path, 0) for path in opened], *([(*selected.path, 0)] if selected else []))
+        base = lesson.memo(_fitting, fit, lesson.palette, frame)
+        picture = lesson.memo(_picture, base, fit.settings.criterion, reveal, everything)
+        if any(node["folded"] for node in picture["nodes"].values()):
+            unfold = "Unfold"
+        if everything:
+            unfold = "Fold"
+    drawn = picture["nodes"]
+
+    def pick(node: dict[str, Any]) -> None:
+        path = tuple(map(int, node["path"]))
+        if node["folded"]:
+            work["opened"] = (*opened, path)[-MOST_OPENED:]
+        if on_pick:
+            on_pick(path)
+
+    data = {
+        "picture": picture,
+        "selected": selected and _drawn_for(selected, drawn),
+        "marked": sorted({_drawn_for(node, drawn) for node in marked}),
+        "greyed": [] if greyed is None else [index for index in drawn if greyed[index]],
+        "pickable": on_pick is not None,
+        "unfold": unfold,
+        "smallest": tree_picture.SMALLEST_SCALE * (1.35 if lesson.projector else 1),
+        "height": _HEIGHTS[frame],
+        "label": "Decision tree. Arrow keys move between nodes, and Enter selects one.",
+    }
+    components.mount(
+        "tree",
+        key,
+        data,
+        pick=pick,
+        unfold=lambda _: work.update(unfolded=not everything, opened=()),
+    )
+
+
+def absent(lesson: Lesson, key: str, message: str) -> None:
+    """The empty frame, so that no earlier tree stays beside new settings."""
+    data = {"message": message, "height": _HEIGHTS[PROJECTED if lesson.projector else SHORT]}
+    components.mount("tree", key, data, pick=lambda _: None, unfold=lambda _: None)
+
+
+def height(lesson: Lesson) -> str:
+    """For a picture that stands beside a tall tree."""
+    return _HEIGHTS[PROJECTED if lesson.projector else TALL]
+
+
+def _fitting(fit: Fit, palette: Palette, frame: tuple[int, int]) -> Diagram:
+    return tree_picture.fitting(Diagram(fit.tree, palette, ()), *frame)
+
+
+def _picture(base: Diagram, criterion: str, reveal: tuple[Path, ...], everything: bool) -> Picture:
+    return tree_picture.picture(tree_picture.opened(base, reveal, everything), criterion)
+
+
+def _drawn_for(node: Node, drawn: dict[int, Any]) -> int:
+    while node.index not in drawn and node.parent:
+        node = node.parent
+    return node.index
