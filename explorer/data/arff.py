@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from explorer.data.cells import Cells, columns_from_rows
-from explorer.data.limits import check_shape
+from explorer.data.limits import check_rows
 
 _START = re.compile(rb"(?:\s*+%[^\r\n]*+)*+\s*+@relation\b", re.IGNORECASE)
+_DATA_LINE = re.compile(r"\n[ \t]*[^%@\s]")
 _TYPED_ATTRIBUTE = re.compile(
-    r"""^[ \t]*@attribute\s+('[^\n]*?'|"[^\n]*?"|[^\s{]+)\s+(?:numeric|real|integer|date)\b.*""",
-    re.IGNORECASE | re.MULTILINE,
+    r"""@attribute\s+('[^\n]*?'|"[^\n]*?"|[^\s{]+)\s+(?:numeric|real|integer|date)\b.*""",
+    re.IGNORECASE,
 )
 
 
@@ -21,9 +22,10 @@ def read_arff(text: str) -> Cells:
     # scikit-learn's copy of liac-arff. SciPy's reader refuses strings, accents and sparse rows.
     from sklearn.externals import _arff as liac
 
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Numbers and dates come out as text, to be read by the same rules as in every other format.
-    text = _TYPED_ATTRIBUTE.sub(r"@attribute \1 string", re.sub(r"\r\n?", "\n", text))
-    text = re.sub(r"(?im)^[ \t]*(@relation|@attribute)\t", r"\1 ", text)
+    text = _TYPED_ATTRIBUTE.sub(r"@attribute \1 string", text)
+    text = re.sub(r"(?i)(@relation|@attribute)\t", r"\1 ", text)
     line = 0
 
     def lines() -> Iterator[str]:
@@ -35,7 +37,7 @@ def read_arff(text: str) -> Cells:
     try:
         content = liac.load(lines(), return_type=liac.DENSE_GEN)
         attributes = content["attributes"]
-        check_shape(0, len(attributes))
+        check_rows(_DATA_LINE.finditer(text), len(attributes))
         if not attributes:
             raise ValueError("The ARFF file has no @attribute lines.")
         rows = (["" if cell is None else cell for cell in row] for row in content["data"])

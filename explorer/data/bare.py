@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 _TRIAL_ROWS = 500  # a failing cast is slow, so the first rows are tried alone
 _USUAL_GAPS = ("", "?", "NA", "N/A", "NaN", "nan", "null", "NULL", "#N/A")
+_SWAP_MARKS = bytes.maketrans(b",.", b".,")
 _DATE = pa.timestamp("us")
 
 
@@ -56,15 +57,22 @@ def _padded_floats(
 def _floats(texts: pa.ChunkedArray, mark: str) -> np.ndarray | None:
     """None unless every text that is not null is a finite number."""
     if mark == ",":
-        if pc.any(pc.match_substring(texts, ".")).as_py():
-            return None
-        texts = pc.replace_substring(texts, ",", ".")
+        texts = pa.chunked_array(map(_with_marks_swapped, texts.chunks), pa.string())
     try:
         numbers = texts.cast(pa.float64()).to_numpy()
     except pa.ArrowInvalid:
         return None
     return (
         numbers if np.count_nonzero(np.isfinite(numbers)) + texts.null_count == len(texts) else None
+    )
+
+
+def _with_marks_swapped(texts: pa.Array) -> pa.Array:
+    """Commas become points and points commas, far quicker in the raw bytes than cell by cell."""
+    validity, offsets, characters = texts.buffers()
+    swapped = pa.py_buffer(characters.to_pybytes().translate(_SWAP_MARKS))
+    return pa.Array.from_buffers(
+        texts.type, len(texts), [validity, offsets, swapped], offset=texts.offset
     )
 
 

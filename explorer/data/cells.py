@@ -70,6 +70,14 @@ def filled_columns(cells: Cells, wanted: Collection[str]) -> dict[str, int]:
     return positions
 
 
+def spread_sample(column: pa.ChunkedArray, size: int) -> pa.Array:
+    """About `size` cells at even steps. Taking them chunk by chunk spares a copy of the column."""
+    step = 1 + len(column) // size
+    return pa.chunked_array(
+        [chunk[::step] for chunk in column.chunks], column.type
+    ).combine_chunks()
+
+
 def trimmed(texts: pa.Array) -> pa.Array:
     return pc.utf8_trim(texts, PADDING)
 

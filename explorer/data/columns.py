@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from explorer.data import missing
 from explorer.data.bare import bare_dates, bare_numbers
+from explorer.data.cells import spread_sample
 from explorer.data.dates import DATE_PATTERN, parse_dates
 from explorer.data.distinct import Distinct
 from explorer.data.numbers import parse_numbers
@@ -201,8 +202,7 @@ def _alike(categories: Iterable[str]) -> list[str]:
 
 
 def _sample(texts: pa.Array) -> pa.Array:
-    present = texts.drop_null()
-    return present.take(np.arange(0, len(present), 1 + len(present) // _SAMPLE))
+    return spread_sample(pa.chunked_array([texts.drop_null()]), _SAMPLE)
 
 
 def _is_present(texts: pa.Array) -> np.ndarray:

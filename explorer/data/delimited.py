@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from explorer.data import limits
 from explorer.data.cells import Cells, columns_from_rows
 from explorer.data.header import HEAD_ROWS, find_layout, is_empty
-from explorer.data.limits import MEGABYTE, check_shape
+from explorer.data.limits import MEGABYTE, check_rows, check_shape
 from explorer.data.options import ReadOptions
 from explorer.data.records import SPACES, Records
 from explorer.data.rows import REMARK, RULE
@@ -19,6 +19,7 @@ from explorer.data.wording import counted, quoted
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _ESCAPED_QUOTE = re.compile(rb'\\"\w')  # R's write.table and MySQL write \" for ""
+_FILLED_LINE = re.compile(rb"\S[^\r\n]*")
 _EXCEL_BLOCK = 16  # Excel leaves off the separators of last cells that are empty for this many rows
 
 
@@ -37,8 +38,8 @@ def read_delimited(text: bytes, options: ReadOptions, least_columns: int) -> Cel
     width = len(layout.names)
     if width == 1 < least_columns and text.startswith(b'"') and re.search("[,;]", head[0][0][0]):
         # A spreadsheet that opened a CSV file as one column saves each line in quotes.
-        rows = islice(Records(text, separator), limits.LIMITS.rows + HEAD_ROWS)
-        unwrapped = "\n".join(separator.join(row) for row in rows)
+        check_rows(islice(Records(text, separator), 1, None), width)
+        unwrapped = "\n".join(map(separator.join, Records(text, separator)))
         return read_delimited(unwrapped.encode(), options, least_columns)
     _, offset, line = [*head, ([], len(text), 0)][layout.first_data_row]
 
@@ -49,9 +50,11 @@ def read_delimited(text: bytes, options: ReadOptions, least_columns: int) -> Cel
 
     notes = [f"Columns are separated by {SEPARATOR_NAMES.get(separator, quoted(separator))}."]
     notes += layout.notes
-    columns = _read_regular(text, offset, separator, width) or columns_from_rows(
-        _squared(Records(text, separator, offset, line), width, notes), width
-    )
+    if not (columns := _read_regular(text, offset, separator, width)):
+        if b'"' not in text:  # so each line is a row
+            check_rows(_FILLED_LINE.finditer(text, offset), width)
+        body = Records(text, separator, offset, line)
+        columns = columns_from_rows(_squared(body, width, notes), width)
     return Cells(layout.names, columns, notes, places, separator=separator)
 
 
@@ -63,11 +66,7 @@ def _read_regular(
     text: bytes, offset: int, separator: str, width: int
 ) -> list[pa.ChunkedArray] | None:
     """Arrow is many times quicker than `Records`, but takes only text that needs no mending."""
-    if separator == SPACES:
-        return None
-    # Arrow would not see a quote after a space, and would let an open one swallow the rest.
-    after_space = f'"(?<={re.escape(separator)} ")'.encode()
-    if b'"' in text and (text.count(b'"', offset) % 2 or re.search(after_space, text)):
+    if separator == SPACES or (b'"' in text and _has_odd_quotes(text, offset, separator)):
         return None
     names = [str(position) for position in range(width)]
     batches, rows = [], 0
@@ -86,6 +85,18 @@ def _read_regular(
     except pa.ArrowInvalid:
         return None
     return pa.Table.from_batches(batches).columns if batches else None
+
+
+def _has_odd_quotes(text: bytes, offset: int, separator: str) -> bool:
+    """Arrow would not see a quote after a space, and would let an open one swallow the rest."""
+    characters, count = np.frombuffer(text, np.uint8), 0
+    for start in range(offset, len(text), MEGABYTE):
+        quotes = start + np.flatnonzero(characters[start : start + MEGABYTE] == ord('"'))
+        count += len(quotes)
+        after_space = quotes[characters[quotes - 1] == ord(" ")]
+        if (characters[after_space - 2] == ord(separator)).any():
+            return True
+    return count % 2 == 1
 
 
 def _squared(records: Records, width: int, notes: list[str]) -> Iterator[list[str]]:

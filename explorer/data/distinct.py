@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.data.cells import trimmed
+from explorer.data.cells import spread_sample, trimmed
 
 _MANY_ROWS = 100_000
 _SAMPLE_ROWS = 10_000
@@ -80,7 +80,7 @@ class Distinct:
 def _is_long_and_unique(column: pa.ChunkedArray) -> bool:
     if len(column) < _MANY_ROWS or not pa.types.is_string(column.type):
         return False
-    sample = column.take(np.arange(0, len(column), len(column) // _SAMPLE_ROWS))
+    sample = spread_sample(column, _SAMPLE_ROWS)
     return len(sample.unique()) > 0.99 * len(sample)
 
 

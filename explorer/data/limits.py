@@ -1,6 +1,8 @@
 """How large a table may be. A small host lowers the numbers in `Limits`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ def check_unpacked_bytes(size: int) -> None:
     most = LIMITS.megabytes * UNPACKED_FACTOR
     if size > most * MEGABYTE:
         raise ValueError(f"The file unpacks to more than the limit of {most:,} MB.")
+
+
+def check_rows(rows: Iterable[object], columns: int) -> None:
+    """Count before a slow reader starts, and no further than the limit."""
+    check_shape(sum(1 for _ in islice(rows, LIMITS.rows + 1)), columns)
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -7,6 +7,7 @@ from explorer.data.limits import check_shape, check_unpacked_bytes
 from explorer.data.wording import listed, quoted
 
 _ROWS_PER_BATCH = 16_384
+_ROWS_PER_DELTA_BATCH = 256  # this encoding hides how long its texts are
 
 
 def read_parquet(data: bytes) -> Cells:
@@ -35,7 +36,9 @@ def _read(data: bytes) -> Cells:
     spelled_out = {chunk.path_in_schema for chunk in chunks if not chunk.has_dictionary_page}
     file = ParquetFile(pa.BufferReader(data), read_dictionary=list(set(names) - spelled_out))
     batches, size = [], 0
-    for batch in file.iter_batches(_ROWS_PER_BATCH, columns=list(dict.fromkeys(names))):
+    delta = any("DELTA_BYTE_ARRAY" in chunk.encodings for chunk in chunks)
+    step = _ROWS_PER_DELTA_BATCH if delta else _ROWS_PER_BATCH
+    for batch in file.iter_batches(step, columns=list(dict.fromkeys(names))):
         batches.append(batch)
         size += batch.nbytes
         check_unpacked_bytes(size)

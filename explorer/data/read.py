@@ -6,14 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.data import limits
 from explorer.data.arff import is_arff, read_arff
-from explorer.data.cells import Cells, filled_columns, trimmed
+from explorer.data.cells import Cells, filled_columns, spread_sample, trimmed
 from explorer.data.columns import ColumnReader
 from explorer.data.delimited import read_delimited
 from explorer.data.kinds import column_kind
@@ -136,8 +135,7 @@ def _typed(cells: Cells, options: ReadOptions, least_columns: int) -> Reading:
 
 def _file_decimal_mark(cells: Cells) -> str:
     """The mark for values like 1.234, which fit both: the one that other values prove."""
-    rows = np.arange(0, len(cells.columns[0]), 1 + len(cells.columns[0]) // _SAMPLE_ROWS)
-    samples = [trimmed(column.take(rows).combine_chunks()) for column in cells.columns]
+    samples = [trimmed(spread_sample(column, _SAMPLE_ROWS)) for column in cells.columns]
     if mark := decimal_mark(samples):
         return mark
     either = pa.concat_arrays(samples)

@@ -4,6 +4,8 @@ import csv
 import re
 from collections.abc import Iterator
 
+from explorer.data.limits import check_shape
+
 SPACES = " "  # as a separator: any run of spaces and tabs
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -21,8 +23,12 @@ class Records:
 
     def __iter__(self) -> Iterator[list[str]]:
         reader = csv.reader(self._lines(), delimiter=self.separator, skipinitialspace=True)
+        empty_rows = 0
         try:
             for row in reader:
+                if not any(row):
+                    empty_rows += 1
+                    check_shape(empty_rows, 1)
                 if self._ran_out:  # the reader wanted more lines to finish this row
                     raise csv.Error
                 if row:

@@ -43,6 +43,9 @@ def _check_xlsx(archive: ZipFile) -> None:
                 letters, numbers = zip(*cells, strict=True)
                 columns = max(columns, *map(_column_number, set(letters)))
                 rows = max(rows, *map(int, set(numbers)))
+            elif b"<c>" in block or b"<c t=" in block:  # cells need not state their place
+                rows += block.count(b"</row>")
+                columns = max(columns, *(row.count(b"</c>") for row in block.split(b"</row>")))
             text += sum(lengths[int(index)] for index in _XLSX_SHARED_CELL.findall(block))
             check_shape(rows - 1, columns)
             check_unpacked_bytes(text)

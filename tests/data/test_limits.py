@@ -38,6 +38,15 @@ def test_file_size(reading, lower_limits):
         reading(b"1,2\n" * 300_000)
 
 
+@pytest.mark.parametrize(
+    "text", ["\n" * 13, ",,\n" * 13, "@relation r / @attribute x real / @data" + " / {0 1}" * 13]
+)
+def test_empty_lines_and_arff_rows_count_towards_the_limit(reading, lower_limits, text):
+    lower_limits(rows=12)
+    with pytest.raises(ValueError, match="limit of 12 rows"):
+        reading(text)
+
+
 def test_unpacked_size(reading, lower_limits, xlsx):
     data = xlsx(data=[["x", "y"]] + [[f"{row}" + "a" * 30_000, 1] for row in range(100)])
     lower_limits(megabytes=1)
@@ -80,8 +89,16 @@ def repeated_xlsx_text():
     return rewritten(far_corner(), changes)
 
 
-def parquet_of(column):
-    pq.write_table(pa.table({"x": column, "y": column}), file := io.BytesIO(), store_schema=False)
+def xlsx_cells_with_no_place():
+    cell = "<c><v>1</v></c>"
+    rows = f"<row>{cell * 1000}</row>" + f"<row>{cell}</row>" * 60_000
+    sheet = f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
+    return rewritten(far_corner(), {"xl/worksheets/sheet1.xml": lambda _: sheet})
+
+
+def parquet_of(column, **options):
+    table = pa.table({"x": column, "y": column})
+    pq.write_table(table, file := io.BytesIO(), store_schema=False, **options)
     return file.getvalue()
 
 
@@ -100,7 +117,11 @@ for path in sys.argv[1:]:
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory with Linux's RLIMIT_DATA")
 def test_small_files_that_expand_hugely_stay_under_a_cap_on_memory_and_time(tmp_path):
     long_text = pa.DictionaryArray.from_arrays(np.zeros(100_000, "int32"), ["a" * 100_000])
+    delta = {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY"}
+    repeats = pa.chunked_array([pa.repeat("a" * 50_000, 100)] * 200)
     cases = {
+        xlsx_cells_with_no_place(): "limit of 50,000,000 cells",
+        parquet_of(repeats, **delta): "unpacks to more than the limit of 400 MB",
         far_corner(): "limit of 50,000,000 cells",
         repeated_ods_rows(): "limit of 2,000,000 rows",
         repeated_xlsx_text(): "unpacks to more than the limit of 400 MB",
