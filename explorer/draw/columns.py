@@ -7,7 +7,7 @@ import pandas as pd
 
 from explorer.cart.features import Feature, describe_and_encode
 from explorer.draw import words
-from explorer.draw.figure import Figure, axis, figure, hover, hovering
+from explorer.draw.figure import Figure, Trace, axis, figure, hover, hovering
 from explorer.draw.palette import GREY, class_colour, translucent
 from explorer.draw.quality import ranked_bars
 from explorer.draw.scale import Scale
@@ -52,7 +52,9 @@ class Spread(NamedTuple):
 
     @property
     def bars(self) -> list[int]:
-        return (self.counts if len(self.edges) else self.counts[self.commonest]).tolist()
+        return (
+            self.counts.reshape(-1, 2).sum(1) if len(self.edges) else self.counts[self.commonest]
+        ).tolist()
 
 
 def spread_figure(spread: Spread, as_classes: bool) -> Figure:
@@ -68,7 +70,7 @@ def spread_figure(spread: Spread, as_classes: bool) -> Figure:
         return bars
     scale = Scale.of(Feature(feature.name, feature.kind), edges)
     middles = scale.place(edges[:-1] / 2 + edges[1:] / 2)
-    histogram = {"type": "bar", "x": middles[counts > 0], "y": counts[counts > 0]}
+    histogram: Trace = {"type": "bar", "x": middles[counts > 0], "y": counts[counts > 0]}
     histogram |= {"width": (scale.high - scale.low) / BINS * 0.85}
     histogram |= {"marker": {"color": translucent(GREY, 0.6)}}
     text = [hover(words.count(n, "row")) for n in counts[counts > 0]]

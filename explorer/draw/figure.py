@@ -19,7 +19,7 @@ MOST_POINTS = 800
 
 def figure(traces: list[Trace], **layout: Any) -> Figure:
     shared = {
-        "margin": {"l": 52, "r": 8, "t": 24 if layout.get("showlegend") else 6, "b": 42},
+        "margin": {"l": 52, "r": 8, "t": 24 if layout.get("showlegend") else 6, "b": 40},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "showlegend": False,
@@ -66,7 +66,7 @@ def plotted(rows: np.ndarray) -> np.ndarray:
 
 def markers(name: str, x: Any, y: Any, marker: dict) -> Trace:
     trace = {"type": "scatter", "mode": "markers", "name": name, "x": x, "y": y, "marker": marker}
-    return trace | {"hoverinfo": "skip", "unselected": {"marker": {"opacity": 0.18}}}
+    return trace | {"hoverinfo": "skip", "unselected": {"marker": {"opacity": 0.25}}}
 
 
 def hovering(text: list[str]) -> Trace:

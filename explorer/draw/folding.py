@@ -8,9 +8,11 @@ from explorer.cart.tree import Node, Tree
 MOST_BRANCHES = 16
 
 
-def top_splits(tree: Tree, most: int, deepest: float = float("inf")) -> list[int]:
-    """The splits with the most rows, until they add `most` boxes side by side."""
-    splits, waiting = [], [(0, 0)]
+def top_splits(
+    tree: Tree, most: int, deepest: float = float("inf"), by_gain: bool = False
+) -> list[int]:
+    """The splits with the most rows, or gain, until they add `most` boxes side by side."""
+    splits, waiting = [], [(0.0, 0)]
     while waiting and most > 0:
         node = Node(tree, heapq.heappop(waiting)[1])
         if not node.is_leaf and node.depth < deepest:
@@ -18,7 +20,8 @@ def top_splits(tree: Tree, most: int, deepest: float = float("inf")) -> list[int
             children = drawn_children(node, (), MOST_BRANCHES)
             most -= len(children) - 1
             for child in children:
-                heapq.heappush(waiting, (-child.n_samples, child.index))
+                weight = child.n_samples * (child.gain if by_gain else 1)
+                heapq.heappush(waiting, (-weight, child.index))
     return splits
 
 

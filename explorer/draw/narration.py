@@ -72,14 +72,15 @@ def before_growth(root: Node) -> str:
 
 
 def reason(leaf: Node) -> str:
+    tree, answer = leaf.tree, words.answer(leaf.tree, leaf.value)
+    rule = f"For this row, {words.rule_text(rule_of(leaf), tree.features)}."
     rows = words.count(leaf.n_samples, "training row")
-    if leaf.tree.classes is None:
-        support = f"that is the mean of the {rows} like it"
-    else:
-        support = f"that is the class of {leaf.stats[int(leaf.value)]:,.0f} of the {rows} like it"
-    if leaf.parent is None:
-        return f"The tree asks no question, and {support}."
-    return f"Because {words.rule_text(rule_of(leaf), leaf.tree.features)}, and {support}."
+    alike = f"{rule} Its leaf holds {rows}" if leaf.parent else f"The only leaf holds {rows}"
+    if tree.classes is None:
+        return f"{alike}, whose mean is {answer}."
+    if (leaf.stats == leaf.stats.max()).sum() > 1:
+        return f"{alike}. Their vote is tied, and goes to the class that sorts first."
+    return f"{alike}, {leaf.stats.max():,.0f} of them {answer}."
 
 
 def what_if(change: Change, row: np.ndarray) -> str:

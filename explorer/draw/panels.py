@@ -78,7 +78,8 @@ def rivals_table(rivals: list[Rival], chosen: int, by_ratio: bool) -> str:
     if rest := len(rivals) - len(rows):
         rows.append(f"<tr><td>and {words.count(rest, 'weaker feature')}</td></tr>")
     titles = "".join(f'<th class="figure">{t}</th>' for t in ["gain", *["ratio"] * by_ratio])
-    head = f"<tr><th>Each feature's best split</th><th>gain by threshold</th>{titles}</tr>"
+    curves = "gain by threshold" * any(len(rival.gains) > 1 for rival in rivals)
+    head = f"<tr><th>Each feature's best split</th><th>{curves}</th>{titles}</tr>"
     return f"<table>{head}{''.join(rows)}</table>"
 
 

@@ -6,6 +6,7 @@ from explorer.analysis.study import Fit
 from explorer.draw import words
 from explorer.draw.figure import (
     Figure,
+    Trace,
     axis,
     figure,
     hover,
@@ -65,8 +66,8 @@ def importances_figure(fit: Fit) -> Figure:
 def ranked_bars(
     names: list[str], sizes: np.ndarray, texts: list[str], title: str, tick_format: str = ""
 ) -> Figure:
-    bars = {"type": "bar", "orientation": "h", "x": sizes, "y": list(range(len(names)))}
-    bars |= {"marker": {"color": translucent(GREY, 0.45)}, "hoverinfo": "skip"}
+    bars: Trace = {"type": "bar", "orientation": "h", "x": sizes, "y": list(range(len(names)))}
+    bars |= {"marker": {"color": translucent(GREY, 0.45)}, "hoverinfo": "skip", "width": 0.6}
     bars |= {"text": [hover(text) for text in texts], "textposition": "auto", "cliponaxis": False}
     return figure(
         [bars],

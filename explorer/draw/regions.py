@@ -27,6 +27,7 @@ from explorer.draw.palette import ACCENT, GREY, MISTAKE, Palette, translucent
 from explorer.draw.scale import Scale, Span
 
 MOST_HOVERED = 300  # the largest regions answer the mouse; slivers are only painted
+FEW = 60  # more regions than this are drawn with finer lines
 Box = tuple[Span, Span]
 
 
@@ -77,15 +78,27 @@ class Plane:
         leaves = leaf_rules(tree, self.held)
         return [(box, leaf, rule) for leaf, rule in leaves for box in self.boxes(rule)]
 
-    def figure(self, traces: list[Trace]) -> Figure:
+    def slice_text(self, features: list[int], most: int) -> str:
+        values = [
+            f"{words.shorten(feature.name, 20)} = {words.value_text(self.held[index], feature)}"
+            for index in features
+            for feature in [self.study.features[index]]
+        ]
+        return words.series(values, "and", most)
+
+    def figure(self, traces: list[Trace], tree: Tree) -> Figure:
         view = str([(scale.feature.name[:40], scale.low, scale.end) for scale in self.scales])
         x, y = (scale.axis() for scale in self.scales)
+        if held := [index for index in tree.features_used() if index in self.held]:
+            x["title"]["text"] += f"  <i>(slice at {hover(self.slice_text(held, 2))})</i>"
         return figure(traces, xaxis=x, yaxis=y, barmode="overlay", uirevision=view)
 
 
 def regions_figure(fit: Fit, plane: Plane, palette: Palette) -> Figure:
     regions = plane.regions(fit.tree)
-    steps = [steps_of(regions, GREY, 3)] if len(plane.axes) == 1 else []
+    steps = (
+        [steps_of(regions, GREY, 3 if len(regions) <= FEW else 1.5)] if len(plane.axes) == 1 else []
+    )
     regions.sort(key=lambda region: -_area(region[0]))
     slivers = defaultdict(list)
     for box, leaf, _ in regions[MOST_HOVERED:]:
@@ -95,7 +108,7 @@ def regions_figure(fit: Fit, plane: Plane, palette: Palette) -> Figure:
         for colour, boxes in slivers.items()
     ]
     bars = _bars(regions[:MOST_HOVERED], palette)
-    return plane.figure([bars, *fills, *points(fit, plane, palette), *steps])
+    return plane.figure([bars, *fills, *points(fit, plane, palette), *steps], fit.tree)
 
 
 def points(fit: Fit, plane: Plane, palette: Palette) -> list[Trace]:
@@ -103,12 +116,12 @@ def points(fit: Fit, plane: Plane, palette: Palette) -> list[Trace]:
     study, (x, y) = fit.study, plane.positions
     truth, predicted = study.sample.y[plane.rows], fit.predicted[plane.rows]
     held_out = ~np.isin(plane.rows, study.train, kind="table")
-    size = 7 if len(plane.rows) < 400 else 5
+    size = 6 if len(plane.rows) < 400 else 4
     traces = []
     for name, chosen, symbol in (("train", ~held_out, "circle"), ("test", held_out, "diamond")):
-        marker = {"symbol": symbol, "size": size + (name == "test")}
+        marker = {"symbol": symbol, "size": size + 2 * (name == "test")}
         marker["color"] = [palette.hue(value) for value in truth[chosen].tolist()]
-        marker["line"] = {"width": 0.6, "color": "#ffffff" if name == "train" else "#1f2430"}
+        marker["line"] = {"width": 0.7 * (name == "test"), "color": "#1f2430"}
         text = [
             f"{plane.captions[i]}<br>"
             + hover(
@@ -120,7 +133,7 @@ def points(fit: Fit, plane: Plane, palette: Palette) -> list[Trace]:
         traces.append(markers(name, x[chosen], y[chosen], marker) | hovering(text))
     if not study.regression:
         wrong = truth != predicted
-        ring = {"symbol": "circle-open", "size": size + 5, "color": MISTAKE, "line": {"width": 1.2}}
+        ring = {"symbol": "circle-open", "size": size + 6, "color": MISTAKE, "line": {"width": 1.2}}
         traces.append(markers("misclassified", x[wrong], y[wrong], ring))
     return traces
 
@@ -144,8 +157,12 @@ def highlighted(regions: Figure, fit: Fit, plane: Plane, node: Node) -> Figure:
         for ancestor, branch in node.steps()
         if ancestor.question.feature in plane.held
     )
-    outline = outlines(plane.boxes(rule_of(node)), ACCENT, 3, "solid" if in_slice else "dot")
-    return regions | {"data": [*traces, outline | {"name": "selection"}]}
+    return with_outline(regions | {"data": traces}, plane, node, "solid" if in_slice else "dot")
+
+
+def with_outline(regions: Figure, plane: Plane, node: Node, dash: str) -> Figure:
+    outline = outlines(plane.boxes(rule_of(node)), ACCENT, 3, dash) | {"name": "selection"}
+    return regions | {"data": [*regions["data"], outline]}
 
 
 def with_row(regions: Figure, plane: Plane, row: np.ndarray, answer: float) -> Figure:
@@ -190,7 +207,8 @@ def _bars(regions: list[tuple[Box, Node, Rule]], palette: Palette) -> Trace:
         "base": bottom,
         "y": top - bottom,
         "customdata": [leaf.index for _, leaf, _ in regions],
-        "marker": marker | {"line": {"width": 0.7, "color": translucent(GREY, 0.6)}},
+        "marker": marker
+        | {"line": {"width": 0.7 * (len(regions) <= FEW), "color": translucent(GREY, 0.6)}},
     } | hovering(text)
 
 

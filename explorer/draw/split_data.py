@@ -41,7 +41,7 @@ def split_figure(
         traces = _scatter(scale, values, y, palette) + _means(scale, own or best)
     else:
         traces = _histogram(study, scale, values, y, best, palette)
-    layout = {
+    layout: dict = {
         "xaxis": scale.axis(),
         "yaxis": axis(study.target if study.regression else "rows"),
         "barmode": "stack",

@@ -30,8 +30,10 @@ def roots_figure(trees: list[Tree]) -> Figure:
 def boundaries_figure(trees: list[Tree], fit: Fit, plane: Plane, palette: Palette) -> Figure:
     dots = [trace | {"opacity": 0.55} for trace in points(fit, plane, palette)[:1]]
     if len(plane.axes) == 1:
-        return plane.figure(dots + [steps_of(plane.regions(tree), _FAINT, 2) for tree in trees])
-    return plane.figure(dots + [_boundary(tree, plane) for tree in trees])
+        lines = [steps_of(plane.regions(tree), _FAINT, 2) for tree in trees]
+    else:
+        lines = [_boundary(tree, plane) for tree in trees]
+    return plane.figure(dots + lines, fit.tree)
 
 
 def _variety(roots: list[Node]) -> str:

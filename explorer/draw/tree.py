@@ -20,7 +20,7 @@ from explorer.draw.palette import GREY, Palette, class_colour, translucent
 MOST_IN_AN_IMAGE = 250  # splits; layout holds the interpreter, and other visitors wait
 LINE, BAR = 13, 44  # characters on a line of a box; width of its bar
 _FONT = {"fontname": "Arial", "fontsize": "12", "fontcolor": "#1f2430"}
-_GRAPH = {"nodesep": "0.09", "ranksep": "0.17", "ordering": "out", "pad": "0.08"}
+_GRAPH = {"nodesep": "0.13", "ranksep": "0.17", "ordering": "out", "pad": "0.08"}
 _NODE = {"shape": "box", "margin": "0.06,0.03", "width": "0.5", "height": "0.3", **_FONT}
 _EDGE = {"arrowhead": "none", "color": translucent(GREY, 0.6), **_FONT}
 _LAYOUT_LOCK = threading.Lock()  # Graphviz keeps global state
@@ -32,6 +32,7 @@ class Diagram:
     palette: Palette
     unfolded: Collection[int]  # the nodes whose children are drawn
     grown: np.ndarray | None = None  # if given, other splits keep their place but are hidden
+    ghosts: bool = False  # or they are greyed out
     pinned: Collection[int] = field(default=())  # drawn even among very many branches
     most_branches: int = MOST_BRANCHES
 
@@ -67,9 +68,10 @@ class Diagram:
         visible = np.ones(len(below), bool)
         if self.grown is not None:
             visible = self.tree.survivors(self.grown)
+        absent = {"class": "cut"} if self.ghosts else {"style": "invis"}
         for node in self.nodes():
             name, parent = f"n{node.index}", node.parent
-            look = {} if visible[node.index] else {"style": "invis"}
+            look = {} if visible[node.index] else absent
             if parent:
                 branch = node.index - int(self.tree.nodes["first_child"][parent.index])
                 label = _lines(
@@ -80,32 +82,35 @@ class Diagram:
                 yield (f"n{parent.index}", f"b{node.index}"), edge | {"id": f"d{node.index}"}
                 yield (f"b{node.index}",), _plain(label) | {"id": f"b{node.index}", **look}
                 yield (f"b{node.index}", name), edge
-            yield (name,), self._box(node, int(below[node.index])) | look
+            yield (name,), self._box(node, int(below[node.index]), visible[node.index]) | look
             if node.index in self.unfolded:
                 drawn = drawn_children(node, self.pinned, self.most_branches)
                 if rest := len(node.children) - len(drawn):
-                    style = {"style": "dashed" if visible[drawn[0].index] else "invis"}
+                    style = {"style": "dashed"} | ({} if visible[drawn[0].index] else absent)
                     yield (f"m{node.index}",), _plain(f"+ {rest:,} smaller<BR/>branches") | style
                     yield (name, f"m{node.index}"), style | {"minlen": "2"}
 
-    def _box(self, node: Node, below: int) -> dict[str, str]:
+    def _box(self, node: Node, below: int, visible: bool) -> dict[str, str]:
         answer = words.answer(self.tree, node.value)
         question = "" if node.is_leaf else self.tree.features[node.question.feature].name
-        as_leaf = node.is_leaf or (self.grown is not None and not self.grown[node.index])
+        as_leaf = node.is_leaf or (
+            visible and self.grown is not None and not self.grown[node.index]
+        )
         folded = not as_leaf and node.index not in self.unfolded
         title = _lines(answer if as_leaf else words.shorten(question))
-        size = f"+ {below:,} nodes" if folded else words.count(node.n_samples, "row")
+        rows = words.count(node.n_samples, "row")
+        stub = rows if node.is_leaf or node.index in self.unfolded else f"+ {below:,} nodes"
         box = {
             "id": f"n{node.index}",
-            "label": _table([f"<B>{title}</B>", size], self._bar(node)),
+            "label": _table([f"<B>{title}</B>", stub if folded else rows], self._bar(node)),
             "style": "filled,rounded" if as_leaf else "filled,dashed" if folded else "filled",
             "fillcolor": self.palette.fill(node) if as_leaf else translucent(GREY, 0.1),
             "color": self.palette.hue(node.value) if as_leaf else GREY,
         }
         if self.grown is not None:  # room for either title, so that nothing moves when it changes
             lines = [_wrapped(text) for text in (answer, words.shorten(question))]
-            longest = max(len(line) for line in [*lines[0], *lines[1], size])
-            width, height = 7.2 * max(longest, 7) + 10, 14.5 * max(map(len, lines)) + 29
+            longest = max(len(line) for line in [*lines[0], *lines[1], rows, stub])
+            width, height = 6.6 * max(longest, 7) + 9, 14.5 * max(map(len, lines)) + 29
             box |= {"fixedsize": "shape", "width": f"{width / 72}", "height": f"{height / 72}"}
         return box
 

@@ -19,7 +19,8 @@ _SIZE = re.compile(rb'<svg width="(\d+)pt" height="(\d+)pt"')
 def fitting(diagram: Diagram, width: float, height: float) -> Diagram:
     """Unfold as many of the largest splits as fit in the frame without shrinking the text."""
     width, height = width / SMALLEST_SCALE, height / SMALLEST_SCALE
-    splits = top_splits(diagram.tree, int(width / LEAST_BOX_WIDTH), DEEPEST_AT_FIRST)
+    by_gain = diagram.grown is not None  # those are the splits that outlast pruning
+    splits = top_splits(diagram.tree, int(width / LEAST_BOX_WIDTH), DEEPEST_AT_FIRST, by_gain)
     while True:
         diagram = replace(diagram, unfolded=set(splits))
         drawn_width, drawn_height = _size(diagram.svg)

@@ -33,7 +33,7 @@ def question(table: Table) -> Question:
     def names(texts: tuple[str, ...]) -> set[str]:
         return set(map(link.one_of(columns), filter(None, texts)))
 
-    usual = usual_features(table, target) - link.get_all("without", names, set())
+    usual = usual_features(table, target) - link.get_all("without", names, set[str]())
     chosen = link.get_all("features", names, usual) - {target}
     return Question(
         target,
@@ -64,11 +64,11 @@ def settings(dataset: str, regression: bool) -> Settings:
     kinds = link.one_of(learn.CATEGORICAL_SPLITS)
     return Settings(
         max_depth=link.get("max_depth", _depth, usual.max_depth),
-        min_samples_split=link.get("min_samples_split", lambda t: _rows_or_share(t, 2), 2),
+        min_samples_split=_rows_or_share("min_samples_split", 2),
         criterion=link.get(
             "criterion", link.one_of(criteria), criteria[0] if regression else usual.criterion
         ),
-        min_samples_leaf=link.get("min_samples_leaf", lambda t: _rows_or_share(t, 1), 1),
+        min_samples_leaf=_rows_or_share("min_samples_leaf", 1),
         max_leaf_nodes=link.get("max_leaf_nodes", link.between(2, LARGEST), None),
         min_impurity_decrease=link.get("min_impurity_decrease", link.between(0.0), 0.0),
         ccp_alpha=link.get("ccp_alpha", link.between(0.0), 0.0),
@@ -85,5 +85,8 @@ def _depth(text: str) -> int | None:
     return None if text.lower() == "none" else link.between(1, LARGEST)(text)
 
 
-def _rows_or_share(text: str, fewest: int) -> float:
-    return float(text) if 0 < float(text) < 1 else link.between(fewest, LARGEST)(text)
+def _rows_or_share(name: str, fewest: float) -> float:
+    def parse(text: str) -> float:
+        return float(text) if 0 < float(text) < 1 else link.between(fewest, LARGEST)(text)
+
+    return link.get(name, parse, fewest)

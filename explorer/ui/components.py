@@ -11,7 +11,7 @@ from plotly.io.json import to_json_plotly
 from explorer.draw.figure import Figure
 
 WEB = Path(__file__).parent / "web"
-HALF_SCREEN = "max(270px, 36.5vh)"
+HALF_SCREEN = "max(258px, 34vh)"
 
 
 @cache

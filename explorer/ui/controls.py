@@ -54,10 +54,10 @@ def number(
     return current
 
 
-def views(titles: Mapping[str, str]) -> str:
+def tabs(name: str, titles: Mapping[str, str]) -> str:
     """A page's own tabs. Only the chosen one is computed."""
     options = {"required": True, "label_visibility": "collapsed"}
-    return choice(st.segmented_control, "view", "View", titles, None, **options)
+    return choice(st.segmented_control, name, name, titles, None, **options)
 
 
 def titled(names: Iterable[str]) -> dict[str, str]:

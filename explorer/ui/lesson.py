@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -111,9 +111,9 @@ class Lesson:
         path = link.get("node", link.path, None)
         return None if path is None else fit.tree.at(path)
 
-    def halves(self) -> list[DeltaGenerator]:
+    def halves(self) -> Sequence[DeltaGenerator]:
         """Side by side; on a projector, one above the other."""
-        return [st.container(), st.container()] if self.projector else st.columns(2)
+        return [st.container(), st.container()] if self.projector else st.columns(2, gap=24)
 
 
 _compiled = threading.Event()

@@ -23,7 +23,7 @@ TEXTBOOK_DATASET = "play_tennis"  # opens with settings of its own, as ID3's tre
 _GENERAL = {
     *("dataset", "criterion", "max_depth", "min_samples_split", "min_samples_leaf"),
     *("max_leaf_nodes", "categorical_splits", "missing", "reduced_error"),
-    *("test", "seed", "view", "projector"),
+    *("test", "seed", "view", "projector", "tree"),
 }
 
 

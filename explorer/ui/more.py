@@ -87,7 +87,7 @@ def _limits(settings: Settings) -> None:
         ("min_impurity_decrease", "A split must lower the whole tree's impurity by this much."),
         ("ccp_alpha", "The price of a leaf. Branches that do not earn it are pruned."),
     ):
-        options = {"min_value": 0.0, "step": 0.005, "format": "%g", "help": advice}
+        options: dict = {"min_value": 0.0, "step": 0.005, "format": "%g", "help": advice}
         bound(st.number_input, name, name, getattr(settings, name), **options)
     controls.switch(
         "reduced_error",

@@ -83,7 +83,7 @@ def with_type(options: ReadOptions, column: str, kind: str) -> ReadOptions:
 
 def show(key: str, options: ReadOptions, change: Callable[[ReadOptions], None]) -> None:
     def override(name: str, label: str, values: dict[str, tuple[str, Any]]) -> None:
-        by_title = {_AUTOMATIC: None} | dict(values.values())
+        by_title: dict[str, Any] = {_AUTOMATIC: None} | dict(values.values())
         chosen = _chosen(options, name)
         controls.bound(
             st.selectbox,

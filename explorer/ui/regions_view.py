@@ -9,7 +9,7 @@ import streamlit as st
 from explorer.analysis.rivals import rivals_at
 from explorer.analysis.study import Fit, Study
 from explorer.cart.tree import Node
-from explorer.draw import panels, regions, words
+from explorer.draw import panels, regions
 from explorer.draw.figure import Figure
 from explorer.draw.regions import Plane
 from explorer.ui import choices, components, controls, link, text, value_input
@@ -56,13 +56,15 @@ def figure(lesson: Lesson, fit: Fit, plane: Plane) -> Figure:
     return lesson.memo(regions.regions_figure, fit, plane, lesson.palette)
 
 
-def footer(lesson: Lesson, plane: Plane, fits: Sequence[Fit], movable: bool = True) -> None:
+def footer(
+    lesson: Lesson, plane: Plane, fits: Sequence[Fit], movable: bool = True, keys: bool = True
+) -> None:
     """The legend, what the slice holds still, and the controls that change it."""
     study = plane.study
     used = dict.fromkeys(index for fit in fits for index in fit.tree.features_used())
     held = [index for index in used if index in plane.held]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(lesson.memo(panels.legend, study, lesson.palette))
+        st.html(lesson.memo(panels.legend, study, lesson.palette, keys))
         if len(study.features) > 1:
             menu = st.popover("Axes and slice", key="slice", on_change="rerun", type="tertiary")
             if menu.open:
@@ -70,14 +72,9 @@ def footer(lesson: Lesson, plane: Plane, fits: Sequence[Fit], movable: bool = Tr
                     _controls(lesson, plane, held[:MOST_HELD] * movable)
     notes = []
     if held:
-        values = [
-            f"{words.shorten(study.features[i].name)} = "
-            f"{words.value_text(plane.held[i], study.features[i])}"
-            for i in held
-        ]
         notes.append(
-            f"The regions are a slice at {words.series(values, 'and', 4)}. Each point keeps its "
-            "own values, so its prediction may differ from the region behind it."
+            f"The regions are a slice at {plane.slice_text(held, 6)}. Each point keeps its own "
+            "values, so its prediction may differ from the region behind it."
         )
     if len(plane.rows) < len(study.sample.y):
         notes.append(f"The points are {len(plane.rows):,} of {len(study.sample.y):,} rows.")

@@ -23,8 +23,8 @@ def run() -> None:
     st.html(f"<style>{web_file('page.css')}{_LARGE_TEXT * projector}</style>")
     notices, afterwards = st.container(), []
     try:
-        lesson = st.session_state["_lesson"] = _lesson(notices, projector)
-        if lesson and (_can_learn(lesson, notices) or page.title == "Data"):
+        lesson = st.session_state["_lesson"] = _lesson(notices, projector, page.title)
+        if lesson:
             page.run()
             afterwards = lesson.afterwards
         _report_wrong_values(notices)
@@ -39,7 +39,8 @@ def run() -> None:
             st.rerun()
 
 
-def _lesson(notices: DeltaGenerator, projector: bool) -> Lesson | None:
+def _lesson(notices: DeltaGenerator, projector: bool, page: str) -> Lesson | None:
+    """None if the page has nothing to show. Then a notice says why."""
     with notices:
         upload.read_what_is_new()
     with st.sidebar:
@@ -54,22 +55,24 @@ def _lesson(notices: DeltaGenerator, projector: bool) -> Lesson | None:
         asked = choices.question(table)
         settings = choices.settings(dataset, asked.regression)
         sidebar.question(table, asked)
+        about_rows = st.container()
         sidebar.main_settings(settings, asked.regression)
         more.show(asked, settings)
         controls.switch("projector", "Projector", help="Large text, and one tree at full width.")
     validated = link.get("reduced_error", link.flag, False)
-    return Lesson(table, asked, settings, shelves, notices, projector, validated)
+    lesson = Lesson(table, asked, settings, shelves, notices, projector, validated)
+    return lesson if _can_learn(lesson, about_rows) or page == "Data" else None
 
 
-def _can_learn(lesson: Lesson, notices: DeltaGenerator) -> bool:
+def _can_learn(lesson: Lesson, about_rows: DeltaGenerator) -> bool:
     try:
         _, notes = lesson.prepared
     except ValueError as error:
-        with notices:
+        with lesson.status:
             text.refuse(str(error))
         return False
     if notes:
-        with st.sidebar:
+        with about_rows:
             text.caption(" ".join(notes))
     return True
 

@@ -165,7 +165,7 @@ def _features(table: Table, asked: Question, titles: dict[str, str]) -> None:
         options=candidates,
         format_func=titles.get,
         placeholder="none" if inverted else "Choose at least one",
-        wrap=False,
+        wrap=len(candidates) <= 6,
         help="The columns that the tree may ask about.",
     )
     unused = [name for name in candidates if name in table.excluded and name not in chosen]

@@ -14,6 +14,6 @@ def show(rows: pd.DataFrame, total: int, height: int = 280) -> None:
     # A category column would send all of its categories to the browser, used or not.
     shown = shown.astype(dict.fromkeys(shown.select_dtypes("category"), "string"))
     shown = shown.rename(columns=controls.titled(shown.columns)).set_axis(shown.index + 1)
-    st.dataframe(shown, height=min(height, 35 * len(shown) + 38), placeholder="")
+    st.dataframe(shown, height=min(height, 31 * len(shown) + 33), placeholder="")
     if len(shown) < total:
         st.caption(f"The first {len(shown):,} of {total:,} rows.")

@@ -16,8 +16,8 @@ from explorer.ui.lesson import Lesson, select
 Picture = dict[str, Any]
 MOST_OPENED = 20
 # The frame that a tree is folded to fit, in pixels on a 1366 × 768 screen, and its CSS height.
-SHORT, TALL, PROJECTED = (500, 296), (500, 420), (720, 390)
-_HEIGHTS = {SHORT: "max(298px, 38vh)", TALL: "max(422px, 55vh)", PROJECTED: "max(420px, 68vh)"}
+SHORT, TALL, PROJECTED = (498, 296), (498, 420), (720, 390)
+_HEIGHTS = {SHORT: "max(298px, 38vh)", TALL: "max(422px, 55vh)", PROJECTED: "max(420px, 70vh)"}
 
 
 def show(
@@ -28,16 +28,18 @@ def show(
     frame: tuple[int, int] = SHORT,
     *,
     marked: Iterable[Node] = (),
-    greyed: np.ndarray | None = None,
+    kept: np.ndarray | None = None,
     on_pick: Callable[[Path], object] | None = select,
     picture: Picture | None = None,
 ) -> None:
-    """A folded node that hides a `marked` one is marked in its place."""
+    """A stub that hides a `marked` node is marked in its place. Splits not `kept` are grey."""
     frame, work = PROJECTED if lesson.projector else frame, link.table_work()
     opened, everything, unfold = work.get("opened", ()), work.get("unfolded", False), ""
     if picture is None:
         reveal = (*[(*path, 0) for path in opened], *([(*selected.path, 0)] if selected else []))
-        base = lesson.memo(_fitting, fit, lesson.palette, frame)
+        base = lesson.memo(
+            _fitting, fit, lesson.palette, frame, None if kept is None else kept.tobytes()
+        )
         picture = lesson.memo(_picture, base, fit.settings.criterion, reveal, everything)
         if any(node["folded"] for node in picture["nodes"].values()):
             unfold = "Unfold"
@@ -56,7 +58,6 @@ def show(
         "picture": picture,
         "selected": selected and _drawn_for(selected, drawn),
         "marked": sorted({_drawn_for(node, drawn) for node in marked}),
-        "greyed": [] if greyed is None else [index for index in drawn if greyed[index]],
         "pickable": on_pick is not None,
         "unfold": unfold,
         "smallest": tree_picture.SMALLEST_SCALE * (1.35 if lesson.projector else 1),
@@ -83,8 +84,9 @@ def height(lesson: Lesson) -> str:
     return _HEIGHTS[PROJECTED if lesson.projector else TALL]
 
 
-def _fitting(fit: Fit, palette: Palette, frame: tuple[int, int]) -> Diagram:
-    return tree_picture.fitting(Diagram(fit.tree, palette, ()), *frame)
+def _fitting(fit: Fit, palette: Palette, frame: tuple[int, int], kept: bytes | None) -> Diagram:
+    grown = np.frombuffer(kept, bool) if kept else None
+    return tree_picture.fitting(Diagram(fit.tree, palette, (), grown, ghosts=True), *frame)
 
 
 def _picture(base: Diagram, criterion: str, reveal: tuple[Path, ...], everything: bool) -> Picture:

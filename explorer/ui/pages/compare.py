@@ -20,22 +20,15 @@ def compare(lesson: Lesson) -> None:
     ours, reference = lesson.fit, lesson.reference
     theirs = reference.fit if isinstance(reference, Reference) else reference or WORKING
     verdict = lesson.memo(judge, ours, theirs) if isinstance(theirs, Fit) else None
-    with st.container(key="verdict"):
-        announce(verdict, theirs)
     sides: dict[str, Fit | str] = {"ours": ours, "sklearn": theirs}
     fits = [fit for fit in sides.values() if isinstance(fit, Fit)]
-    if lesson.projector:
-        chosen = controls.choice(
-            st.segmented_control,
-            "tree",
-            "Tree",
-            TITLES,
-            required=True,
-            label_visibility="collapsed",
-        )
-        sides = {chosen: sides[chosen]}
+    with st.container(key="verdict", horizontal=True, vertical_alignment="center"):
+        if lesson.projector:
+            chosen = controls.tabs("tree", TITLES)
+            sides = {chosen: sides[chosen]}
+        announce(verdict, theirs)
     plane = regions_view.plane(lesson, ours)
-    for column, (name, fit) in zip(st.columns(len(sides)), sides.items(), strict=True):
+    for column, (name, fit) in zip(st.columns(len(sides), gap=24), sides.items(), strict=True):
         with column:
             side(lesson, name, fit, plane, verdict)
     regions_view.footer(lesson, plane, fits)
@@ -80,7 +73,9 @@ def details(lesson: Lesson, sides: dict[str, Fit | str], verdict: Verdict | None
     ):
         drawer = controls.drawer(title, key)
         if drawer.open:
-            for column, (name, fit) in zip(drawer.columns(len(sides)), sides.items(), strict=True):
+            for column, (name, fit) in zip(
+                drawer.columns(len(sides), gap=24), sides.items(), strict=True
+            ):
                 with column:
                     st.markdown(f"**{TITLES[name]}**")
                     fill(lesson, name, fit if isinstance(fit, Fit) else None)
@@ -103,7 +98,7 @@ def show_errors(lesson: Lesson, name: str, fit: Fit | None) -> None:
 
 
 def show_importances(lesson: Lesson, name: str, fit: Fit | None) -> None:
-    figure = fit and components.as_json(quality.importances_figure(fit))
+    figure = components.as_json(quality.importances_figure(fit)) if fit else None
     components.chart(f"{name}_importances", figure, "Feature importances")
 
 

@@ -76,7 +76,7 @@ def summary(lesson: Lesson, spreads: dict[str, Spread]) -> None:
         pd.DataFrame(rows, columns=["column", "use", "type", "gaps", "spread", "values"]),
         column_config={"spread": st.column_config.BarChartColumn(y_min=0, width=80, color="gray")},
         hide_index=True,
-        height=310,
+        height=min(310, 31 * len(rows) + 33),
     )
 
 

@@ -37,7 +37,7 @@ def predict(lesson: Lesson) -> None:
     left, right = lesson.halves()
     with left:
         st.html(panels.heading(f"The tree says {words.answer(fit.tree, leaf.value)}"))
-        tree_view.show(lesson, "predict_tree", fit, leaf, on_pick=None)
+        tree_view.show(lesson, "predict_tree", fit, leaf, tree_view.TALL, on_pick=None)
         text.say(narration.reason(leaf))
         if not study.regression:
             st.html(panels.shares(leaf))
@@ -47,11 +47,13 @@ def predict(lesson: Lesson) -> None:
         plane = regions_view.plane(lesson, fit, through=row)
         figure = regions.highlighted(regions_view.figure(lesson, fit, plane), fit, plane, leaf)
         figure = regions.with_row(figure, plane, row, leaf.value)
-        components.chart("predict_regions", components.as_json(figure), "The row among the regions")
+        components.chart(
+            "predict_regions", components.as_json(figure), "This row", "max(360px, 47vh)"
+        )
+        regions_view.footer(lesson, plane, [fit], movable=False)
         text.say(second_opinion(lesson, leaf, row))
         changes = [narration.what_if(change, row) for change in smallest_changes(fit, row)[:2]]
         text.say(" ".join(changes) or "No change to just one feature alters it.", "What if?")
-    regions_view.footer(lesson, plane, [fit], movable=False)
     batch.show(lesson, fit)
 
 

@@ -11,7 +11,7 @@ from explorer.analysis.stability import RESAMPLES, resampled_trees
 from explorer.analysis.study import Fit, Study
 from explorer.analysis.validation import Curve, cross_validate, pruning_path, unpruned
 from explorer.cart import prune as pruning
-from explorer.cart.learn import Settings
+from explorer.cart.learn import Settings, learn
 from explorer.draw import panels, stability, words
 from explorer.draw.curves import curve_figure
 from explorer.ui import choices, components, controls, link, regions_view, text, tree_view
@@ -27,7 +27,7 @@ FEWEST_ROWS = 2 * validation.FOLDS
 
 
 def prune(lesson: Lesson) -> None:
-    view = controls.views(VIEWS)
+    view = controls.tabs("view", VIEWS)
     if len(lesson.plain_study.train) < FEWEST_ROWS and view in ("depth", "alpha"):
         st.info(f"Cross-validation needs at least {FEWEST_ROWS} training rows.")
         return
@@ -63,7 +63,7 @@ def by_alpha(lesson: Lesson) -> None:
             )
         kept = pruning.stronger_than(goes_at, alphas[step])
         pruned = lesson.memo(cut, whole, kept.tobytes())
-        show_cut_tree(lesson, whole, pruned, kept, tree_view.TALL)
+        show_cut_tree(lesson, whole, pruned, kept)
     with right:
         show_curve(lesson, curve, "ccp_alpha", "max(235px, 30vh)", step)
         plane = regions_view.plane(lesson, whole)
@@ -83,14 +83,14 @@ def by_validation_rows(lesson: Lesson) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.say(
             f"We set aside {len(study.validation):,} of the training rows and grow a whole tree on "
-            "the rest. Working up from the leaves, we cut each split that does not help on the "
-            f"rows set aside. That leaves {pruned.tree.n_leaves:,} of {whole.tree.n_leaves:,} "
-            f"leaves, and takes their {words.score_name(study.regression)} from {before} to {after}."
+            "the rest. From the leaves up, we cut each split that does not help on the rows set "
+            f"aside. That keeps {pruned.tree.n_leaves:,} of {whole.tree.n_leaves:,} leaves, and "
+            f"the score on those rows goes from {before} to {after}."
         )
         st.button("Use this tree", on_click=apply, kwargs={"reduced_error": True}, type="primary")
     left, right = lesson.halves()
     with left:
-        show_cut_tree(lesson, whole, pruned, kept, tree_view.TALL)
+        show_cut_tree(lesson, whole, pruned, kept)
     with right:
         st.html(panels.heading("Its regions"))
         plane, node = regions_view.plane(lesson, whole), lesson.selected(pruned)
@@ -117,7 +117,7 @@ def by_resampling(lesson: Lesson) -> None:
         st.html(panels.heading("The boundary"))
         figure = stability.boundaries_figure(trees, fit, plane, lesson.palette)
         components.chart("boundaries", components.as_json(figure), "Boundaries", height)
-    regions_view.footer(lesson, plane, [fit])
+    regions_view.footer(lesson, plane, [fit], keys=False)
 
 
 def curves(lesson: Lesson) -> tuple[Curve, Curve]:
@@ -140,7 +140,7 @@ def path_of(whole: Fit) -> validation.PruningPath:
 
 
 def grown_without_pruning(study: Study, settings: Settings) -> Fit:
-    return Fit(study, settings, validation.learn(study.training, settings))
+    return Fit(study, settings, learn(study.training, settings))
 
 
 def kept_by_validation(whole: Fit) -> np.ndarray:
@@ -184,12 +184,9 @@ def show_curve(lesson: Lesson, curve: Curve, name: str, height: str, at: int | N
     st.caption("Five folds of the training rows, ± one standard deviation. Test rows play no part.")
 
 
-def show_cut_tree(
-    lesson: Lesson, whole: Fit, pruned: Fit, kept: np.ndarray, frame: tuple[int, int]
-) -> None:
+def show_cut_tree(lesson: Lesson, whole: Fit, pruned: Fit, kept: np.ndarray) -> None:
     st.html(panels.heading("Pruned", pruned))
-    greyed = ~whole.tree.survivors(kept)
-    tree_view.show(lesson, "prune_tree", whole, lesson.selected(whole), frame, greyed=greyed)
+    tree_view.show(lesson, "prune_tree", whole, lesson.selected(whole), tree_view.TALL, kept=kept)
 
 
 prune(current())

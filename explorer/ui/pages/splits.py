@@ -57,7 +57,7 @@ def working(lesson: Lesson, fit: Fit, node: Node, index: int, rivals: list[Rival
     """The rows along one feature, then the arithmetic of its best split or of the user's."""
     rival = next((rival for rival in rivals if rival.feature == index), None)
     rows, own = fit.training_rows(node), None
-    picture, sums = st.container(), st.container()
+    picture = st.container()
     if rivals and st.toggle("Try your own split", key="trying"):
         with st.container(horizontal=True):
             titles = controls.titled(feature.name for feature in fit.study.features)
@@ -76,10 +76,9 @@ def working(lesson: Lesson, fit: Fit, node: Node, index: int, rivals: list[Rival
         figure = split_figure(fit.study, rows, index, rival, own, lesson.palette)
         components.chart("split_data", components.as_json(figure), "The node's rows, and the gain")
     if stump := own or (rival and rival.stump):
-        with sums:
-            name = words.impurity_name(fit.settings.criterion)
-            text.caption(f"The {name} before and after asking {words.split_text(stump)}:")
-            st.latex(arithmetic(stump, fit.settings.criterion))
+        name = words.impurity_name(fit.settings.criterion)
+        text.caption(f"The {name} before and after asking {words.split_text(stump)}:")
+        st.latex(arithmetic(stump, fit.settings.criterion))
 
 
 def on_demand(lesson: Lesson, fit: Fit, node: Node) -> None:

@@ -32,6 +32,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
     Object.assign(chart, { figure: data.figure, look });
 
     const figure = JSON.parse(data.figure);
+    for (const name of ["xaxis", "yaxis", "yaxis2"]) {
+      if (figure.layout[name]?.title) figure.layout[name].title.font = font;
+    }
     const modebar = { bgcolor: "transparent", color: "#8a8f98", activecolor: font.color };
     await Plotly.react(chart, figure.data, { ...figure.layout, width, height, font, modebar }, {
       displaylogo: false,

@@ -42,10 +42,7 @@ class TreeView {
     if (isNew) this.draw();
     if (!data.picture) return;
     this.select(data.selected);
-    for (const [index, box] of this.boxes()) {
-      box.classList.toggle("differs", data.marked.includes(index));
-      for (const part of this.parts(index)) part.classList.toggle("cut", data.greyed.includes(index));
-    }
+    for (const [index, box] of this.boxes()) box.classList.toggle("differs", data.marked.includes(index));
     if (isNew || data.selected !== before.selected) this.reveal(data.selected ?? 0);
   }
 
