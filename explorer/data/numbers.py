@@ -71,7 +71,7 @@ def _undress(texts: pa.Array) -> tuple[pa.Array, list[str]]:
     if signs:
         texts = pc.replace_substring_regex(texts, r"^\p{Sc} *-$|^- *\p{Sc}$", "0")  # Excel's zero
         texts = pc.replace_substring_regex(texts, f" *(?:{_SIGN}) *", "")
-    elif _mostly(texts, rf"\d{_UNIT}") and len(units := _found(texts, _UNIT)) == 1:
+    elif len(units := _units(texts)) == 1:
         signs, texts = units, pc.replace_substring_regex(texts, _UNIT, "")
     if signs:
         remarks.append(f"read as numbers without {listed([quoted(sign) for sign in signs])}")
@@ -87,8 +87,13 @@ def _undress(texts: pa.Array) -> tuple[pa.Array, list[str]]:
     return texts, remarks
 
 
-def _mostly(texts: pa.Array, pattern: str) -> bool:
-    return 2 * pc.match_substring_regex(texts, pattern).true_count > len(texts) - texts.null_count
+def _units(texts: pa.Array) -> list[str]:
+    """The units, if most texts end in one."""
+    # The second pattern is slow to compile, and most columns fail the first.
+    for pattern in (r"^\W*\d.*[^\d\s.,:-]", rf"\d{_UNIT}"):
+        if 2 * pc.match_substring_regex(texts, pattern).true_count <= len(texts) - texts.null_count:
+            return []
+    return _found(texts, _UNIT)
 
 
 def _found(texts: pa.Array, pattern: str) -> list[str]:

@@ -38,7 +38,7 @@ def _recognised(data: bytes) -> tuple[bytes, str]:
     # A table is no prose: it may look messy in its right encoding, and tidier in a wrong one.
     matches = charset_normalizer.from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=math.inf)
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None or "\0" in str(match)[:2]:
+    if match is None or "\0" in str(match)[:4]:  # NULs are UTF-32, or UTF-16 with no mark
         raise ValueError(
             "The file is not text in UTF-8, UTF-16 or Windows-1252. "
             "If it is a table, choose its encoding."

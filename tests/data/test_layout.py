@@ -150,6 +150,7 @@ def test_a_row_merely_called_total_stays(read):
         (b"PAR1\x15 cut short", "damaged"),
         (bytes(range(256)) * 3 + b"\x81", "not text"),
         ("name,y\nAnn,1".encode("utf-16-le"), "choose its encoding"),
+        ("name,y\nAnn,1".encode("utf-32"), "choose its encoding"),
     ],
 )
 def test_refusals_name_the_cause(reading, text, message):

@@ -106,6 +106,7 @@ READ_UNDER_A_CAP = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
 from explorer.data.read import read_table
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))  # an upload is never written to disk
 for path in sys.argv[1:]:
     try:
         print(read_table(path).shape)
@@ -115,11 +116,13 @@ for path in sys.argv[1:]:
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory with Linux's RLIMIT_DATA")
-def test_small_files_that_expand_hugely_stay_under_a_cap_on_memory_and_time(tmp_path):
+def test_small_files_that_expand_hugely_stay_under_a_cap_on_memory_and_time(tmp_path, xlsx):
     long_text = pa.DictionaryArray.from_arrays(np.zeros(100_000, "int32"), ["a" * 100_000])
     delta = {"use_dictionary": False, "column_encoding": "DELTA_BYTE_ARRAY"}
     repeats = pa.chunked_array([pa.repeat("a" * 50_000, 100)] * 200)
     cases = {
+        b"x,y\n1,a": "(1, 2)",
+        xlsx(data=[["x", "y"], [1, "a"]]): "(1, 2)",
         xlsx_cells_with_no_place(): "limit of 50,000,000 cells",
         parquet_of(repeats, **delta): "unpacks to more than the limit of 400 MB",
         far_corner(): "limit of 50,000,000 cells",
