@@ -24,13 +24,14 @@ def bare_numbers(
 
     gap_words = pa.array([*_USUAL_GAPS, *missing_words])
     trial = cells[:_TRIAL_ROWS]
-    if _padded_floats(trial, mark, gap_words) is None:
+    if _gapped_floats(pc.ascii_trim_whitespace(trial), mark, gap_words) is None:
         return None
     if not missing_words and _floats(trial, mark) is not None:
         plain = _floats(cells, mark)
         if plain is not None:
             return plain, []
-    return _padded_floats(cells, mark, gap_words)
+    unpadded = _gapped_floats(trial, mark, gap_words) and _gapped_floats(cells, mark, gap_words)
+    return unpadded or _gapped_floats(pc.ascii_trim_whitespace(cells), mark, gap_words)
 
 
 def bare_dates(cells: pa.ChunkedArray) -> np.ndarray | None:
@@ -45,10 +46,9 @@ def bare_dates(cells: pa.ChunkedArray) -> np.ndarray | None:
         return None
 
 
-def _padded_floats(
+def _gapped_floats(
     cells: pa.ChunkedArray, mark: str, gap_words: pa.Array
 ) -> tuple[np.ndarray, list[str]] | None:
-    cells = pc.ascii_trim_whitespace(cells)
     gaps = pc.is_in(cells, gap_words)
     numbers = _floats(pc.if_else(gaps, None, cells), mark)
     return None if numbers is None else (numbers, cells.filter(gaps).unique().to_pylist())

@@ -4,15 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.csv
-
 from explorer.data.cells import Cells, columns_from_rows
 from explorer.data.header import HEAD_ROWS, find_layout, is_empty
-from explorer.data.limits import MEGABYTE, check_rows, check_shape
+from explorer.data.limits import check_rows
 from explorer.data.options import ReadOptions
 from explorer.data.records import SPACES, Records
+from explorer.data.regular import read_regular
 from explorer.data.rows import REMARK, RULE
 from explorer.data.separator import SEPARATOR_NAMES, find_separator
 from explorer.data.wording import counted, quoted
@@ -50,7 +47,8 @@ def read_delimited(text: bytes, options: ReadOptions, least_columns: int) -> Cel
 
     notes = [f"Columns are separated by {SEPARATOR_NAMES.get(separator, quoted(separator))}."]
     notes += layout.notes
-    if not (columns := _read_regular(text, offset, separator, width)):
+    columns = None if separator == SPACES else read_regular(text, offset, separator, width)
+    if columns is None:
         if b'"' not in text:  # so each line is a row
             check_rows(_FILLED_LINE.finditer(text, offset), width)
         body = Records(text, separator, offset, line)
@@ -60,43 +58,6 @@ def read_delimited(text: bytes, options: ReadOptions, least_columns: int) -> Cel
 
 def _is_spacer(row: list[str]) -> bool:
     return is_empty(row) or (len(row) == 1 and re.match(RULE, row[0]) is not None)
-
-
-def _read_regular(
-    text: bytes, offset: int, separator: str, width: int
-) -> list[pa.ChunkedArray] | None:
-    """Arrow is many times quicker than `Records`, but takes only text that needs no mending."""
-    if separator == SPACES or (b'"' in text and _has_odd_quotes(text, offset, separator)):
-        return None
-    names = [str(position) for position in range(width)]
-    batches, rows = [], 0
-    try:
-        for batch in pyarrow.csv.open_csv(
-            pa.BufferReader(pa.py_buffer(text)[offset:]),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=4 * MEGABYTE, use_threads=False),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-            ),
-        ):
-            batches.append(batch)
-            rows += len(batch)
-            check_shape(rows, width)
-    except pa.ArrowInvalid:
-        return None
-    return pa.Table.from_batches(batches).columns if batches else None
-
-
-def _has_odd_quotes(text: bytes, offset: int, separator: str) -> bool:
-    """Arrow would not see a quote after a space, and would let an open one swallow the rest."""
-    characters, count = np.frombuffer(text, np.uint8), 0
-    for start in range(offset, len(text), MEGABYTE):
-        quotes = start + np.flatnonzero(characters[start : start + MEGABYTE] == ord('"'))
-        count += len(quotes)
-        after_space = quotes[characters[quotes - 1] == ord(" ")]
-        if (characters[after_space - 2] == ord(separator)).any():
-            return True
-    return count % 2 == 1
 
 
 def _squared(records: Records, width: int, notes: list[str]) -> Iterator[list[str]]:

@@ -5,6 +5,7 @@ import io
 import pandas as pd
 import pytest
 
+from explorer.data import regular
 from explorer.data.read import read_table
 
 CLEAN = {"x": [1.5, 2.5, 4], "n": [10, 20, 30], "y": ["a", "b", "a"]}
@@ -103,6 +104,16 @@ def test_header_and_separator_can_be_chosen(read):
 def test_quoted_cells(read):
     text = 'a,b\n"x, ""y""",1\n"two\nlines",2\nsize 5",3'
     assert read(text)["a"] == ['x, "y"', "two\nlines", 'size 5"']
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("size", [11, 16, 23, 40])
+def test_a_large_file_is_cut_only_between_rows(monkeypatch, line_end, size):
+    monkeypatch.setattr(regular, "_PIECE_BYTES", size)
+    text = line_end.join(['"a\n""b,\n",1', "c,2"] * 20).encode()
+    first, second = regular.read_regular(text, 0, ",", 2)
+    assert first.to_pylist() == ['a\n"b,\n', "c"] * 20
+    assert second.to_pylist() == ["1", "2"] * 20
 
 
 def test_quotes_escaped_with_a_backslash(read):
