@@ -61,7 +61,7 @@ def same_answer_twice(node: Node, criterion: str) -> str:
 def growth_step(node: Node, criterion: str) -> str:
     sizes = words.series([f"{child.n_samples:,}" for child in node.children], "and")
     return (
-        f"Take {place(node)}. The best question is {words.split_text(node)}: it parts them into "
+        f"Take {place(node)}. The best question is “{words.split_text(node)}”: it parts them into "
         f"{sizes} and lowers {words.impurity_name(criterion)} by {gain_text(node.gain)}."
     )
 

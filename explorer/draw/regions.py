@@ -87,7 +87,7 @@ class Plane:
         return words.series(values, "and", most)
 
     def figure(self, traces: list[Trace], tree: Tree) -> Figure:
-        view = str([(scale.feature.name[:40], scale.low, scale.end) for scale in self.scales])
+        view = str([self.axes, *((scale.low, scale.end) for scale in self.scales)])  # keeps a zoom
         x, y = (scale.axis() for scale in self.scales)
         if held := [index for index in tree.features_used() if index in self.held]:
             x["title"]["text"] += f"  <i>(slice at {hover(self.slice_text(held, 2))})</i>"

@@ -18,7 +18,7 @@ from explorer.draw.folding import MOST_BRANCHES, drawn_children, drawn_nodes, to
 from explorer.draw.palette import GREY, Palette, class_colour, translucent
 
 MOST_IN_AN_IMAGE = 250  # splits; layout holds the interpreter, and other visitors wait
-LINE, BAR = 13, 44  # characters on a line of a box; width of its bar
+LINE, BAR = 15, 44  # characters on a line of a box; width of its bar
 _FONT = {"fontname": "Arial", "fontsize": "12", "fontcolor": "#1f2430"}
 _GRAPH = {"nodesep": "0.13", "ranksep": "0.17", "ordering": "out", "pad": "0.08"}
 _NODE = {"shape": "box", "margin": "0.06,0.03", "width": "0.5", "height": "0.3", **_FONT}

@@ -62,9 +62,9 @@ def headline(verdict: Verdict) -> tuple[str, str]:
         return "The trees are the same.", agreement
     causes = Counter(difference.cause for difference in differences)
     names = words.series([_CAUSES[cause][0] for cause in causes], "and")
-    title = f"The trees differ at {words.count(len(differences), 'node')}, through {names}."
+    title = f"The trees differ at {words.count(len(differences), 'red node')}, through {names}."
     if set(causes) == {Cause.TIE}:
-        title = f"The trees differ only by {words.count(len(differences), 'tie')}."
+        title = f"The trees differ only by {words.count(len(differences), 'tie')}, ringed in red."
     return title, f"{agreement} {explanation(differences[0])}"
 
 
@@ -83,4 +83,4 @@ def explanation(difference: Difference) -> str:
 def _choice(node: Node) -> str:
     if node.is_leaf:
         return "stops"
-    return f"asks {words.split_text(node)} (gain {words.number(node.gain)})"
+    return f"asks “{words.split_text(node)}” (gain {words.number(node.gain)})"

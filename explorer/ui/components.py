@@ -11,7 +11,7 @@ from plotly.io.json import to_json_plotly
 from explorer.draw.figure import Figure
 
 WEB = Path(__file__).parent / "web"
-HALF_SCREEN = "max(258px, 34vh)"
+HALF_SCREEN = "max(248px, 32vh)"
 
 
 @cache

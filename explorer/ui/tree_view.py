@@ -16,8 +16,8 @@ from explorer.ui.lesson import Lesson, select
 Picture = dict[str, Any]
 MOST_OPENED = 20
 # The frame that a tree is folded to fit, in pixels on a 1366 × 768 screen, and its CSS height.
-SHORT, TALL, PROJECTED = (498, 296), (498, 420), (720, 390)
-_HEIGHTS = {SHORT: "max(298px, 38vh)", TALL: "max(422px, 55vh)", PROJECTED: "max(420px, 70vh)"}
+SHORT, TALL, PROJECTED = (498, 312), (498, 420), (720, 390)
+_HEIGHTS = {SHORT: "max(314px, 40vh)", TALL: "max(422px, 55vh)", PROJECTED: "max(420px, 70vh)"}
 
 
 def show(

@@ -69,7 +69,7 @@ def working(lesson: Lesson, fit: Fit, node: Node, index: int, rivals: list[Rival
             best = rivals[0].stump
             outcome = "as good as" if are_tied(own, best) else "against"
             text.say(
-                f"{outcome} {gain_text(best.gain)} for the search's {words.split_text(best)}.",
+                f"{outcome} {gain_text(best.gain)} for the search's “{words.split_text(best)}”.",
                 f"Yours gains {gain_text(own.gain)},",
             )
     with picture:
@@ -77,7 +77,7 @@ def working(lesson: Lesson, fit: Fit, node: Node, index: int, rivals: list[Rival
         components.chart("split_data", components.as_json(figure), "The node's rows, and the gain")
     if stump := own or (rival and rival.stump):
         name = words.impurity_name(fit.settings.criterion)
-        text.caption(f"The {name} before and after asking {words.split_text(stump)}:")
+        text.caption(f"The {name} before and after asking “{words.split_text(stump)}”:")
         st.latex(arithmetic(stump, fit.settings.criterion))
 
 

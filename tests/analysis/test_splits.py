@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from explorer.analysis import by_hand
+from explorer.analysis.rivals import Stop, are_tied, rivals_at, why_leaf
+from explorer.analysis.study import Fit
+from explorer.cart.tree import Node
+from tests.samples import example, fitted, random_fit
+
+
+def test_play_tennis_has_the_textbook_gains():
+    fit = example("play_tennis", criterion="entropy", categorical_splits="multiway")
+    gains = {
+        fit.study.features[rival.feature].name: round(rival.stump.gain, 3)
+        for rival in rivals_at(fit, fit.study.train)
+    }
+    assert gains == {"Outlook": 0.247, "Humidity": 0.152, "Wind": 0.048, "Temperature": 0.029}
+
+
+def test_the_petals_tie_at_the_root_of_iris():
+    fit = example("iris")
+    first, second, third, _ = (rival.stump for rival in rivals_at(fit, fit.study.train))
+    assert (first.split, second.split) == (2.45, 0.8)
+    assert are_tied(first, second) and not are_tied(first, third)
+
+
+def test_gain_curves_equal_a_direct_count():
+    fit = example("wine")
+    X, y = fit.study.training.X, fit.study.training.y
+
+    def weighted_gini(labels):
+        return len(labels) / len(y) * (1 - ((np.bincount(labels) / len(labels)) ** 2).sum())
+
+    for rival in rivals_at(fit, fit.study.train):
+        lefts = [X[:, rival.feature] <= threshold for threshold in rival.thresholds]
+        gains = [weighted_gini(y) - weighted_gini(y[s]) - weighted_gini(y[~s]) for s in lefts]
+        assert len(gains) == len(np.unique(X[:, rival.feature])) - 1
+        assert rival.gains == pytest.approx(gains)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_first_rival_is_the_split_that_the_tree_made(seed):
+    fit = random_fit(seed)[1]
+    for index in np.flatnonzero(fit.tree.is_inner):
+        node = Node(fit.tree, int(index))
+        rows = fit.training_rows(node)
+        best = rivals_at(fit, rows)[0]
+        assert (best.feature, best.stump.split) == (node.feature_idx, node.split)
+        assert best.stump.categories == node.categories
+        assert by_hand.try_split(fit, rows, node.question).gain == pytest.approx(
+            node.gain, abs=1e-9
+        )
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "settings", "stop"),
+    [
+        ("1234", "aabb", {}, Stop.PURE),
+        ("1234", "abab", {"max_depth": 1}, Stop.MAX_DEPTH),
+        ("1234", "aabb", {"min_samples_split": 5}, Stop.MIN_SAMPLES_SPLIT),
+        ("1111", "aabb", {}, Stop.SAME_VALUES),
+        ("1234", "aabb", {"min_samples_leaf": 3}, Stop.MIN_SAMPLES_LEAF),
+        ("1234", "abab", {"min_impurity_decrease": 0.4}, Stop.MIN_IMPURITY_DECREASE),
+        ("1234", "abab", {"ccp_alpha": 0.4}, Stop.CUT),
+    ],
+)
+def test_why_growth_stopped(x, y, settings, stop):
+    fit = fitted(pd.DataFrame({"x": list(map(int, x)), "y": list(y)}), **settings)
+    leaf = fit.tree.at((1,))
+    assert why_leaf(fit, leaf, rivals_at(fit, fit.training_rows(leaf))) is stop
+
+
+def test_a_student_can_beat_greedy_search_on_xor():
+    greedy = example("xor", 0.25, max_leaf_nodes=4)
+    study = greedy.study
+
+    def at_zero(feature):
+        splits = by_hand.threshold_splits(feature, study.training.X[:, feature])
+        return min(splits, key=lambda split: abs(split.threshold))
+
+    splits = {(): at_zero(0), (0,): at_zero(1), (1,): at_zero(1)}
+    mine = Fit(
+        study, greedy.settings, by_hand.tree_by_hand(study.training, greedy.settings, splits)
+    )
+    assert mine.tree.n_leaves == 4
+    assert mine.train_score > greedy.train_score + 0.05
+    assert mine.test_score > greedy.test_score + 0.05
+
+
+@pytest.mark.parametrize("name", ["titanic", "cars"])
+def test_finishing_from_the_algorithms_own_root_gives_its_tree(name):
+    fit = example(name, max_depth=4, min_impurity_decrease=0.002)
+    splits = {(): fit.tree.root.question}
+    finished = by_hand.tree_by_hand(fit.study.training, fit.settings, splits, finish=True)
+    assert finished.predict(fit.study.sample.X) == pytest.approx(fit.predicted)

@@ -1,0 +1,50 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from explorer.analysis.stability import resampled_trees
+from explorer.analysis.study import fit_tree
+from explorer.analysis.validation import Curve, cross_validate, fold_numbers, pruning_path
+from tests.samples import example
+
+
+@pytest.mark.parametrize("name", ["titanic", "cars", "wine"])
+def test_curves_equal_a_refit_at_every_point(name):
+    whole = example(name, 0.25)
+    study, folds = whole.study, fold_numbers(whole.study.training)
+    alphas = pruning_path(whole.tree).alphas[::4]
+    curves = cross_validate(study.training, whole.settings, np.arange(1, 7), alphas)
+    for curve, setting in zip(curves, ("max_depth", "ccp_alpha"), strict=True):
+        for fold in range(5):
+            part = replace(study, train=study.train[folds != fold], test=study.train[folds == fold])
+            fits = [fit_tree(part, replace(whole.settings, **{setting: v})) for v in curve.settings]
+            assert curve.train[fold] == pytest.approx([fit.train_score for fit in fits])
+            assert curve.validation[fold] == pytest.approx([fit.test_score for fit in fits])
+
+
+@pytest.mark.parametrize("name", ["titanic", "diabetes", "play_tennis"])
+def test_each_alpha_on_the_path_gives_the_promised_leaves(name):
+    whole = example(name, categorical_splits="multiway")
+    _, alphas, n_leaves = pruning_path(whole.tree)
+    fits = [fit_tree(whole.study, replace(whole.settings, ccp_alpha=alpha)) for alpha in alphas]
+    assert [fit.tree.n_leaves for fit in fits] == n_leaves.tolist()
+    assert (n_leaves[0], n_leaves[-1]) == (1, whole.tree.n_leaves)
+
+
+def test_the_one_standard_error_rule():
+    scores = np.array([[0.5, 0.85, 0.8, 0.8], [0.5, 0.85, 1.0, 0.8]])  # the best is 0.9 ± 0.1
+    curve = Curve(np.arange(4), scores, scores)
+    assert (curve.best, curve.simplest_good) == (2, 1)
+
+
+def test_validation_rows_come_from_the_training_rows():
+    plain = example("titanic", 0.25).study
+    study = plain.with_validation
+    assert sorted([*study.train, *study.validation]) == plain.train.tolist()
+
+
+def test_resamples_move_the_root():
+    fit = example("breast_cancer", max_depth=1)
+    trees = resampled_trees(fit.study, fit.settings, lambda _: None)
+    assert len({tree.root.feature_idx for tree in trees}) > 1

@@ -1,0 +1,141 @@
+import html
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pygraphviz
+import pytest
+from plotly.io.json import to_json_plotly
+
+from explorer.analysis.rivals import rivals_at
+from explorer.analysis.stability import resampled_trees
+from explorer.analysis.validation import cross_validate
+from explorer.cart.tree import Node
+from explorer.draw import quality, regions, stability, tree_picture, words
+from explorer.draw.columns import Spread, spread_figure
+from explorer.draw.curves import curve_figure
+from explorer.draw.escape import shorten
+from explorer.draw.palette import Palette, class_colour
+from explorer.draw.split_data import split_figure
+from explorer.draw.tree import Diagram, to_dot, to_image
+from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
+
+awkward = pytest.mark.parametrize("name", AWKWARD, ids=lambda name: name[:12])
+
+
+def palette_of(fit):
+    return Palette.spanning(fit.study.training.y if fit.study.regression else None)
+
+
+def plane_of(fit, axes):
+    held = {i: value for i, value in enumerate(fit.study.typical) if i not in axes}
+    return regions.Plane(fit.study, axes, held)
+
+
+def svg_texts(svg):
+    return [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_regions_tile_the_plane_and_agree_with_predict(seed):
+    fit, rng = random_fit(seed)[1], np.random.default_rng(seed)
+    plane = plane_of(fit, tuple(rng.choice(5, 2, replace=False).tolist()))
+    rows = np.tile(fit.study.typical, (len(fit.study.sample.y), 1))
+    for index in plane.axes:
+        rows[:, index] = rng.permutation(fit.study.sample.X[:, index])
+    x, y = (scale.place(rows[:, i]) for scale, i in zip(plane.scales, plane.axes, strict=True))
+    boxes = plane.regions(fit.tree)
+    for at_x, at_y, leaf in zip(x, y, fit.tree.apply(rows), strict=True):
+        holders = [n.index for ((a, b), (c, d)), n, _ in boxes if a < at_x <= b and c < at_y <= d]
+        assert holders == [leaf]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_figure_is_valid_plotly(seed):
+    table, fit = random_fit(seed)
+    study, palette = fit.study, palette_of(fit)
+    trees = resampled_trees(study, fit.settings, lambda _: None)[:3]
+    curve, _ = cross_validate(study.training, fit.settings, np.arange(1, 4), np.empty(0))
+    figures = [
+        quality.importances_figure(fit),
+        quality.residuals_figure(fit, study.test, palette)
+        if study.regression
+        else quality.confusion_figure(fit, study.test),
+        stability.roots_figure(trees),
+        curve_figure(curve, "max_depth", study.regression, 1),
+        *(spread_figure(Spread.of(table[name]), name == "y") for name in table),
+    ]
+    for rival in rivals_at(fit, study.train):
+        figures.append(split_figure(study, study.train, rival.feature, rival, rival.stump, palette))
+    for axes in ((0,), (2, 4)):
+        plane = plane_of(fit, axes)
+        shown = regions.regions_figure(fit, plane, palette)
+        shown = regions.highlighted(shown, fit, plane, fit.tree.at((0,)))
+        figures.append(regions.with_row(shown, plane, study.sample.X[0], 0))
+        figures.append(stability.boundaries_figure(trees, fit, plane, palette))
+    for figure in figures:
+        # The validator knows no hex colour with an alpha, though Plotly draws it.
+        assert go.Figure(_opaque(json.loads(to_json_plotly(figure)))).data
+
+
+def _opaque(part):
+    if isinstance(part, dict):
+        return {key: _opaque(value) for key, value in part.items()}
+    if isinstance(part, list):
+        return [_opaque(value) for value in part]
+    return part[:7] if isinstance(part, str) and part.startswith("#") else part
+
+
+@awkward
+def test_awkward_names_are_drawn_as_typed(name):
+    fit = fitted(awkward_table(name))
+    from_dot = pygraphviz.AGraph(to_dot(fit.tree, Palette(None))).draw(format="svg", prog="dot")
+    for svg in (to_image(fit.tree, "svg"), from_dot):
+        assert " ".join(svg_texts(svg)).count(shorten(name)) == 3  # question, branch and class
+        assert b"href" not in svg and b"<image" not in svg
+    assert to_image(fit.tree, "png").startswith(b"\x89PNG")
+
+
+@awkward
+def test_awkward_names_stay_text_in_charts(name):
+    fit = fitted(awkward_table(name))
+    figure = regions.regions_figure(fit, plane_of(fit, (0, 1)), Palette(None))
+    title = figure["layout"]["xaxis"]["title"]["text"]
+    assert html.unescape(title) == shorten(name) and "<" not in title
+    assert "<b>" not in str(figure) and "template" not in str(figure)
+
+
+def test_a_huge_tree_folds_to_fit_its_frame():
+    rng = np.random.default_rng(0)
+    fit = fitted(pd.DataFrame({"x": rng.random(30_000), "y": rng.integers(0, 2, 30_000)}))
+    assert len(fit.tree.nodes) > 20_000
+    diagram = tree_picture.fitting(Diagram(fit.tree, Palette(None), ()), 500, 300)
+    picture = tree_picture.picture(diagram, "gini")
+    assert picture["width"] * 11 / 12 <= 500 and picture["height"] * 11 / 12 <= 300
+    stubs = [int(t.split()[1].replace(",", "")) for t in svg_texts(diagram.svg) if "nodes" in t]
+    assert sum(stubs) + len(picture["nodes"]) == len(fit.tree.nodes)
+
+
+def test_branches_use_the_tables_own_words():
+    texts = svg_texts(to_image(example("titanic", max_depth=2).tree, "svg"))
+    assert {"sex", "female", "male", "or missing", "survived", "died"} <= set(texts)
+    table = pd.DataFrame({"x": [1, 2, None, None], "y": list("aabb")})
+    assert words.split_text(fitted(table).tree.root) == "x is missing"
+    table["x"] = pd.to_datetime(["2020-01-01", "2020-01-02", "2020-01-06", "2020-01-07"])
+    assert words.split_text(fitted(table).tree.root) == "x ≤ 2020-01-04"
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1, 1e12])
+def test_a_rounded_threshold_parts_the_rows_as_the_real_one_does(scale):
+    rng = np.random.default_rng(1)
+    fit = fitted(pd.DataFrame({"x": rng.normal(size=200) * scale, "y": rng.integers(0, 2, 200)}))
+    for index in np.flatnonzero(fit.tree.is_inner):
+        split = Node(fit.tree, int(index)).question
+        drawn = float(words.threshold_text(split, fit.study.features[0]))
+        assert split.low <= drawn <= split.threshold
+
+
+def test_a_hundred_classes_have_distinct_colours():
+    assert len({class_colour(label) for label in range(100)}) == 100
