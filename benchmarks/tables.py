@@ -17,7 +17,7 @@ REGRESSION = 0  # in place of a number of classes
 @dataclass(frozen=True)
 class Case:
     name: str
-    make: Callable[[], Table]
+    make: Callable[..., Table]
     criterion: str = "gini"
     max_depth: int | None = None
     options: dict[str, Any] = field(default_factory=dict)
@@ -44,6 +44,12 @@ def integers(n_rows: int, n_columns: int, n_values: int, n_classes: int = 2) -> 
     rng = np.random.default_rng(0)
     X = rng.integers(0, n_values, (n_rows, n_columns)).astype(float)
     return X, _target((X - X.mean()) / X.std(), n_classes, rng)
+
+
+def decimals(n_rows: int, n_columns: int) -> Table:
+    """Measurements to one decimal place: many ties, among values that use all of a float64."""
+    X, y = floats(n_rows, n_columns)
+    return X.round(1), y
 
 
 def words(n_rows: int, n_columns: int, n_values: int, n_classes: int = 2) -> Table:
@@ -105,6 +111,7 @@ CASES = [
     Case("wide", partial(floats, 200, 5 * K), max_depth=3),
     Case("wide", partial(floats, 10 * K, 500), max_depth=10),
     Case("10% gaps", partial(floats, 100 * K, 20, gaps=0.1), max_depth=10),
+    Case("decimals", partial(decimals, 100 * K, 20), max_depth=10),
     Case("integers 0-1", partial(integers, 100 * K, 50, 2), max_depth=10),
     Case("integers 0-9", partial(integers, 100 * K, 20, 10)),
     Case("integers 0-15", partial(integers, 20 * K, 16, 16, 26), "entropy"),
@@ -120,4 +127,13 @@ CASES = [
     Case("12 categories", partial(words, 20 * K, 8, 12, 5), "entropy"),
     Case("100 categories", partial(words, 20 * K, 4, 100, 5), max_depth=10),
     Case("100 categories", partial(words, 20 * K, 4, 100, REGRESSION), "squared_error", 10),
+]
+
+# Each is fitted at 10,000, 100,000 and 1,000,000 rows; `make` takes the number of rows.
+GROWING = [
+    Case("20 columns", partial(floats, n_columns=20), max_depth=3),
+    Case("20 columns", partial(floats, n_columns=20), max_depth=10),
+    Case("20 columns, 10 classes", partial(floats, n_columns=20, n_classes=10), "entropy", 10),
+    Case("20 columns", partial(floats, n_columns=20, n_classes=REGRESSION), "squared_error", 10),
+    Case("2 columns", partial(floats, n_columns=2), max_depth=10),
 ]

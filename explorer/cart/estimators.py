@@ -127,7 +127,10 @@ class DecisionTree(BaseEstimator, ABC):
         y, classes = encode_target(_as_target(y, len(X)), regression)
         if classes is not None and classes.dtype.kind == "f" and not _are_whole(classes):
             raise ValueError("Unknown label type: continuous. Use DecisionTreeRegressor.")
-        return learn(Sample(X, y, features, classes), replace(settings, **changes), impurity)
+        tree = learn(Sample(X, y, features, classes), replace(settings, **changes), impurity)
+        if impurity:
+            _check_finite(impurity, tree)
+        return tree
 
     def _overrides(self, hook: str) -> bool:
         """The search has the built-in hooks inlined, and calls only a subclass's own."""
@@ -252,6 +255,15 @@ def _plain(hook: Any) -> Impurity:
             "arithmetic, loops and NumPy, with no use of self."
         ) from error
     return impurity
+
+
+def _check_finite(impurity: Impurity, tree: Tree) -> None:
+    """The search passes over a NaN in silence. Pure nodes are where a formula most often fails."""
+    pure_nodes = () if tree.classes is None else np.eye(len(tree.classes))
+    with np.errstate(all="ignore"):
+        values = [*map(impurity, pure_nodes), tree.nodes["impurity"].sum()]
+    if not np.isfinite(values).all():
+        raise ValueError("_impurity must return a finite number, even where a count is 0.")
 
 
 @cache

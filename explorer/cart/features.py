@@ -4,10 +4,9 @@ Numbers stay numbers, a date becomes seconds since 1970, a category becomes its 
 column's list of categories, and a missing value becomes NaN.
 """
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
@@ -29,15 +28,20 @@ class Feature:
     has_missing: bool = False
 
     @cached_property
-    def _codes(self) -> pd.Index:
-        return _plain_index(self.categories)
+    def _codes(self) -> dict[Any, int]:
+        return {category: code for code, category in enumerate(self.categories)}
 
     def encode(self, column: pd.Series) -> np.ndarray:
-        with _named_errors(self.name, self.kind):
-            if self.kind == "category":
-                positions, met = _factorize(column)
-                return np.append(self._codes.get_indexer(_plain_index(met)), np.nan)[positions]
+        if self.kind == "category":
+            return self._encode_categories(*_factorize(self.name, column))
+        try:
             return _seconds(column) if self.kind == "date" else _numbers(column)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"Column '{self.name}' must hold {self.kind}s: {error}") from None
+
+    def _encode_categories(self, positions: np.ndarray, met: list[Any]) -> np.ndarray:
+        codes = [self._codes.get(category, UNSEEN) for category in met]
+        return np.array([*codes, np.nan]).take(positions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +66,18 @@ class Sample:
 
 def describe_and_encode(table: pd.DataFrame | np.ndarray) -> tuple[tuple[Feature, ...], np.ndarray]:
     """Learn each column's kind and categories from training rows, and encode them."""
-    if isinstance(table, np.ndarray):
-        features = tuple(Feature(f"x{position}") for position in range(table.shape[1]))
+    names = [
+        name if isinstance(name, str) else f"x{position}"
+        for position, name in enumerate(getattr(table, "columns", range(table.shape[1])))
+    ]
+    if (X := _if_all_numbers(table)) is not None:
+        features = tuple(map(Feature, names))
     else:
-        features = tuple(
-            _describe(name if isinstance(name, str) else f"x{position}", table, position, dtype)
-            for position, (name, dtype) in enumerate(table.dtypes.items())
-        )
-    X = _encode(table, features)
+        X, described = np.empty(table.shape, order="F"), []
+        for position, (_, column) in enumerate(pd.DataFrame(table).items()):
+            feature, X[:, position] = _describe(names[position], column)
+            described.append(feature)
+        features = tuple(described)
     if _all_finite(X, features):
         return features, X
     gaps = np.isnan(X).any(axis=0).tolist()
@@ -78,7 +86,11 @@ def describe_and_encode(table: pd.DataFrame | np.ndarray) -> tuple[tuple[Feature
 
 def encode(table: pd.DataFrame | np.ndarray, features: tuple[Feature, ...]) -> np.ndarray:
     """Encode new rows as the training rows were."""
-    X = _encode(table, features)
+    X = _if_all_numbers(table) if all(f.kind == "number" for f in features) else None
+    if X is None:
+        X = np.empty(table.shape, order="F")
+        for position, (_, column) in enumerate(pd.DataFrame(table).items()):
+            X[:, position] = features[position].encode(column)
     _all_finite(X, features)
     return X
 
@@ -97,44 +109,37 @@ def encode_target(y: np.ndarray | pd.Series, regression: bool) -> tuple[np.ndarr
     return numbers, None
 
 
-def _describe(name: str, table: pd.DataFrame, position: int, dtype: Any) -> Feature:
-    if dtype.kind in "iufm":
-        return Feature(name)
-    if dtype.kind == "c":
+def _describe(name: str, column: pd.Series) -> tuple[Feature, np.ndarray]:
+    if column.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, in column '{name}'.")
-    column = table.iloc[:, position]
     content = types.infer_dtype(column, skipna=True)
-    if content in _NUMERIC:
-        return Feature(name)
-    if content in _DATED:
-        return Feature(name, "date")
-    with _named_errors(name, "category"):
-        met = pd.Index(column.unique(), tupleize_cols=False).dropna()
-    try:
-        categories = met.sort_values().tolist()
-    except TypeError:  # cells of kinds that do not compare
-        categories = sorted(met, key=lambda cell: (type(cell).__name__, str(cell)))
-    return Feature(name, "category", tuple(categories))
+    if column.dtype.kind in "iufm" or content in _NUMERIC | _DATED:
+        feature = Feature(name, "date" if content in _DATED else "number")
+        return feature, feature.encode(column)
+    positions, met = _factorize(name, column)
+    if content == "categorical":  # it has its own order, and may list unused categories
+        used = np.zeros(len(met) + 1, bool)
+        used[positions] = True
+        categories = list(compress(met, used))
+    else:
+        try:
+            categories = sorted(met)
+        except TypeError:  # cells of kinds that do not compare
+            categories = sorted(met, key=lambda cell: (type(cell).__name__, str(cell)))
+    feature = Feature(name, "category", tuple(categories))
+    return feature, feature._encode_categories(positions, met)
 
 
-@contextmanager
-def _named_errors(name: str, kind: Kind) -> Iterator[None]:
-    try:
-        yield
-    except (TypeError, ValueError) as error:
-        plural = "categories" if kind == "category" else f"{kind}s"
-        raise ValueError(f"Column '{name}' must hold {plural}: {error}") from None
-
-
-def _factorize(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+def _factorize(name: str, column: pd.Series) -> tuple[np.ndarray, list[Any]]:
     """Each cell's position among the distinct values, −1 if it is missing, and those values."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.array.codes.astype(np.intp), column.dtype.categories
-    return pd.factorize(column)
-
-
-def _plain_index(values: Iterable[Any]) -> pd.Index:
-    return pd.Index(values, dtype=object, tupleize_cols=False)
+    cells = column.array
+    if isinstance(cells, pd.Categorical):
+        return cells.codes, cells.categories.to_numpy(object).tolist()
+    try:
+        positions, met = pd.factorize(column)
+    except TypeError as error:
+        raise ValueError(f"Column '{name}' must hold categories: {error}") from None
+    return positions, met.tolist()
 
 
 def _seconds(column: pd.Series) -> np.ndarray:
@@ -152,16 +157,12 @@ def _numbers(column: pd.Series) -> np.ndarray:
     return column.to_numpy(np.float64, na_value=np.nan)
 
 
-def _encode(table: pd.DataFrame | np.ndarray, features: tuple[Feature, ...]) -> np.ndarray:
-    if all(feature.kind == "number" for feature in features):
-        if isinstance(table, np.ndarray):
-            return table.astype(np.float64, copy=False)
-        if all(dtype.kind in "iuf" for dtype in table.dtypes):
-            return table.to_numpy(np.float64, na_value=np.nan)
-    X = np.empty(table.shape, order="F")
-    for position, (_, column) in enumerate(pd.DataFrame(table).items()):
-        X[:, position] = features[position].encode(column)
-    return X
+def _if_all_numbers(table: pd.DataFrame | np.ndarray) -> np.ndarray | None:
+    if isinstance(table, np.ndarray):
+        return table.astype(np.float64, copy=False)
+    if all(dtype.kind in "iuf" for dtype in table.dtypes):
+        return table.to_numpy(np.float64, na_value=np.nan)
+    return None
 
 
 def _all_finite(X: np.ndarray, features: tuple[Feature, ...]) -> bool:

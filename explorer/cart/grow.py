@@ -8,7 +8,14 @@ import numpy as np
 
 from explorer.cart.compiled import Record, kernel, step
 from explorer.cart.features import Sample
-from explorer.cart.impurity import CUSTOM, SHORTCUTS, Impurity, compile_impurity, tally_terms
+from explorer.cart.impurity import (
+    CUSTOM,
+    ENTROPY,
+    SHORTCUTS,
+    Impurity,
+    compile_impurity,
+    entropy_terms,
+)
 from explorer.cart.matrix import Matrix, as_matrix, value_at
 from explorer.cart.routing import BRANCH, CODE, NODE, branch_of, midpoint
 from explorer.cart.sorting import MISSING, rank_of, row_of, sort_columns
@@ -39,7 +46,7 @@ def grow(sample: Sample, impurity: Impurity, rules: Rules, curve: np.ndarray | N
         np.array(labels, _smallest_type(sample.n_stats)),
         np.require(numbers, np.float64, "CW"),
         shortcut,
-        *tally_terms(shortcut, n_rows),
+        *entropy_terms(n_rows if shortcut == ENTROPY else 0),
     )
     curve = np.empty(0) if curve is None else curve
     room, groups = make_room(n_rows, n_categories, sample.n_stats, curve)

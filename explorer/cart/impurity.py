@@ -52,17 +52,16 @@ GINI, ENTROPY, VARIANCE, CUSTOM = range(4)
 SHORTCUTS: dict[Impurity, int] = {gini: GINI, entropy: ENTROPY, variance: VARIANCE}
 
 
-def tally_terms(shortcut: int, n_rows: int) -> tuple[np.ndarray, float]:
-    """What a class of c rows adds to the tally, for every c, and the unit it is counted in.
+def entropy_terms(n_rows: int) -> tuple[np.ndarray, float]:
+    """c log₂ c for every count c up to `n_rows`, and the unit that it is counted in.
 
     The terms are whole numbers, so a tally is the same in whatever order rows join it.
     """
-    counts = np.arange(n_rows + 1 if shortcut in (GINI, ENTROPY) else 0)
-    if shortcut != ENTROPY:
-        return counts * counts, 1.0
-    terms = counts * np.log2(np.maximum(counts, 1))
+    terms = np.arange(n_rows + 1.0)
+    terms[1:] *= np.log2(terms[1:])
     unit = 2.0 ** (math.ceil(math.log2(terms[-1] + 1)) - 62)
-    return np.rint(terms / unit).astype(np.int64), unit
+    terms /= unit
+    return np.rint(terms, out=terms).astype(np.int64), unit
 
 
 @cache

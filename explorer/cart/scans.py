@@ -9,7 +9,7 @@ import numpy as np
 from explorer.cart.compiled import step
 from explorer.cart.impurity import ENTROPY, Impurity
 from explorer.cart.sorting import rank_of, row_of
-from explorer.cart.workspace import NO_SPLIT, Parent, Target, add_row, purity
+from explorer.cart.workspace import NO_SPLIT, Parent, Target, add_row, purity, term
 
 ONE = np.uint64(1)  # unsigned indices spare Numba its check for negative ones
 
@@ -57,14 +57,14 @@ def scan_classes(
     tally_left = tally_right = 0
     for k in range(len(left)):
         left[k], right[k] = int(left_stats[k]), int(parent.stats[k] - left_stats[k])
-        tally_left += terms[left[k]]
-        tally_right += terms[right[k]]
+        tally_left += term(left[k], target)
+        tally_right += term(right[k], target)
     for i in range(len(rows) - 1):
         label = labels[row_of(rows[i])]
         on_left, on_right = left[label], right[label]
         left[label], right[label] = on_left + ONE, on_right - ONE
-        tally_left += terms[on_left + ONE] - terms[on_left]
-        tally_right += terms[on_right - ONE] - terms[on_right]
+        tally_left += term(on_left + ONE, target) - term(on_left, target)
+        tally_right += term(on_right - ONE, target) - term(on_right, target)
         size_left, size_right = size_left + 1.0, size_right - 1.0
         if not is_gap(rows, i):
             score = NO_SPLIT

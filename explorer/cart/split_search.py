@@ -8,7 +8,7 @@ import numpy as np
 from explorer.cart.category_search import search_categories
 from explorer.cart.compiled import Record, step
 from explorer.cart.impurity import CUSTOM, VARIANCE, Impurity
-from explorer.cart.scans import scan_any, scan_classes, scan_numbers
+from explorer.cart.scans import is_gap, scan_any, scan_classes, scan_numbers
 from explorer.cart.sorting import MISSING, rank_of, row_of
 from explorer.cart.workspace import (
     NO_SPLIT,
@@ -44,11 +44,11 @@ def find_best_split(
         rival["gain"] = NO_SPLIT
         if rank_of(column[0]) == rank_of(column[-1]):
             continue  # one value: nothing to split
+        to_beat = NO_SPLIT if rules.gain_ratio else best_gain
         if n_categories[feature] == 0:
-            to_beat = NO_SPLIT if rules.gain_ratio else best_gain
             search_thresholds(column, parent, target, impurity, rules, room, rival, to_beat)
         elif groups is not None:
-            search_categories(column, parent, target, impurity, rules, room, groups, rival)
+            search_categories(column, parent, target, impurity, rules, room, groups, rival, to_beat)
         if rival["gain"] > best_gain + parent.tie:  # a tie stays with the earlier column
             winner, best_gain = feature, rival["gain"]
             if can_stop_early and best_gain >= parent.impurity - parent.tie:
@@ -79,6 +79,8 @@ def search_thresholds(
     for scan in range(1 if n_present == n else 2):
         n_ahead = scan * (n - n_present)
         first, last = allowed_gaps(n, n_present, n_ahead, rules)
+        while first <= last and not is_gap(column, last):
+            last -= 1  # nothing to score among the highest value's rows
         if first > last:
             continue
         for k in range(len(left)):

@@ -10,6 +10,7 @@ from explorer.cart.impurity import CUSTOM, ENTROPY, VARIANCE, Impurity
 # Gains closer than this share of the node's impurity are tied, so rounding never picks a split.
 TIE = 1e-11
 NO_SPLIT = -np.inf
+MOST_ENUMERATED = 12  # categories in a node, for a search of every subset
 
 # One feature's best split of the node in hand.
 RIVAL = np.dtype(
@@ -31,7 +32,7 @@ class Target(NamedTuple):
     labels: np.ndarray  # class numbers; empty for regression
     numbers: np.ndarray  # empty for classes
     shortcut: int
-    terms: np.ndarray
+    terms: np.ndarray  # with `unit`, from `entropy_terms`
     unit: float
 
 
@@ -65,6 +66,10 @@ class Groups(NamedTuple):
     moves: np.ndarray
     sides: np.ndarray
     best_sides: np.ndarray
+    side_stats: np.ndarray
+    side_sizes: np.ndarray
+    side_purities: np.ndarray
+    latest: np.ndarray
 
 
 class Room(NamedTuple):
@@ -85,9 +90,19 @@ def make_room(
     rivals["first_listed"] = n_categories.cumsum() - n_categories
     listed = np.empty((n_categories.sum(), 2), np.int32)
     most = n_categories.max() + 1  # missing values are one more group
-    sizes, sides, best_sides = np.empty((3, most), np.int64)
-    moves = np.empty(max(2 * most, 2**12), np.int64)
-    groups = Groups(np.empty((most, n_stats)), sizes, np.empty(most), moves, sides, best_sides)
+    levels = MOST_ENUMERATED + 2
+    groups = Groups(
+        stats=np.empty((most, n_stats)),
+        sizes=np.empty(most, np.int64),
+        keys=np.empty(most),
+        moves=np.empty(2 * most, np.int64),
+        sides=np.empty(most, np.int64),
+        best_sides=np.empty(most, np.int64),
+        side_stats=np.zeros((levels, n_stats)),
+        side_sizes=np.zeros(levels, np.int64),
+        side_purities=np.zeros(levels),
+        latest=np.empty((levels, 2), np.uint64),
+    )
     counts = np.empty((2, n_stats), np.uint64)
     return Room(rivals, np.empty((3, n_stats)), counts, np.empty(n_rows), listed, curve), groups
 
@@ -113,16 +128,19 @@ def purity(stats: np.ndarray, n: int, target: Target, impurity: Impurity) -> flo
     entropy:   n × impurity = n log₂ n − tally     tally = Σ count log₂ count
     """
     if target.shortcut == CUSTOM:
-        value = impurity(stats)
-        if not abs(value) < np.inf:
-            raise ValueError("_impurity must return a finite number, even where a count is 0.")
-        return -n * value
+        return -n * impurity(stats)
     if target.shortcut == VARIANCE:
         return stats[1] * stats[1] / n
     tally = 0
     for k in range(len(stats)):
-        tally += target.terms[np.uint64(int(stats[k]))]
+        tally += term(np.uint64(int(stats[k])), target)
     return (tally - target.terms[n]) * target.unit if target.shortcut == ENTROPY else tally / n
+
+
+@step
+def term(count: np.uint64, target: Target) -> int:
+    """What a class of this many rows adds to the tally."""
+    return target.terms[count] if target.shortcut == ENTROPY else np.int64(count * count)
 
 
 @step

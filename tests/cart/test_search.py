@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from explorer import DecisionTreeClassifier, DecisionTreeRegressor
-from explorer.cart.category_search import MOST_ENUMERATED
 from explorer.cart.features import Sample, describe_and_encode, encode_target
 from explorer.cart.grow import grow
 from explorer.cart.learn import Settings
+from explorer.cart.workspace import MOST_ENUMERATED
 from tests.cart.reference import IMPURITIES, check_tree, outline, random_table
 
 TASKS = [
