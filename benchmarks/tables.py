@@ -129,11 +129,13 @@ CASES = [
     Case("100 categories", partial(words, 20 * K, 4, 100, REGRESSION), "squared_error", 10),
 ]
 
-# Each is fitted at 10,000, 100,000 and 1,000,000 rows; `make` takes the number of rows.
+# Each of these is made at every size, to see how the time grows with the rows.
+GROWING_ROWS = (10 * K, 100 * K, M)
 GROWING = [
     Case("20 columns", partial(floats, n_columns=20), max_depth=3),
     Case("20 columns", partial(floats, n_columns=20), max_depth=10),
     Case("20 columns, 10 classes", partial(floats, n_columns=20, n_classes=10), "entropy", 10),
     Case("20 columns", partial(floats, n_columns=20, n_classes=REGRESSION), "squared_error", 10),
     Case("2 columns", partial(floats, n_columns=2), max_depth=10),
+    Case("2 columns", partial(floats, n_columns=2, n_classes=REGRESSION), "squared_error", 10),
 ]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.cart.compiled import Record, step
+from explorer.cart.compiled import Record, long_step, step
 from explorer.cart.impurity import Impurity
 from explorer.cart.routing import BRANCH, CODE
 from explorer.cart.sorting import MISSING, rank_of, row_of
@@ -21,7 +21,7 @@ from explorer.cart.workspace import (
 )
 
 
-@step
+@long_step
 def search_categories(
     column: np.ndarray,
     parent: Parent,

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,4 +28,9 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Compile a function that kernels call. Called from Python, it stays plain Python."""
-    return cast(Function, numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def long_step(function: Function) -> Function:
+    """A step that is not copied into its caller: the call costs little, and it compiles sooner."""
+    return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))

@@ -35,11 +35,11 @@ BATCH = 512
 @step
 def branch_of(value: float, node: Record, listed: np.ndarray) -> int:
     """Which of the node's children a row with this value goes to."""
-    if np.isnan(value):
+    if math.isnan(value):
         return node["missing_branch"]
     if node["n_listed"] == 0:
-        return int(value > node["threshold"])  # ≤ goes left
-    code, at, size = int(value), np.uint64(node["first_listed"]), np.uint64(node["n_listed"])
+        return np.int64(value > node["threshold"])  # ≤ goes left
+    code, at, size = np.int64(value), np.uint64(node["first_listed"]), np.uint64(node["n_listed"])
     while size > 1:  # binary search
         half = size >> np.uint64(1)
         # `if listed code <= code: at += half`, with no jump for the processor to mispredict.
@@ -86,8 +86,8 @@ def midpoint(low: float, high: float) -> float:
     """The threshold between two neighbouring values: low ≤ threshold < high."""
     middle = low / 2 + high / 2  # low + high could overflow
     # In floats, halfway from 1.2 to 1.4 is 1.2999999999999998. People will type 1.3.
-    size = max(abs(low), abs(high), 1e-300)
-    scale = 10.0 ** min(max(14 - math.floor(math.log10(size)), 0), 22)
+    size = max(abs(low), abs(high))
+    scale = 10.0 ** (14 - np.floor(math.log10(1e14 if size > 1e14 else max(size, 2e-8))))
     decimal = np.rint(middle * scale) / scale
     if abs(decimal - middle) <= 4e-16 * size and low <= decimal < high:
         return decimal

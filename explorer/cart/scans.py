@@ -9,7 +9,7 @@ import numpy as np
 from explorer.cart.compiled import step
 from explorer.cart.impurity import ENTROPY, Impurity
 from explorer.cart.sorting import rank_of, row_of
-from explorer.cart.workspace import NO_SPLIT, Parent, Target, add_row, purity, term
+from explorer.cart.workspace import NO_SPLIT, Parent, Target, add_row, term
 
 ONE = np.uint64(1)  # unsigned indices spare Numba its check for negative ones
 
@@ -34,8 +34,7 @@ def scan_any(
         n_left += 1
         score = NO_SPLIT
         if is_gap(rows, i):
-            score = purity(left, n_left, target, impurity)
-            score += purity(right, parent.n - n_left, target, impurity)
+            score = -n_left * impurity(left) - (parent.n - n_left) * impurity(right)
         scores[i], best = score, max(best, score)
     return best
 
@@ -56,16 +55,16 @@ def scan_classes(
     size_left, size_right = float(n_left), float(parent.n - n_left)
     tally_left = tally_right = 0
     for k in range(len(left)):
-        left[k], right[k] = int(left_stats[k]), int(parent.stats[k] - left_stats[k])
-        tally_left += term(left[k], target)
-        tally_right += term(right[k], target)
+        left[k], right[k] = np.int64(left_stats[k]), np.int64(parent.stats[k] - left_stats[k])
+        tally_left += term(left[k], shortcut, terms)
+        tally_right += term(right[k], shortcut, terms)
     for i in range(len(rows) - 1):
         label = labels[row_of(rows[i])]
         on_left, on_right = left[label], right[label]
         left[label], right[label] = on_left + ONE, on_right - ONE
-        tally_left += term(on_left + ONE, target) - term(on_left, target)
-        tally_right += term(on_right - ONE, target) - term(on_right, target)
         size_left, size_right = size_left + 1.0, size_right - 1.0
+        tally_left += term(on_left + ONE, shortcut, terms) - term(on_left, shortcut, terms)
+        tally_right += term(on_right - ONE, shortcut, terms) - term(on_right, shortcut, terms)
         if not is_gap(rows, i):
             score = NO_SPLIT
         elif shortcut == ENTROPY:

@@ -82,7 +82,7 @@ def _rank(
             if key == _LARGEST:
                 rank = MISSING
             elif n_categories[feature]:
-                rank = int(value_at(X, row, feature))
+                rank = np.int64(value_at(X, row, feature))
             elif exact or key != previous:
                 rank += key != previous
             else:

@@ -6,7 +6,7 @@ gain = impurity(parent) − Σ (child's share of the rows) × impurity(child)
 import numpy as np
 
 from explorer.cart.category_search import search_categories
-from explorer.cart.compiled import Record, step
+from explorer.cart.compiled import Record, long_step, step
 from explorer.cart.impurity import CUSTOM, VARIANCE, Impurity
 from explorer.cart.scans import is_gap, scan_any, scan_classes, scan_numbers
 from explorer.cart.sorting import MISSING, rank_of, row_of
@@ -124,7 +124,7 @@ def allowed_gaps(n: int, n_present: int, n_ahead: int, rules: Rules) -> tuple[in
     return first, last
 
 
-@step
+@long_step
 def highest_gain_ratio(rivals: np.ndarray, tie: float) -> int:
     """C4.5's choice: of the features with at least average gain, the best gain ÷ information."""
     total, count = 0.0, 0

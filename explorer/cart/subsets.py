@@ -5,7 +5,7 @@ Each search leaves its best split in `groups.best_sides`.
 
 import numpy as np
 
-from explorer.cart.compiled import step
+from explorer.cart.compiled import long_step, step
 from explorer.cart.impurity import CUSTOM, VARIANCE, Impurity
 from explorer.cart.workspace import (
     MOST_ENUMERATED,
@@ -202,7 +202,7 @@ def add_group(stats: np.ndarray, group: np.ndarray, sign: int) -> None:
         stats[k] += sign * group[k]
 
 
-@step
+@long_step
 def order_by(keys: np.ndarray, order: np.ndarray) -> None:
     """Shell sort, because `np.argsort` allocates and kernels may not."""
     for i in range(len(order)):

@@ -133,14 +133,14 @@ def purity(stats: np.ndarray, n: int, target: Target, impurity: Impurity) -> flo
         return stats[1] * stats[1] / n
     tally = 0
     for k in range(len(stats)):
-        tally += term(np.uint64(int(stats[k])), target)
+        tally += term(np.uint64(np.int64(stats[k])), target.shortcut, target.terms)
     return (tally - target.terms[n]) * target.unit if target.shortcut == ENTROPY else tally / n
 
 
 @step
-def term(count: np.uint64, target: Target) -> int:
+def term(count: np.uint64, shortcut: int, terms: np.ndarray) -> int:
     """What a class of this many rows adds to the tally."""
-    return target.terms[count] if target.shortcut == ENTROPY else np.int64(count * count)
+    return terms[count] if shortcut == ENTROPY else np.int64(count * count)
 
 
 @step
