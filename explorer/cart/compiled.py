@@ -14,7 +14,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any
 
 # Kernels never allocate, so they can skip reference counts (_nrt), which dominate on small nodes.
-_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 _SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 

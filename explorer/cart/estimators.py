@@ -74,14 +74,18 @@ class DecisionTree(BaseEstimator, ABC):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        encoded = self._encode(X)
-        predicted = self.tree_.predict(encoded)
-        return predicted if self.tree_.classes is None else self.tree_.classes[predicted]
+        tree, leaves = self._fitted, self.apply(X)
+        values = tree.nodes["value"][leaves]
+        return values if tree.classes is None else tree.classes[values.astype(np.intp)]
 
     def apply(self, X: Any) -> np.ndarray:
         """The index of the leaf that each row reaches."""
-        encoded = self._encode(X)
-        return self.tree_.apply(encoded)
+        tree, table = self._fitted, self._checked(X)
+        blocks = [table]
+        if isinstance(table, np.ndarray) and table.flags.c_contiguous:
+            # Checking a block brings it into the processor's cache, ready to be routed.
+            blocks = np.array_split(table, 1 + min(table.size // 2**17, len(table) // 1024))
+        return np.concatenate([tree.apply(encode(block, tree.features)) for block in blocks])
 
     @property
     def tree(self) -> Node:
@@ -105,7 +109,8 @@ class DecisionTree(BaseEstimator, ABC):
 
     def prune_reduced_error(self, X: Any, y: Any) -> Self:
         """Cut every branch that does no better than a leaf on these validation rows."""
-        encoded, classes = self._encode(X), self.tree_.classes
+        features, classes = self._fitted.features, self.tree_.classes
+        encoded = encode(self._checked(X), features)
         y, met = encode_target(_as_target(y, len(encoded)), classes is None)
         if classes is not None:
             y = pd.Index(classes).get_indexer(met)[y]
@@ -136,12 +141,12 @@ class DecisionTree(BaseEstimator, ABC):
         """The search has the built-in hooks inlined, and calls only a subclass's own."""
         return getattr(type(self), hook).__module__ != __name__
 
-    def _encode(self, X: Any) -> np.ndarray:
-        features, table = self._fitted.features, _as_table(X)
-        validate_data(
-            self, X if hasattr(X, "columns") else table, skip_check_array=True, reset=False
-        )
-        return encode(table, features)
+    def _checked(self, X: Any) -> pd.DataFrame | np.ndarray:
+        """X as a table. Its columns must be those met in `fit`."""
+        table = _as_table(X)
+        named = X if hasattr(X, "columns") else table
+        validate_data(self, named, skip_check_array=True, reset=False)
+        return table
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "tree_")

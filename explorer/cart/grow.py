@@ -16,7 +16,7 @@ from explorer.cart.impurity import (
     compile_impurity,
     entropy_terms,
 )
-from explorer.cart.matrix import Matrix, as_matrix, value_at
+from explorer.cart.matrix import Matrix, as_matrix, read_only_cells, value_at
 from explorer.cart.routing import BRANCH, CODE, NODE, branch_of, midpoint
 from explorer.cart.sorting import MISSING, rank_of, row_of, sort_columns
 from explorer.cart.split_search import find_best_split
@@ -44,7 +44,7 @@ def grow(sample: Sample, impurity: Impurity, rules: Rules, curve: np.ndarray | N
     labels, numbers = ([], sample.y) if sample.classes is None else (sample.y, [])
     target = Target(
         np.array(labels, _smallest_type(sample.n_stats)),
-        np.require(numbers, np.float64, "CW"),
+        read_only_cells(np.asarray(numbers, np.float64)),
         shortcut,
         *entropy_terms(n_rows if shortcut == ENTROPY else 0),
     )
@@ -55,8 +55,9 @@ def grow(sample: Sample, impurity: Impurity, rules: Rules, curve: np.ndarray | N
     branch_type = _smallest_type(len(groups.sizes) if rules.multiway else 2)
     spare = (np.empty(n_rows, branch_type), room.scores.view(np.int64))
 
-    nodes, stats = np.zeros(256, NODE), np.zeros((256, sample.n_stats))
-    listed = np.zeros((256, 2), np.int32)
+    space = min(2 * n_rows + len(groups.sizes) + 2, 1024)
+    nodes, stats = np.zeros(space, NODE), np.zeros((space, sample.n_stats))
+    listed = np.zeros((space, 2), np.int32)
     nodes[0]["parent"], nodes[0]["n_samples"] = -1, n_rows
     state = (0, 0, 1, 0)
     while True:
@@ -73,9 +74,9 @@ def grow(sample: Sample, impurity: Impurity, rules: Rules, curve: np.ndarray | N
             return Tree(nodes, stats, listed, sample.features, sample.classes)
 
 
-def _smallest_type(n_values: int) -> type:
+def _smallest_type(n_values: int) -> np.dtype:
     """Arrays that are read in sorted order, not row order, had better fit in the cache."""
-    return np.uint8 if n_values <= 256 else np.uint32
+    return np.dtype(np.uint8 if n_values <= 256 else np.uint32)
 
 
 @kernel

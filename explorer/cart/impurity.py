@@ -67,7 +67,7 @@ def entropy_terms(n_rows: int) -> tuple[np.ndarray, float]:
 @cache
 def compile_impurity(impurity: Impurity) -> Impurity:
     """Turn a plain function into a pointer that the compiled search can call."""
-    if numba.config.DISABLE_JIT:
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         return impurity
-    options = {"cache": impurity in SHORTCUTS, "error_model": "numpy"}
-    return numba.cfunc("float64(float64[::1])", **options)(impurity)
+    built_in = impurity in SHORTCUTS
+    return numba.cfunc("float64(float64[::1])", cache=built_in, error_model="numpy")(impurity)

@@ -17,9 +17,15 @@ class Matrix(NamedTuple):
 
 def as_matrix(X: np.ndarray) -> Matrix:
     by_column = X.flags.f_contiguous
-    cells = X.ravel("F" if by_column else "C")
-    cells.flags.writeable = False
+    cells = read_only_cells(X.T if by_column else X)
     return Matrix(cells, 1, len(X)) if by_column else Matrix(cells, X.shape[1], 1)
+
+
+def read_only_cells(array: np.ndarray) -> np.ndarray:
+    """The array in one line, copied only if it has to be."""
+    cells = array.ravel()
+    cells.flags.writeable = False
+    return cells
 
 
 @step

@@ -38,7 +38,7 @@ def branch_of(value: float, node: Record, listed: np.ndarray) -> int:
     if math.isnan(value):
         return node["missing_branch"]
     if node["n_listed"] == 0:
-        return np.int64(value > node["threshold"])  # ≤ goes left
+        return int(value > node["threshold"])  # ≤ goes left
     code, at, size = np.int64(value), np.uint64(node["first_listed"]), np.uint64(node["n_listed"])
     while size > 1:  # binary search
         half = size >> np.uint64(1)
@@ -51,7 +51,8 @@ def branch_of(value: float, node: Record, listed: np.ndarray) -> int:
 def route(X: np.ndarray, nodes: np.ndarray, listed: np.ndarray) -> np.ndarray:
     """The leaf that each row reaches."""
     reached = np.zeros(len(X), np.uintp)
-    _descend(as_matrix(X), nodes, listed, reached, np.empty(BATCH, np.uintp), np.empty(BATCH))
+    moving, at = np.empty((2, BATCH), np.uintp)
+    _descend(as_matrix(X), nodes, listed, reached, moving, at, np.empty(BATCH))
     return reached.view(np.intp)
 
 
@@ -62,23 +63,25 @@ def _descend(
     listed: np.ndarray,
     reached: np.ndarray,
     moving: np.ndarray,
+    at: np.ndarray,
     values: np.ndarray,
 ) -> None:
     """A batch of rows takes each step together, so that their waits for memory overlap."""
     for first in range(0, len(reached), BATCH):
         n_moving = min(BATCH, len(reached) - first)
         for i in range(n_moving):
-            moving[i] = first + i
+            moving[i], at[i] = first + i, 0
         while n_moving:
             n_before, n_moving = n_moving, 0
             for i in range(n_before):  # drop the rows that have reached a leaf
-                row = moving[np.uint64(n_moving)] = moving[i]
-                n_moving += nodes[reached[row]]["n_children"] > 0
+                row, index, slot = moving[i], at[i], np.uint64(n_moving)
+                moving[slot], at[slot], reached[row] = row, index, index
+                n_moving += nodes[index]["n_children"] > 0
             for i in range(n_moving):
-                values[i] = value_at(X, moving[i], nodes[reached[moving[i]]]["feature"])
+                values[i] = value_at(X, moving[i], nodes[at[i]]["feature"])
             for i in range(n_moving):
-                node = nodes[reached[moving[i]]]
-                reached[moving[i]] = node["first_child"] + branch_of(values[i], node, listed)
+                node = nodes[at[i]]
+                at[i] = node["first_child"] + branch_of(values[i], node, listed)
 
 
 @step

@@ -47,7 +47,7 @@ def sort_columns(X: np.ndarray, n_categories: np.ndarray) -> np.ndarray:
 def _write_keys(X: Matrix, row_mask: int, keys: np.ndarray, lost_bits: np.ndarray) -> None:
     for start in range(0, keys.shape[1], _BLOCK):  # a block of rows stays in the processor's cache
         for feature in range(len(keys)):
-            block, lost = keys[feature][start : start + _BLOCK], 0
+            block, lost = keys[feature][start : start + _BLOCK], np.int64(0)
             for i in range(len(block)):
                 value = value_at(X, start + i, feature) + 0.0  # makes −0.0 into 0.0
                 bits = np.float64(value).view(np.int64)
@@ -82,7 +82,7 @@ def _rank(
             if key == _LARGEST:
                 rank = MISSING
             elif n_categories[feature]:
-                rank = np.int64(value_at(X, row, feature))
+                rank = int(value_at(X, row, feature))
             elif exact or key != previous:
                 rank += key != previous
             else:

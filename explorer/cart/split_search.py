@@ -23,7 +23,7 @@ from explorer.cart.workspace import (
 )
 
 
-@step
+@long_step
 def find_best_split(
     entries: np.ndarray,
     start: int,

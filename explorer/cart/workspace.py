@@ -140,7 +140,7 @@ def purity(stats: np.ndarray, n: int, target: Target, impurity: Impurity) -> flo
 @step
 def term(count: np.uint64, shortcut: int, terms: np.ndarray) -> int:
     """What a class of this many rows adds to the tally."""
-    return terms[count] if shortcut == ENTROPY else np.int64(count * count)
+    return terms[count] if shortcut == ENTROPY else int(np.int64(count * count))
 
 
 @step

@@ -81,6 +81,29 @@ def test_a_multiway_split_with_hundreds_of_branches(n_categories):
     assert model.predict(X).tolist() == y.tolist()
 
 
+def test_more_classes_than_a_byte_can_number():
+    X, y = np.arange(600)[:, None], np.arange(600) // 2
+    model = DecisionTreeClassifier(criterion="entropy").fit(X, y)
+    assert (model.get_n_leaves(), model.score(X, y)) == (300, 1)
+
+
+def test_a_large_array_is_predicted_and_checked_to_its_last_row():
+    X = np.random.default_rng(0).integers(0, 2, (20_001, 30)) * 1.0
+    y = X[:, 0] + 2 * X[:, -1]
+    model = DecisionTreeRegressor().fit(X[:100], y[:100])
+    assert np.array_equal(model.predict(X), y)
+    X[-1, 7] = np.inf
+    with pytest.raises(ValueError, match="'x7' holds an infinite"):
+        model.predict(X)
+
+
+def test_an_ordered_category_keeps_its_order_and_drops_unused_levels():
+    sizes = pd.Categorical(["large", "small"], ["small", "medium", "large"], ordered=True)
+    model = DecisionTreeClassifier().fit(pd.DataFrame({"size": sizes}), ["b", "a"])
+    assert model.tree_.features[0].categories == ("small", "large")
+    assert model.predict(pd.DataFrame({"size": ["small", "large"]})).tolist() == ["a", "b"]
+
+
 def test_a_list_may_mix_numbers_and_words():
     model = DecisionTreeClassifier().fit([[1, "a"], [10, "a"], [2, "b"]], [0, 1, 0])
     assert (model.tree.feature_idx, model.tree.split) == (0, 6)

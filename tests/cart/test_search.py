@@ -68,6 +68,15 @@ def test_subsets_are_exact_at_the_limit_of_enumeration(criterion, n_classes, n_c
     check_tree(learner(criterion, max_depth=1).fit(X, y), X, y)
 
 
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+@pytest.mark.parametrize("missing", ["learn", "majority"])
+def test_the_bound_never_skips_the_best_subset(criterion, missing):
+    for seed in range(4):
+        X, y = random_table(seed, 5, n_rows=60, most_categories=9)
+        model = learner(criterion, missing=missing, max_depth=2, min_samples_leaf=1 + 4 * seed)
+        check_tree(model.fit(X, y), X, y)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_the_heuristic_is_no_worse_than_its_candidates(seed):
     X, y = random_table(seed, 4, n_rows=200, most_categories=20)
