@@ -70,7 +70,7 @@ def chromium() -> Iterator[Browser]:
 
 def settle(page: Page, quiet_ms: int = 250) -> None:
     """Wait until the script has finished and the page has stopped changing."""
-    page.wait_for_selector("[data-testid=stMain] [data-testid=stElementContainer]", timeout=120_000)
+    page.wait_for_selector("[data-testid=stMain] .stElementContainer:visible")
     page.evaluate(
         """(quiet) => new Promise((resolve) => {
             let changed = performance.now();

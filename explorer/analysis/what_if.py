@@ -39,14 +39,15 @@ def smallest_changes(fit: Fit, row: np.ndarray) -> list[Change]:
     for index in sorted({ancestor.question.feature for ancestor, _ in leaf.steps()}):
         others = {other: value for other, value in enumerate(row.tolist()) if other != index}
         column, feature = fit.study.training.X[:, index], fit.study.features[index]
-        start = fit.study.typical[index] if np.isnan(row[index]) else row[index]
+        now = float(row[index])
+        start = float(fit.study.typical[index]) if np.isnan(now) else now
         with np.errstate(over="ignore", invalid="ignore"):
-            spread = np.nanstd(column) or 1.0
+            spread = float(np.nanstd(column)) or 1.0
         options = []
         for other, rule in leaf_rules(fit.tree, others):
             if other.value != leaf.value:
                 for value in _nearest(rule[index], feature, start):
-                    measurable = feature.kind != "category" and not np.isnan(value - row[index])
+                    measurable = feature.kind != "category" and not np.isnan(value - now)
                     size = abs(value - start) / spread if measurable else 1.0
                     options.append(Change(size, index, value, other))
         if options:

@@ -57,6 +57,7 @@ def show(lesson: Lesson, fit: Fit) -> None:
 
 def _predicted(data: bytes, options: ReadOptions, fit: Fit) -> tuple[pd.DataFrame, list[str]]:
     features = fit.study.features
-    kinds = [(feature.name, feature.kind) for feature in features if feature.kind == "category"]
+    used = [features[index] for index in fit.tree.features_used()]
+    kinds = [(feature.name, feature.kind) for feature in used if feature.kind == "category"]
     options = replace(options, types=(*kinds, *options.types))
     return with_predictions(read_bytes(data, options, least_columns=1).table, fit)

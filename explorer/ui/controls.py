@@ -36,7 +36,7 @@ def choice(
 ) -> str:
     """One of the keys of `titles`. The default is the first."""
     current = link.get(name, link.one_of(titles), default or next(iter(titles)))
-    bound(widget, name, label, current, options=list(titles), format_func=titles.get, **options)
+    bound(widget, name, label, current, **listing(titles), **options)
     return current
 
 
@@ -58,6 +58,11 @@ def tabs(name: str, titles: Mapping[str, str]) -> str:
     """A page's own tabs. Only the chosen one is computed."""
     options = {"required": True, "label_visibility": "collapsed"}
     return choice(st.segmented_control, name, name, titles, None, **options)
+
+
+def listing(titles: Mapping[Any, str]) -> dict[str, Any]:
+    """A widget's options. Streamlit also asks for the title of a value that is no longer one."""
+    return {"options": list(titles), "format_func": lambda value: titles.get(value, str(value))}
 
 
 def titled(names: Iterable[str]) -> dict[str, str]:

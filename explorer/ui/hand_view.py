@@ -91,7 +91,7 @@ def _controls(lesson: Lesson, game: _Game, mine: Fit, node: Node) -> Split | Non
             st.markdown("This node is split already. Click a leaf, or undo.")
         else:
             titles = controls.titled(feature.name for feature in mine.study.features)
-            name = st.selectbox("Feature", titles, format_func=titles.__getitem__, width=170)
+            name = st.selectbox("Feature", **controls.listing(titles), width=170)
             split = split_picker.show(lesson, mine, node, list(titles).index(name), "hand")
     if split:
         gain = by_hand.try_split(mine, mine.training_rows(node), split).gain

@@ -96,15 +96,17 @@ class Lesson:
 
     def stepwise(self, message: str, make: Callable[..., Value], *arguments: Any) -> Value:
         """The same, for work that reports its progress to a function in `progress`."""
-        bar, started = self.status.empty(), time.monotonic()
+        started, bars = time.monotonic(), []
 
         def progress(share: float) -> None:
             if time.monotonic() - started > 0.4:
-                bar.progress(share, message)
+                bars.append(bars.pop() if bars else self.status.empty())
+                bars[0].progress(share, message)
 
         shelf = self.shelves.pictures
         result = _in_turn("_turn", lambda: shelf.get(make, *arguments, progress=progress))
-        bar.empty()
+        for bar in bars:
+            bar.empty()
         return result
 
     def selected(self, fit: Fit) -> Node | None:

@@ -93,7 +93,7 @@ def _controls(lesson: Lesson, plane: Plane, held: list[int]) -> None:
 
     with st.container(horizontal=True, width=340):
         for position, label in enumerate(("Across", "Up")):
-            options = {"options": list(titles), "format_func": titles.get, "width": 156}
+            options = controls.listing(titles) | {"width": 156}
             write = partial(set_axis, position)
             controls.bound(st.selectbox, "xy"[position], label, shown[position], write, **options)
         for index in held:

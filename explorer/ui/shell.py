@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.draw import words
-from explorer.ui import choices, controls, link, more, sidebar, text, upload
+from explorer.ui import choices, controls, link, more, privacy, sidebar, text, upload
 from explorer.ui.components import WEB, web_file
 from explorer.ui.lesson import Lesson
 
@@ -14,6 +14,7 @@ _LARGE_TEXT = "html { font-size: 18px !important; }"
 
 def run() -> None:
     st.set_option("client.showErrorDetails", "none")  # here, since hosts override the config file
+    privacy.protect_uploads()
     st.set_page_config("Tree Explorer", web_file("logo.svg"), "wide", initial_sidebar_state=290)
     st.logo(web_file("wordmark.svg"), icon_image=web_file("logo.svg"), size="large")
     pages = [st.Page(WEB.parent / "pages" / f"{name}.py", title=name.title()) for name in PAGES]
@@ -69,7 +70,7 @@ def _can_learn(lesson: Lesson, about_rows: DeltaGenerator) -> bool:
         _, notes = lesson.prepared
     except ValueError as error:
         with lesson.status:
-            text.refuse(str(error))
+            text.refuse(f"{error} The Data page shows how the table was read.")
         return False
     if notes:
         with about_rows:

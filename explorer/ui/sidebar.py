@@ -29,7 +29,7 @@ def dataset() -> str:
     own = upload.current()
     if own or name == UPLOAD:
         titles[UPLOAD] = f"Your file: {shorten(own.file.name)}" if own else "Your file"
-    options = {"options": list(titles), "format_func": titles.get}
+    options = controls.listing(titles)
     advice = "A built-in table, or the file that you uploaded."
     bound(st.selectbox, "dataset", "Dataset", name, link.switch_table, help=advice, **options)
     link.put("dataset", name)
@@ -61,7 +61,7 @@ def question(table: Table, asked: Question) -> None:
             link.put(stale, None)
 
     titles = controls.titled(table.frame.columns)
-    options = {"options": list(titles), "format_func": titles.get}
+    options = controls.listing(titles)
     advice = "The column that the tree predicts."
     bound(st.selectbox, "target", "Target", asked.target, set_target, help=advice, **options)
     with st.container():
@@ -162,8 +162,7 @@ def _features(table: Table, asked: Question, titles: dict[str, str]) -> None:
         f"Features: all {len(candidates):,}, except" if inverted else "Features",
         [name for name in candidates if (name in chosen) != inverted],
         write,
-        options=candidates,
-        format_func=titles.get,
+        **controls.listing({name: titles[name] for name in candidates}),
         placeholder="none" if inverted else "Choose at least one",
         wrap=len(candidates) <= 6,
         help="The columns that the tree may ask about.",

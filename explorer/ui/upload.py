@@ -1,12 +1,10 @@
 """The user's own file. It replaces the table on show only once it has been read without fault."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 from explorer.data.limits import LIMITS
 from explorer.data.options import ReadOptions
@@ -14,9 +12,6 @@ from explorer.data.read import AmbiguousDates, StrayWords, read_bytes, sheet_nam
 from explorer.draw.escape import shorten
 from explorer.ui import controls, link, read_options, tables, text
 from explorer.ui.tables import UPLOAD, Shelves, Table
-
-# Streamlit's web server would park any upload over 1 MB in a temporary file.
-MultiPartParser.spool_max_size = sys.maxsize
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +84,7 @@ def read_what_is_new() -> None:
 
 def sheet_picker(key: str, file: File, sheet: str | None, change: Callable[[str], None]) -> None:
     if len(file.sheets) > 1:
-        titles = controls.titled(file.sheets)
-        options = {"options": file.sheets, "format_func": titles.get, "index": None}
+        options = controls.listing(controls.titled(file.sheets)) | {"index": None}
         controls.bound(st.selectbox, key, "Sheet", sheet, change, **options)
 
 

@@ -32,7 +32,7 @@ def show(prefix: str, index: int, feature: Feature, value: float) -> None:
     if feature.kind == "category":
         titles = controls.titled(map(str, feature.categories))
         widget, current = st.selectbox, None if current is None else str(current)
-        options = {"options": list(titles), "format_func": titles.get, "index": None}
+        options = controls.listing(titles) | {"index": None}
     elif feature.kind == "date":
         widget, current = st.date_input, current and current.date()
         options = {"value": None, "min_value": datetime.date.min, "max_value": datetime.date.max}

@@ -1,0 +1,46 @@
+import os
+from urllib.parse import urlsplit
+
+import pytest
+
+from benchmarks.serving import APP, LAPTOP, chromium, find_browser, served, settle
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not find_browser() and not os.environ.get("CI"):
+        pytest.skip("No Chromium or Chrome was found on this machine.")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with served(APP) as server:
+        yield server
+        assert "Unexpected" not in server.log.read_text()
+
+
+@pytest.fixture
+def open_app(browser, server):
+    """Open a link as a new visitor. No page may throw, or ask another host for anything."""
+    pages, faults = [], []
+
+    def guard(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    def open_link(link="/", at=server, **options):
+        page = browser.new_page(**{"viewport": LAPTOP} | options)
+        pages.append(page)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.route(lambda url: urlsplit(url).netloc != urlsplit(at.url).netloc, guard)
+        page.goto(at.url + link)
+        page.wait_for_selector(".heading, [data-testid=stAlert]", timeout=120_000)
+        settle(page)
+        return page
+
+    yield open_link
+    for page in pages:
+        page.close()
+    assert faults == []

@@ -1,0 +1,143 @@
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import tables
+from benchmarks.serving import settle, slide
+from benchmarks.stopwatch import upload
+from tests.samples import AWKWARD
+
+expect.set_options(timeout=20_000)
+OURS, THEIRS = ".st-key-ours_tree", ".st-key-sklearn_tree"
+
+
+def nodes(page, tree=OURS):
+    return page.locator(f"{tree} [role=treeitem]")
+
+
+def test_iris_opens_with_two_trees_and_follows_the_slider(open_app):
+    page = open_app()
+    for tree in (OURS, THEIRS):
+        expect(nodes(page, tree)).to_have_count(9)
+    expect(page.locator(".chart .bars .point")).to_have_count(10)
+    slide(page, "max_depth", 0)
+    for tree in (OURS, THEIRS):
+        expect(nodes(page, tree)).to_have_count(3)
+    expect(page.locator(".chart .bars .point")).to_have_count(4)
+    expect(page).to_have_url(re.compile("max_depth=1"))
+    settle(page)
+    page.go_back()
+    expect(nodes(page)).to_have_count(9)
+
+
+@pytest.mark.parametrize("link", ["/", "/?dataset=titanic", "/?dataset=digits&max_depth=none"])
+def test_trees_open_legibly_and_their_regions_are_on_screen(open_app, link):
+    page = open_app(link)
+    sizes = page.locator(".tree text").evaluate_all(
+        "texts => texts.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)"
+    )
+    assert min(sizes) >= 11
+    box = page.locator(".chart").first.bounding_box()
+    assert box["y"] + box["height"] <= 768
+
+
+def test_a_click_or_the_keys_select_a_node_and_its_points(open_app):
+    page = open_app()
+    nodes(page).filter(has_text="setosa").click()
+    expect(page).to_have_url(re.compile(r"node=r\.0"))
+    settle(page)
+    chosen = page.locator(".chart").first.evaluate("c => c.data.map(t => t.selectedpoints?.length)")
+    assert chosen[1:3] == [37, 13]  # every setosa, train and test
+    for key in ("ArrowRight", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(page).to_have_url(re.compile(r"node=r\.1\.0"))
+    reopened = open_app("/splits?" + page.url.split("?")[1])
+    expect(reopened.locator("[role=treeitem][aria-selected=true]")).to_contain_text("40 rows")
+
+
+def test_stubs_open_and_the_tree_zooms_pans_and_fills_the_screen(open_app):
+    page = open_app("/?dataset=digits&max_depth=none")
+    before = nodes(page).count()
+    page.locator(f"{OURS} .folded").first.click()
+    expect(nodes(page)).to_have_count(before + 2)
+    viewport, tools = page.locator(f"{OURS} .viewport"), page.locator(f"{OURS} .tools")
+    for _ in range(3):
+        tools.get_by_label("Zoom in").click()
+    viewport.hover()
+    scrolled = viewport.evaluate("v => v.scrollLeft")
+    page.mouse.down()
+    page.mouse.move(400, 300, steps=5)
+    page.mouse.up()
+    assert viewport.evaluate("v => v.scrollLeft") > scrolled + 100
+    tools.get_by_text("Fit").click()
+    assert viewport.evaluate("v => v.scrollWidth <= v.clientWidth")
+    tools.get_by_label("Full screen").click()
+    page.wait_for_function("document.fullscreenElement?.clientWidth > 1300")
+
+
+def test_hovering_a_region_gives_its_rule_and_two_features_can_be_retrained_on(open_app):
+    page = open_app("/?dataset=wine")
+    page.get_by_role("button", name="Axes and slice").click()
+    page.get_by_role("button", name="Retrain on just these two").click()
+    expect(page).to_have_url(re.compile("features=.*features="))
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("slice at")).to_have_count(0)
+    page.locator(".chart .nsewdrag").first.hover(position={"x": 6, "y": 6}, force=True)
+    expect(page.locator(".hovertext")).to_contain_text("≤")
+
+
+def test_downloads_are_made_on_a_click(open_app):
+    page = open_app()
+    page.get_by_text("Download", exact=True).click()
+    for label, start in (("SVG", b"<?xml"), ("PNG", b"\x89PNG"), ("Python function", b'"""A d')):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=label).first.click()
+        assert download.value.path().read_bytes().startswith(start)
+
+
+def test_awkward_names_stay_text(open_app):
+    names = [*AWKWARD[:-1], "![x](http://127.0.0.1:9/a)", "www.example.org", ":red[a] -> :smile:"]
+    page = open_app()
+    page.get_by_role("link", name="Data").click()
+    constant = dict.fromkeys(names, 1)  # so that each is named among the decisions
+    upload(page, pd.DataFrame(constant | {"x": [*range(len(names))] * 2, "y": names * 2}))
+    main = page.get_by_test_id("stMain")
+    expect(main).to_contain_text("is left out")
+    for name in names:
+        assert f'"{name}" is left out' in main.inner_text().replace("\u2060", "")
+    page.get_by_role("link", name="Splits").click()
+    expect(page.locator(".legend")).to_contain_text("<b>x</b>")
+    settle(page)
+    for name in names:
+        assert name in page.locator(".legend").inner_text()
+    assert main.locator("img, a[href^=http]").count() == 0
+
+
+def test_two_visitors_with_files_of_one_name_see_only_their_own(open_app):
+    one, other = open_app(), open_app()
+    upload(one, b"size,pet\n1,cat\n1,cat\n9,dog\n")
+    upload(other, b"size,pet\n1,ant\n1,ant\n9,bee\n")
+    expect(one.locator(OURS)).to_contain_text("cat")
+    expect(other.locator(OURS)).to_contain_text("ant")
+    third = open_app("/?" + one.url.split("?")[1])
+    expect(third.get_by_text("Upload the same file")).to_be_visible()
+    one.get_by_role("link", name="Grow").click()
+    expect(one.locator(".st-key-grow_tree")).to_contain_text("dog")
+    assert "bee" not in one.locator("body").inner_text()
+
+
+def test_rapid_changes_on_a_large_table_end_on_the_last_one(open_app):
+    X, y = tables.floats(60_000, 12)
+    page = open_app()
+    upload(page, pd.DataFrame(X).round(4).add_prefix("x").assign(label=y))
+    expect(page.locator(OURS)).to_contain_text("45,000 rows")
+    slide(page, "max_depth", 1)
+    expect(page.locator(".heading").first).to_contain_text("depth 20")
+    expect(page.locator(THEIRS)).to_contain_text("still working")
+    assert nodes(page, THEIRS).count() == 0
+    for share in (0.5, 0.8, 0.3, 0):
+        slide(page, "max_depth", share)
+    for tree in (OURS, THEIRS):
+        expect(nodes(page, tree)).to_have_count(3)

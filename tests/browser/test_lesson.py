@@ -1,0 +1,111 @@
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.serving import settle, slide
+
+expect.set_options(timeout=20_000)
+
+
+def main(page):
+    return page.get_by_test_id("stMain")
+
+
+def test_splits(open_app):
+    page = open_app("/splits?dataset=play_tennis")
+    assert page.locator(".panel td.figure").all_inner_texts() == [
+        "0.247",
+        "0.152",
+        "0.048",
+        "0.029",
+    ]
+    page.get_by_role("button", name="Wind is").press("Enter")
+    expect(page.locator(".katex-html")).to_contain_text("0.048")
+    page.get_by_text("Try your own split").click()
+    expect(main(page)).to_contain_text("Yours gains 0.048, against 0.247")
+    page.locator("[role=treeitem]").filter(has_text="4 rows").last.click()
+    expect(main(page)).to_contain_text("all its rows have the same answer")
+    page.get_by_text("The source of the search").click()
+    expect(main(page)).to_contain_text("def find_best_split")
+
+
+def test_grow_steps_without_moving_a_box(open_app):
+    page = open_app("/grow")
+    boxes = page.locator("[role=treeitem]")
+
+    def places():
+        frames = {box.get_attribute("id"): box.bounding_box() for box in boxes.all()}
+        return {name: frame["x"] + frame["width"] / 2 for name, frame in frames.items()}
+
+    before = places()
+    page.keyboard.press("n")
+    expect(main(page)).to_contain_text("Split 2 of 4")
+    page.get_by_role("button", name="Play").click()
+    expect(main(page)).to_contain_text("the tree is finished")
+    expect(boxes).to_have_count(9)
+    assert {name: places()[name] for name in before} == pytest.approx(before, abs=2)
+
+
+def test_build_by_hand(open_app):
+    page = open_app("/grow?dataset=xor&view=hand")
+    yours = page.locator(".heading").first
+    for leaves in (2, 3):
+        page.get_by_role("button", name="Split (gain").click()
+        expect(yours).to_contain_text(f"leaves {leaves}")
+        settle(page)
+    page.get_by_role("button", name="Undo").click()
+    expect(yours).to_contain_text("leaves 2")
+    page.get_by_role("button", name="Let it finish").click()
+    expect(yours).to_contain_text("depth 3")
+
+
+def test_prune(open_app):
+    page = open_app("/prune?dataset=cars&view=alpha")
+    slide(page, "leaves", 0)
+    expect(page.locator(".heading").first).to_contain_text("leaves 1")
+    expect(page.locator("[role=treeitem]:not(.cut)")).to_have_count(1)
+    expect(page.locator(".st-key-prune_regions .bars .point")).to_have_count(1)
+    page.get_by_role("button", name="Use the simplest").click()
+    expect(page).to_have_url(re.compile("max_depth=none.*ccp_alpha="))
+    page.get_by_role("radio", name="Stability").click()
+    expect(page.locator(".st-key-roots")).to_contain_text("times")
+
+
+def test_predict(open_app):
+    page = open_app("/predict")
+    expect(main(page)).to_contain_text("The true answer is virginica")
+    field = page.get_by_role("spinbutton", name="petal length")
+    field.fill("1.5")
+    field.press("Enter")
+    expect(main(page)).to_contain_text("The tree says setosa")
+    expect(page.locator("[role=treeitem][aria-selected=true]")).to_contain_text("setosa")
+    field.fill("")
+    field.press("Enter")
+    expect(main(page)).to_contain_text("instead of missing")
+
+    page.get_by_text("Predict a file of new rows").click()
+    for rows in (b"note,petal width\n=1+1,0.2\n", b"note;petal width;petal length\n=1+1;0,2;1,4\n"):
+        file = {"name": "new.csv", "mimeType": "text/csv", "buffer": rows}
+        main(page).locator("input[type=file]").set_input_files(file)
+        if b"length" not in rows:
+            expect(main(page)).to_contain_text('the file lacks: "petal length"')
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV", exact=True).click()
+    answered = pd.read_csv(download.value.path())
+    assert answered.loc[0, ["predicted species", "note"]].tolist() == ["setosa", "'=1+1"]
+
+
+def test_data(open_app):
+    page = open_app("/data?dataset=iris")
+    expect(page.locator(".chart")).to_contain_text("50 (33.3%)")
+    page.get_by_text("Drop duplicate rows").click()
+    expect(main(page)).to_contain_text("149 rows and 5 columns")
+
+
+@pytest.mark.parametrize("link", ["/", "/splits", "/prune?view=alpha", "/predict"])
+def test_a_phone_needs_no_sideways_scrolling(open_app, link):
+    page = open_app(link, viewport={"width": 390, "height": 800}, color_scheme="dark")
+    assert main(page).evaluate("main => main.scrollWidth <= main.clientWidth")
+    expect(page.locator(".tree").first).to_be_in_viewport()

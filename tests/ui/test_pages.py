@@ -1,0 +1,174 @@
+import gc
+import logging
+import random
+import weakref
+
+import pytest
+
+from explorer.data.catalogue import CATALOGUE
+from explorer.ui import shell, tables
+from tests.samples import AWKWARD, awkward_table, random_table
+
+PETS = "weight,ears,animal\n4,up,cat\n5,up,cat\n20,down,dog\n30,up,dog\n"
+VIEWS = {"grow": ["hand", "steps"], "prune": ["alpha", "reduced_error", "stability", "depth"]}
+
+
+def tour(user):
+    for page in shell.PAGES:
+        user.go(page)
+        for view in VIEWS.get(page, []):
+            user.set("view", view)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        PETS,
+        "x,y\n1,a\n2,b\n",
+        "x,y\n-1.6e308,a\n1e308,a\n1.6e308,b\n",
+        "x,z,y\n1,,1.5\n1,2,2.5\n2,,1.25\n",
+        random_table(1).to_csv(index=False),
+        random_table(2, regression=True).to_csv(index=False),
+        awkward_table(AWKWARD[-1]).to_csv(index=False),
+    ],
+    ids=["pets", "two rows", "huge", "gaps", "classes", "numbers", "long name"],
+)
+def test_every_view_takes_an_upload(visit, table):
+    user = visit("/")
+    user.upload(table)
+    tour(user)
+    assert user.link["dataset"] == "upload" and not user.errors
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_random_walk_raises_nothing(visit, seed):
+    user, rng = visit("/"), random.Random(seed)
+    app = user.app
+    for _ in range(60):
+        app.session_state["more"] = True
+        kind = rng.choice(["page", "dataset", "choice", "choice", "slider", "switch", "button"])
+        choices = [*app.radio, *app.selectbox, *app.segmented_control]
+        switches = [w for w in [*app.toggle, *app.checkbox] if not w.disabled]
+        sliders = [w for w in app.slider if not w.disabled and isinstance(w.value, int)]
+        buttons = [b for b in app.button if not b.disabled and b.key != "play"]
+        if kind == "dataset":
+            user.set("dataset", rng.choice(list(CATALOGUE)))
+        elif kind == "choice" and (widget := rng.choice(choices)).key in _values(user):
+            user.set(widget.key, rng.choice(_values(user)[widget.key]))
+        elif kind == "slider" and sliders:
+            widget = rng.choice(sliders)
+            user.set(widget.key, rng.randint(int(widget.min), int(widget.max)))
+        elif kind == "switch":
+            widget = rng.choice(switches)
+            user.set(widget.key, not widget.value)
+        elif kind == "button" and buttons:
+            user.click(rng.choice(buttons).label)
+        else:
+            user.go(rng.choice(shell.PAGES))
+        assert "The link asks for" not in user.text
+
+
+def _values(user):
+    if user.lesson is None:
+        return {"task": ["regression"]}
+    question, view = user.lesson.question, user.link.get("view")
+    values = {
+        "target": list(user.lesson.table.frame),
+        "task": ["classification", "regression"],
+        "categorical_splits": ["binary", "multiway"],
+        "missing": ["learn", "majority"],
+        "column_type": ["number", "category", "date"],
+        "criterion": ["squared_error"] if question.regression else ["entropy", "gain_ratio"],
+    }
+    for widget in user.app.segmented_control:
+        if widget.key == "view":
+            views = VIEWS["grow" if len(widget.options) == 2 else "prune"]
+            values["view"] = [name for name in views if name != view]
+    return values
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (b"", "empty"),
+        (b"a,b\n", "no rows"),
+        (b"a\n1\n2\n", "one column"),
+        (b"a,b\n1,x\n2,x\n", '"b" has only one value'),
+        (b"%PDF-1.7\n\x00\x01", "PDF"),
+        (b"a,b\n1,x\n2,y,9\n3,z\n", "ine 3"),
+        (b"a,b\n1,x\ninf,y\n", '"a"'),
+    ],
+)
+def test_a_bad_file_is_named_and_the_work_stays(visit, bad, cause):
+    user = visit("/?max_depth=5")
+    user.upload(PETS)
+    user.set("target", "ears")
+    before = user.link
+    user.upload(bad, "bad.csv")
+    assert "bad.csv" in user.errors and cause in user.errors
+    assert user.link == before and len(user.lesson.table.frame) == 4
+
+
+def test_ambiguous_dates_are_asked_about(visit):
+    user = visit("/")
+    user.upload("day,y\n01/02/2020,a\n03/04/2020,b\n05/06/2020,a\n")
+    assert user.link["dataset"] == "iris"
+    user.click("Day first")
+    assert user.lesson.table.frame["day"].dt.month.tolist() == [2, 4, 6]
+    assert user.link["day_first"] == "1"
+
+
+def test_the_data_page_overrides_the_reader(visit):
+    user = visit("/data")
+    user.upload("a,b\n1,x\n-999,y\n3,x\n3,x\n")
+    user.set("read_missing_words", "-999")
+    user.set("unique", True)
+    assert user.lesson.table.frame["a"].fillna(0).tolist() == [1, 0, 3]
+    user.set("read_separator", "Pipe")
+    assert "one column" in user.errors and len(user.lesson.table.frame) == 3
+
+
+def test_switching_tables_leaves_nothing_stale(visit):
+    user = visit("/splits?dataset=cars&target=origin&features=mpg&node=r.1&max_depth=5")
+    user.set("dataset", "wine")
+    assert set(user.link) == {"dataset", "criterion", "max_depth", "min_samples_split"}
+    assert user.lesson.settings.max_depth == 5
+
+
+def test_play_tennis_opens_as_id3_and_leaves_no_trace(visit):
+    user = visit("/")
+    user.set("dataset", "play_tennis")
+    assert (user.link["criterion"], user.lesson.settings.categorical_splits) == (
+        "entropy",
+        "multiway",
+    )
+    assert "too small to hold any out" in user.text
+    user.set("dataset", "titanic")
+    assert (user.link["criterion"], user.lesson.settings.categorical_splits) == ("gini", "binary")
+
+
+def test_an_upload_touches_no_shared_shelf_and_goes_when_replaced(visit):
+    user = visit("/")
+    shelves = vars(tables.SHARED).values()
+    before = [list(shelf._slots) for shelf in shelves]
+    user.upload(PETS)
+    tour(user)
+    assert [list(shelf._slots) for shelf in shelves] == before
+    frame = weakref.ref(user.lesson.table.frame)
+    user.upload(PETS.replace("cat", "fox"))
+    assert "fox" in user.lesson.study.sample.classes
+    gc.collect()
+    assert frame() is None
+
+
+def test_an_unexpected_error_is_plain_and_logged_without_data(visit, monkeypatch, caplog):
+    user, cell = visit("/"), "a private " + "cell"
+
+    def fail(*_):
+        raise KeyError(cell)
+
+    monkeypatch.setattr("explorer.ui.regions_view.plane", fail)
+    with caplog.at_level(logging.ERROR, "explorer"):
+        user.app.run()
+    assert "went wrong" in user.errors and not user.app.exception
+    assert "KeyError" in caplog.text and cell not in caplog.text + user.errors
