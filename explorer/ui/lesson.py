@@ -96,7 +96,7 @@ class Lesson:
 
     def stepwise(self, message: str, make: Callable[..., Value], *arguments: Any) -> Value:
         """The same, for work that reports its progress to a function in `progress`."""
-        started, bars = time.monotonic(), []
+        started, bars = time.monotonic(), list[DeltaGenerator]()
 
         def progress(share: float) -> None:
             if time.monotonic() - started > 0.4:

@@ -27,9 +27,16 @@ def protect_uploads() -> None:
         threading.Thread(target=_sweep, args=[runtime.get_instance()], daemon=True).start()
 
 
-def _sweep(server: Any) -> None:
-    """Left alone, a closed session lasts until another closes and a collection happens to run."""
+def _sweep(server: runtime.Runtime) -> None:
+    """Streamlit keeps a closed session's data until other visitors happen to displace it."""
+    known: dict[str, Any] = {}
     while True:
         time.sleep(SWEEP_SECONDS)
-        server._session_mgr._session_storage._cache.expire()
-        gc.collect()
+        # A session that has lost its connection stays listed for two minutes, so it can resume.
+        listed = {info.session.id: info.session for info in server._session_mgr.list_sessions()}
+        for gone in known.keys() - listed.keys():
+            known[gone].shutdown()
+            known[gone].session_state.clear()
+        known, had_visitors = listed, bool(known)
+        if had_visitors:
+            gc.collect()

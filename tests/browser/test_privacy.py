@@ -24,14 +24,14 @@ cli.main()
 
 def test_an_upload_stays_in_memory_and_goes_with_its_visitor(open_app):
     command = [sys.executable, "-c", WATCHED, str(APP.parent), "run", str(APP)]
-    with served(command, "--server.disconnectedSessionTTL=1") as server:
+    with served(command, "--server.disconnectedSessionTTL=3") as server:
         page = open_app(at=server)
         earlier = server.log.read_text()
         upload(page, b"size,pet\n" + b"1,cat\n9,dog\n" * 200_000)
         expect(page.locator(".st-key-ours_tree")).to_contain_text("dog", timeout=60_000)
         assert "TEMPORARY" not in server.log.read_text().removeprefix(earlier)
         page.close()
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 30
         while "FREED" not in server.log.read_text():
             assert time.monotonic() < deadline
             time.sleep(0.2)
