@@ -12,7 +12,7 @@ from explorer.draw.folding import top_splits
 from explorer.draw.tree import Diagram
 
 SMALLEST_SCALE = 11.05 / 12  # text is set at 12 px and never opens under 11
-LEAST_BOX_WIDTH, DEEPEST_AT_FIRST, MOST_UNFOLDED = 52, 5, 100
+LEAST_BOX_WIDTH, LEAST_LEVEL_HEIGHT, MOST_UNFOLDED = 52, 80, 100
 _SIZE = re.compile(rb'<svg width="(\d+)pt" height="(\d+)pt"')
 
 
@@ -20,7 +20,8 @@ def fitting(diagram: Diagram, width: float, height: float) -> Diagram:
     """Unfold as many of the largest splits as fit in the frame without shrinking the text."""
     width, height = width / SMALLEST_SCALE, height / SMALLEST_SCALE
     by_gain = diagram.grown is not None  # those are the splits that outlast pruning
-    splits = top_splits(diagram.tree, int(width / LEAST_BOX_WIDTH), DEEPEST_AT_FIRST, by_gain)
+    deepest = int(height / LEAST_LEVEL_HEIGHT - 0.6)
+    splits = top_splits(diagram.tree, int(width / LEAST_BOX_WIDTH), deepest, by_gain)
     while True:
         diagram = replace(diagram, unfolded=set(splits))
         drawn_width, drawn_height = _size(diagram.svg)

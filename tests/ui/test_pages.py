@@ -157,6 +157,7 @@ def test_an_upload_touches_no_shared_shelf_and_goes_when_replaced(visit):
     frame = weakref.ref(user.lesson.table.frame)
     user.upload(PETS.replace("cat", "fox"))
     assert "fox" in user.lesson.study.sample.classes
+    user.run()  # Streamlit keeps the state of the run before
     gc.collect()
     assert frame() is None
 
