@@ -21,7 +21,7 @@ def compare(name: str, X: np.ndarray, y: np.ndarray) -> None:
         return Sample(encoded, labels, features, classes)
 
     def ours() -> np.ndarray:
-        return cross_validate(sample(), Settings(), DEPTHS, np.empty(0))[0].validation.mean(axis=0)
+        return cross_validate(sample(), Settings(), "max_depth", DEPTHS).validation.mean(axis=0)
 
     folds, model = PredefinedSplit(fold_numbers(sample())), DecisionTreeClassifier(random_state=0)
     started = timeit.default_timer()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -66,29 +66,30 @@ def pruning_path(tree: Tree) -> PruningPath:
 def cross_validate(
     sample: Sample,
     settings: Settings,
-    depths: np.ndarray,
-    alphas: np.ndarray,
+    name: Literal["max_depth", "ccp_alpha"],
+    values: np.ndarray,
     progress: Progress = lambda _: None,
-) -> tuple[Curve, Curve]:
-    """Curves against depth and against alpha. Every tree on them is a cut of its fold's tree."""
-    folds = fold_numbers(sample)
-    scores = np.empty((2, folds.max() + 1, len(depths) + len(alphas)))
+) -> Curve:
+    """Scores against one setting. Every tree on the curve is a cut of its fold's one tree."""
+    folds, by_depth = fold_numbers(sample), name == "max_depth"
+    settings = replace(unpruned(settings), max_depth=int(values.max()) if by_depth else None)
+    scores = np.empty((2, folds.max() + 1, len(values)))
     for fold in range(folds.max() + 1):
         progress(fold / FOLDS)
         parts = [sample.take(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold)]
-        tree = learn(parts[0], unpruned(settings))
-        cuts = [tree.nodes["depth"] < depth for depth in depths]
-        if len(alphas):
+        tree = learn(parts[0], settings)
+        if by_depth:
+            cuts = [tree.nodes["depth"] < depth for depth in values]
+        else:
             goes_at = prune.weakest_links(tree)[0]
-            cuts += [prune.stronger_than(goes_at, alpha) for alpha in alphas]
+            cuts = [prune.stronger_than(goes_at, alpha) for alpha in values]
         for part, into in zip(parts, scores, strict=True):
             losses = prune.losses_as_leaf(tree, part.X, part.y)
             saved = losses - np.bincount(tree.nodes["parent"][1:], losses[1:], len(losses))
             saved *= tree.is_inner
             loss = losses[0] - np.array([saved[keep].sum() for keep in cuts])
             into[fold] = score_from_loss(loss, part.y, sample.classes is None)
-    by_depth, by_alpha = np.split(scores, [len(depths)], axis=2)
-    return Curve(depths, *by_depth), Curve(alphas, *by_alpha)
+    return Curve(values, *scores)
 
 
 def fold_numbers(sample: Sample) -> np.ndarray:

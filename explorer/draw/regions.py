@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 
 import numpy as np
@@ -47,7 +47,9 @@ class Plane:
         target = Feature(study.target)
         if sample.classes is not None:
             target = Feature(study.target, "category", tuple(sample.classes.tolist()))
-        return scales[0], scales[1] if len(scales) > 1 else Scale.of(target, sample.y * 1.0)
+        if len(scales) == 1:
+            scales.append(Scale.of(target, sample.y * 1.0, sample.n_stats))
+        return scales[0], scales[1]
 
     @cached_property
     def rows(self) -> np.ndarray:
@@ -100,9 +102,9 @@ def regions_figure(fit: Fit, plane: Plane, palette: Palette) -> Figure:
         [steps_of(regions, GREY, 3 if len(regions) <= FEW else 1.5)] if len(plane.axes) == 1 else []
     )
     regions.sort(key=lambda region: -_area(region[0]))
-    slivers = defaultdict(list)
+    slivers, fill = defaultdict(list), cache(palette.fill)
     for box, leaf, _ in regions[MOST_HOVERED:]:
-        slivers[palette.fill(leaf)].append(box)
+        slivers[fill(leaf)].append(box)
     fills = [
         outlines(boxes, CLEAR, 0) | {"fill": "toself", "fillcolor": colour}
         for colour, boxes in slivers.items()
@@ -190,13 +192,13 @@ def steps_of(regions: list[tuple[Box, Node, Rule]], colour: str, width: float) -
 def _bars(regions: list[tuple[Box, Node, Rule]], palette: Palette) -> Trace:
     """Bars rather than shapes: they are quick, and they report hovers and clicks."""
     (left, right), (bottom, top) = np.array([box for box, _, _ in regions]).transpose(1, 2, 0)
-    text = [
-        hover(
+    text = {
+        leaf: hover(
             f"{words.answer(leaf.tree, leaf.value)} ({words.count(leaf.n_samples, 'row')})",
             *words.rule_parts(rule, leaf.tree.features)[-12:],
         )
-        for _, leaf, rule in regions
-    ]
+        for leaf, rule in {leaf: rule for _, leaf, rule in regions}.items()
+    }
     marker = {"color": [palette.fill(leaf) for _, leaf, _ in regions]}
     return {
         "type": "bar",
@@ -209,7 +211,7 @@ def _bars(regions: list[tuple[Box, Node, Rule]], palette: Palette) -> Trace:
         "customdata": [leaf.index for _, leaf, _ in regions],
         "marker": marker
         | {"line": {"width": 0.7 * (len(regions) <= FEW), "color": translucent(GREY, 0.6)}},
-    } | hovering(text)
+    } | hovering([text[leaf] for _, leaf, _ in regions])
 
 
 def _area(box: Box) -> float:

@@ -8,9 +8,11 @@ import numpy as np
 from explorer.analysis.rules import Condition
 from explorer.cart.features import Feature
 from explorer.draw import words
+from explorer.draw.escape import shorten
 from explorer.draw.figure import axis, named_axis
 
 Span = tuple[float, float]
+MOST_BANDS = 40  # of more categories than this, the commonest are shown
 FARTHEST = 1e306  # leaves room to subtract two positions
 
 
@@ -22,11 +24,14 @@ class Scale:
     low: float
     high: float
     band: float
+    codes: tuple[int, ...] = ()  # the categories that have a band
 
     @classmethod
-    def of(cls, feature: Feature, values: np.ndarray) -> "Scale":
+    def of(cls, feature: Feature, values: np.ndarray, most_bands: int = MOST_BANDS) -> "Scale":
         if feature.kind == "category":
-            return cls(feature, -0.5, len(feature.categories) - 0.5, 1.0)
+            counts = np.bincount(values[values >= 0].astype(np.intp), None, len(feature.categories))
+            codes = np.sort(np.argsort(-counts, kind="stable")[:most_bands]).tolist()
+            return cls(feature, -0.5, len(codes) - 0.5, 1.0, tuple(codes))
         present = np.clip(values[~np.isnan(values)], -FARTHEST, FARTHEST)
         low, high = (float(present.min()), float(present.max())) if len(present) else (0.0, 0.0)
         margin = (high - low) * 0.05 or abs(low) * 0.05 or 0.5
@@ -37,10 +42,11 @@ class Scale:
         return self.high + self.band * self.feature.has_missing
 
     def place(self, values: np.ndarray, spread: np.ndarray | float = 0.0) -> np.ndarray:
-        """`spread`, from −1 to 1, scatters the rows that share a band."""
-        offset = spread * self.band * 0.38
-        placed = values + offset if self.feature.kind == "category" else values
-        placed = np.clip(placed, -FARTHEST, FARTHEST)
+        """`spread`, from −1 to 1, scatters the rows that share a band. NaN is off the axis."""
+        offset, placed = spread * self.band * 0.38, np.clip(values, -FARTHEST, FARTHEST)
+        if self.codes:
+            bands = np.searchsorted(self.codes, values) + offset
+            placed = np.where(np.isin(values, self.codes), bands, np.nan)
         return np.where(np.isnan(values), self.high + self.band / 2 + offset, placed)
 
     def spans(self, condition: Condition) -> list[Span]:
@@ -48,7 +54,8 @@ class Scale:
             low, high = max(condition.low, self.low), min(condition.high, self.high)
             spans = [(low, high)] if low < high else []
         else:
-            edges = np.flatnonzero(np.diff(condition.categories, prepend=False, append=False))
+            through = condition.categories[list(self.codes)]
+            edges = np.flatnonzero(np.diff(through, prepend=False, append=False))
             spans = [(start - 0.5, stop - 0.5) for start, stop in edges.reshape(-1, 2).tolist()]
         if condition.missing and self.feature.has_missing:
             start = spans.pop()[0] if spans and spans[-1][1] == self.high else self.high
@@ -59,8 +66,13 @@ class Scale:
         feature = self.feature
         options = {"range": [self.low, self.end], "showgrid": False} | options
         if feature.kind == "category":
-            names = [*map(str, feature.categories), *["missing"] * feature.has_missing]
-            return named_axis(feature.name, names, **options)
+            names = [str(feature.categories[code]) for code in self.codes]
+            title = feature.name
+            if len(names) < len(feature.categories):
+                title = (
+                    f"{shorten(title, 20)}: {len(names)} commonest of {len(feature.categories):,}"
+                )
+            return named_axis(title, names + ["missing"] * feature.has_missing, **options)
         if feature.kind == "number" and not feature.has_missing:
             return axis(feature.name, **options)
         ticks = self._round_ticks()

@@ -81,7 +81,9 @@ def _histogram(
         inner = inner[(inner > scale.low) & (inner < scale.high)]
         edges = np.concatenate([[scale.low], inner, [scale.high]])
     edges = np.append(edges, scale.high + scale.band)
-    bins = np.clip(np.searchsorted(edges, scale.place(values)) - 1, 0, len(edges) - 2)
+    placed = scale.place(values)
+    placed, y = placed[~np.isnan(placed)], y[~np.isnan(placed)]
+    bins = np.clip(np.searchsorted(edges, placed) - 1, 0, len(edges) - 2)
     traces = []
     for label in np.flatnonzero(np.bincount(y)).tolist():
         counts = np.bincount(bins[y == label])

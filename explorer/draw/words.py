@@ -166,5 +166,6 @@ def _categories_text(
     names = [*feature.categories, *["missing"] * feature.has_missing]
     through = np.append(condition.categories, condition.missing)[: len(names)]
     negate = through.sum() > max(2, len(names) / 2)
-    chosen = [named(names[code]) for code in np.flatnonzero(through != negate)]
+    codes = np.flatnonzero(through != negate)
+    chosen = [named(names[code]) for code in codes[:most]] + [""] * (len(codes) - most)
     return f"is {'not ' * bool(negate)}{series(chosen, most=most)}"

@@ -23,17 +23,17 @@ def protect_uploads() -> None:
     config.set_option("server.maxUploadSize", LIMITS.megabytes)
     # The web server would park any upload over 1 MB in a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize
-    if runtime.exists():
-        threading.Thread(target=_sweep, args=[runtime.get_instance()], daemon=True).start()
+    if sessions := getattr(runtime.get_instance(), "_session_mgr", None):  # none under AppTest
+        threading.Thread(target=_sweep, args=[sessions], daemon=True).start()
 
 
-def _sweep(server: runtime.Runtime) -> None:
+def _sweep(sessions: Any) -> None:
     """Streamlit keeps a closed session's data until other visitors happen to displace it."""
     known: dict[str, Any] = {}
     while True:
         time.sleep(SWEEP_SECONDS)
         # A session that has lost its connection stays listed for two minutes, so it can resume.
-        listed = {info.session.id: info.session for info in server._session_mgr.list_sessions()}
+        listed = {info.session.id: info.session for info in sessions.list_sessions()}
         for gone in known.keys() - listed.keys():
             known[gone].shutdown()
             known[gone].session_state.clear()

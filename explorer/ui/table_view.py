@@ -5,7 +5,7 @@ import streamlit as st
 
 from explorer.ui import controls
 
-MOST_ROWS, MOST_CELLS = 1000, 50_000
+MOST_ROWS, MOST_CELLS = 1000, 20_000
 
 
 def show(rows: pd.DataFrame, total: int, height: int = 280) -> None:

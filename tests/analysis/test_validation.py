@@ -14,8 +14,8 @@ def test_curves_equal_a_refit_at_every_point(name):
     whole = example(name, 0.25)
     study, folds = whole.study, fold_numbers(whole.study.training)
     alphas = pruning_path(whole.tree).alphas[::4]
-    curves = cross_validate(study.training, whole.settings, np.arange(1, 7), alphas)
-    for curve, setting in zip(curves, ("max_depth", "ccp_alpha"), strict=True):
+    for setting, values in (("max_depth", np.arange(1, 7)), ("ccp_alpha", alphas)):
+        curve = cross_validate(study.training, whole.settings, setting, values)
         for fold in range(5):
             part = replace(study, train=study.train[folds != fold], test=study.train[folds == fold])
             fits = [fit_tree(part, replace(whole.settings, **{setting: v})) for v in curve.settings]

@@ -57,7 +57,7 @@ def test_every_figure_is_valid_plotly(seed):
     table, fit = random_fit(seed)
     study, palette = fit.study, palette_of(fit)
     trees = resampled_trees(study, fit.settings, lambda _: None)[:3]
-    curve, _ = cross_validate(study.training, fit.settings, np.arange(1, 4), np.empty(0))
+    curve = cross_validate(study.training, fit.settings, "max_depth", np.arange(1, 4))
     figures = [
         quality.importances_figure(fit),
         quality.residuals_figure(fit, study.test, palette)
@@ -139,3 +139,16 @@ def test_a_rounded_threshold_parts_the_rows_as_the_real_one_does(scale):
 
 def test_a_hundred_classes_have_distinct_colours():
     assert len({class_colour(label) for label in range(100)}) == 100
+
+
+def test_an_axis_of_very_many_categories_shows_the_commonest():
+    rng = np.random.default_rng(0)
+    names = [f"c{code:03}" for code in [*range(500), *[499] * 9]]
+    fit = fitted(pd.DataFrame({"x": names, "z": rng.random(509), "y": rng.integers(0, 2, 509)}))
+    plane = plane_of(fit, (0, 1))
+    assert "40 commonest of 500" in plane.scales[0].axis()["title"]["text"]
+    assert plane.scales[0].place(np.array([499.0, 0.0, 300.0])) == pytest.approx(
+        [39, 0, np.nan], nan_ok=True
+    )
+    holder = next(leaf for ((a, b), _), leaf, _ in plane.regions(fit.tree) if a < 0 < b)
+    assert holder.value == fit.predicted[0]

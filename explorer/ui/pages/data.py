@@ -11,6 +11,7 @@ from explorer.draw import panels, words
 from explorer.draw.columns import Spread, spread_figure
 from explorer.draw.escape import for_markdown, shorten
 from explorer.ui import components, controls, link, read_options, table_view, upload
+from explorer.ui.choices import Question
 from explorer.ui.lesson import Lesson, current
 from explorer.ui.tables import UPLOAD, Table
 
@@ -24,7 +25,13 @@ def data(lesson: Lesson) -> None:
     with left:
         size = f"{words.count(len(frame), 'row')} and {words.count(frame.shape[1], 'column')}"
         st.html(panels.heading(size))
-        summary(lesson, spreads)
+        bars = st.column_config.BarChartColumn(y_min=0, width=80, color="gray")
+        st.dataframe(
+            lesson.shelves.pictures.get(summary, lesson.table, lesson.question, spreads=spreads),
+            column_config={"spread": bars},
+            hide_index=True,
+            height=min(310, 31 * len(spreads) + 33),
+        )
     with right:
         with st.container(horizontal=True):
             titles = controls.titled(frame.columns)
@@ -66,18 +73,13 @@ def spreads_of(table: Table) -> dict[str, Spread]:
     return {name: Spread.of(column) for name, column in table.frame.items()}
 
 
-def summary(lesson: Lesson, spreads: dict[str, Spread]) -> None:
-    uses = dict.fromkeys(lesson.question.features, "feature") | {lesson.question.target: "target"}
+def summary(table: Table, asked: Question, spreads: dict[str, Spread]) -> pd.DataFrame:
+    uses = dict.fromkeys(asked.features, "feature") | {asked.target: "target"}
     rows = [
         (shorten(name), uses.get(name, "left out"), s.feature.kind, s.gaps, s.bars, s.summary)
         for name, s in spreads.items()
     ]
-    st.dataframe(
-        pd.DataFrame(rows, columns=["column", "use", "type", "gaps", "spread", "values"]),
-        column_config={"spread": st.column_config.BarChartColumn(y_min=0, width=80, color="gray")},
-        hide_index=True,
-        height=min(310, 31 * len(rows) + 33),
-    )
+    return pd.DataFrame(rows, columns=["column", "use", "type", "gaps", "spread", "values"])
 
 
 def show_spread(lesson: Lesson, name: str, spread: Spread) -> None:

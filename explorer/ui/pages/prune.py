@@ -36,7 +36,9 @@ def prune(lesson: Lesson) -> None:
 
 
 def by_depth(lesson: Lesson) -> None:
-    curve, fit = curves(lesson)[0], lesson.fit
+    fit, whole = lesson.fit, whole_tree(lesson)
+    depths = range(1, min(max(whole.tree.depth, 2), validation.DEEPEST) + 1)
+    curve = lesson.stepwise("Cross-validating…", curve_of, whole, "max_depth", tuple(depths))
     advise(lesson, curve, "max_depth", lambda depth: apply(max_depth=int(depth)))
     left, right = lesson.halves()
     with left:
@@ -49,8 +51,9 @@ def by_depth(lesson: Lesson) -> None:
 
 
 def by_alpha(lesson: Lesson) -> None:
-    curve, whole = curves(lesson)[1], whole_tree(lesson, lesson.plain_study)
-    goes_at, alphas, sizes = lesson.memo(path_of, whole)
+    whole = whole_tree(lesson)
+    goes_at, alphas, sizes = lesson.slowly("Finding the weakest links…", path_of, whole)
+    curve = lesson.stepwise("Cross-validating…", curve_of, whole, "ccp_alpha", tuple(alphas))
     advise(lesson, curve, "ccp_alpha", lambda alpha: apply(ccp_alpha=float(alpha)))
     leaves = link.get("leaves", link.between(1), sizes[curve.simplest_good])
     step = int(np.abs(sizes - min(leaves, sizes[-1])).argmin())
@@ -73,7 +76,9 @@ def by_alpha(lesson: Lesson) -> None:
 
 def by_validation_rows(lesson: Lesson) -> None:
     study = lesson.plain_study.with_validation
-    whole = lesson.memo(grown_without_pruning, study, unpruned(lesson.settings))
+    whole = lesson.slowly(
+        "Growing the tree…", grown_without_pruning, study, unpruned(lesson.settings)
+    )
     kept = lesson.memo(kept_by_validation, whole)
     pruned = lesson.memo(cut, whole, kept.tobytes())
     before, after = (
@@ -120,19 +125,12 @@ def by_resampling(lesson: Lesson) -> None:
     regions_view.footer(lesson, plane, [fit], keys=False)
 
 
-def curves(lesson: Lesson) -> tuple[Curve, Curve]:
-    whole = whole_tree(lesson, lesson.plain_study)
-    return lesson.stepwise("Cross-validating…", both_curves, whole)
+def whole_tree(lesson: Lesson) -> Fit:
+    return lesson.fit_with(lesson.plain_study, unpruned(lesson.settings))
 
 
-def whole_tree(lesson: Lesson, study: Study) -> Fit:
-    return lesson.fit_with(study, unpruned(lesson.settings))
-
-
-def both_curves(whole: Fit, progress: validation.Progress) -> tuple[Curve, Curve]:
-    depths = np.arange(1, min(max(whole.tree.depth, 2), validation.DEEPEST) + 1)
-    alphas = pruning_path(whole.tree).alphas
-    return cross_validate(whole.study.training, whole.settings, depths, alphas, progress)
+def curve_of(whole: Fit, name: Any, values: tuple, progress: validation.Progress) -> Curve:
+    return cross_validate(whole.study.training, whole.settings, name, np.array(values), progress)
 
 
 def path_of(whole: Fit) -> validation.PruningPath:
