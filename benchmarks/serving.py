@@ -92,7 +92,7 @@ def settle(page: Page, quiet_ms: int = 250) -> None:
 
 def slide(page: Page, key: str, share: float) -> None:
     """Click a slider's track, this share of the way along."""
-    track = page.locator(f".st-key-{key} [role=group] > div").first
+    track = page.locator(f"[class*=st-key-{key}] [role=group] > div").first
     box = track.bounding_box()
     page.mouse.click(box["x"] + 1 + (box["width"] - 2) * share, box["y"] + box["height"] / 2)
 

@@ -62,14 +62,16 @@ class Study:
     @cached_property
     def typical(self) -> np.ndarray:
         """A row of medians and commonest categories."""
-        row = np.full(len(self.features), np.nan)
-        for index, values in enumerate(self.sample.X[self.glimpse].T):
-            values = np.sort(values[~np.isnan(values)])
-            if len(values) and self.features[index].kind == "category":
-                row[index] = np.bincount(values.astype(np.intp)).argmax()
-            elif len(values):
-                row[index] = values[(len(values) - 1) // 2]
-        return row
+        return np.array([self.typical_of(i, self.glimpse) for i in range(len(self.features))])
+
+    def typical_of(self, feature: int, rows: np.ndarray) -> float:
+        values = self.sample.X[rows, feature]
+        values = values[~np.isnan(values)]
+        if len(values) == 0:
+            return np.nan
+        if self.features[feature].kind == "category":
+            return float(np.bincount(values.astype(np.intp)).argmax())
+        return float(np.sort(values)[(len(values) - 1) // 2])
 
     def position_of(self, row_number: str) -> int:
         """ValueError if the table has no such row, or it has no target."""

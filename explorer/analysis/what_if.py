@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.analysis.rules import Condition, leaf_rules
 from explorer.analysis.study import Fit
-from explorer.cart.features import Feature
+from explorer.cart.features import DAY, Feature
 from explorer.cart.tree import Node
 
 
@@ -43,10 +43,12 @@ def smallest_changes(fit: Fit, row: np.ndarray) -> list[Change]:
         start = float(fit.study.typical[index]) if np.isnan(now) else now
         with np.errstate(over="ignore", invalid="ignore"):
             spread = float(np.nanstd(column)) or 1.0
+        unit = DAY if feature.kind == "date" else 1
+        unit *= not (column[~np.isnan(column)] % unit).any()  # 0 unless all values are whole
         options = []
         for other, rule in leaf_rules(fit.tree, others):
             if other.value != leaf.value:
-                for value in _nearest(rule[index], feature, start):
+                for value in _nearest(rule[index], feature, start, unit):
                     measurable = feature.kind != "category" and not np.isnan(value - now)
                     size = abs(value - start) / spread if measurable else 1.0
                     options.append(Change(size, index, value, other))
@@ -55,21 +57,25 @@ def smallest_changes(fit: Fit, row: np.ndarray) -> list[Change]:
     return sorted(changes, key=lambda change: change.size)
 
 
-def _nearest(condition: Condition, feature: Feature, start: float) -> Iterator[float]:
+def _nearest(condition: Condition, feature: Feature, start: float, unit: int) -> Iterator[float]:
     """The value closest to `start` that meets the condition, if any does."""
     if condition.categories is not None and condition.categories.any():
         yield float(condition.categories.argmax())
     elif condition.categories is None and condition.low < condition.high:
         if start > condition.high:
-            yield _just_beyond(condition, -1)
+            yield _just_beyond(condition, -1, unit)
         else:
-            yield start if start > condition.low else _just_beyond(condition, 1)
+            yield start if start > condition.low else _just_beyond(condition, 1, unit)
     elif condition.missing and feature.has_missing:
         yield np.nan
 
 
-def _just_beyond(condition: Condition, direction: int) -> float:
+def _just_beyond(condition: Condition, direction: int, whole: int) -> float:
     """A short number just inside the condition, coming from below (1) or from above (−1)."""
+    if whole:
+        value = (condition.low // whole + 1 if direction > 0 else condition.high // whole) * whole
+        if condition.low < value <= condition.high:
+            return value
     edge = Decimal(repr(condition.low if direction > 0 else condition.high))
     for digits in range(4, 18):
         unit = Decimal(1).scaleb(min(edge.adjusted() - digits + 1, 0))

@@ -14,6 +14,7 @@ import pandas as pd
 from pandas.api import types
 
 Kind = Literal["number", "date", "category"]
+DAY = 86_400  # seconds
 UNSEEN = -1.0  # the code of a category that training never met
 EPOCH, SECOND = np.datetime64(0, "s"), np.timedelta64(1, "s")
 _NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "timedelta", "empty"}

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
@@ -32,6 +33,7 @@ __all__ = [
     "adjust",
     "column_kind",
     "read_bytes",
+    "read_new_rows",
     "read_table",
     "sheet_names",
 ]
@@ -67,24 +69,34 @@ def read_table(source: str | os.PathLike[str] | IO[bytes], **options: Any) -> pd
     return read_bytes(data, ReadOptions(**options)).table
 
 
-def read_bytes(data: bytes, options: ReadOptions = _DEFAULTS, *, least_columns: int = 2) -> Reading:
-    """Read a table whose format is told from its content.
+def read_bytes(data: bytes, options: ReadOptions = _DEFAULTS) -> Reading:
+    """Read a table whose format is told from its content."""
+    cells, sheets, sheet = _cells(data, options, least_columns=2)
+    cells, positions = _records(cells, options, options.typed_names)
+    if len(positions) < 2:
+        advice = " If it should have more, choose the separator." if cells.separator else ""
+        raise ValueError(
+            f"The table has only one column, {quoted(next(iter(positions), ''))}, but a tree "
+            f"needs a target and a feature.{advice}"
+        )
+    return replace(
+        _finished(*_typed(cells, positions, options), options), sheets=sheets, sheet=sheet
+    )
 
-    Training needs two columns, but new rows to predict may have one.
-    """
-    limits.check_bytes(len(data))
-    if is_workbook(data):
-        cells, sheets, sheet = read_workbook(data, options, least_columns)
-        return replace(_typed(cells, options, least_columns), sheets=sheets, sheet=sheet)
-    if data.startswith(b"PAR1\x15") or (data.startswith(b"PAR1") and data.endswith(b"PAR1")):
-        return _typed(read_parquet(data), options, least_columns)
-    text, note = to_utf8(data, options.encoding)
-    if is_arff(text):
-        cells = read_arff(text.decode())
-    else:
-        cells = read_delimited(text, options, least_columns)
-    cells.notes.insert(0, note)
-    return _typed(cells, options, least_columns)
+
+def read_new_rows(
+    data: bytes, options: ReadOptions, kinds: Mapping[str, str]
+) -> tuple[Reading, pd.DataFrame]:
+    """The features among rows to predict, typed as in training, and every cell as written."""
+    named = replace(options, types=tuple(kinds.items()))  # these names prove a header
+    cells, _, _ = _cells(data, named, least_columns=1)
+    cells, positions = _records(cells, options, cells.names)
+    # Numbers are not forced, as that would turn a mistyped one into a gap without asking.
+    forced = [(name, kind) for name, kind in kinds.items() if kind != "number"]
+    features = {name: at for name, at in positions.items() if name in kinds}
+    table, notes = _typed(cells, features, replace(options, types=(*forced, *options.types)))
+    as_written = pa.table({name: cells.columns[at] for name, at in positions.items()})
+    return Reading(table, notes), as_written.to_pandas(integer_object_nulls=True)
 
 
 def sheet_names(data: bytes) -> list[str]:
@@ -111,26 +123,46 @@ def adjust(table: pd.DataFrame, options: ReadOptions) -> Reading:
     return _finished(table, notes, options)
 
 
-def _typed(cells: Cells, options: ReadOptions, least_columns: int) -> Reading:
+def _cells(
+    data: bytes, options: ReadOptions, least_columns: int
+) -> tuple[Cells, list[str], str | None]:
+    """The cells, and for a workbook its sheets and the one that was read."""
+    limits.check_bytes(len(data))
+    if is_workbook(data):
+        return read_workbook(data, options, least_columns)
+    if data.startswith(b"PAR1\x15") or (data.startswith(b"PAR1") and data.endswith(b"PAR1")):
+        return read_parquet(data), [], None
+    text, note = to_utf8(data, options.encoding)
+    if is_arff(text):
+        cells = read_arff(text.decode())
+    else:
+        cells = read_delimited(text, options, least_columns)
+    cells.notes.insert(0, note)
+    return cells, [], None
+
+
+def _records(
+    cells: Cells, options: ReadOptions, wanted: Collection[str]
+) -> tuple[Cells, dict[str, int]]:
+    """The rows that hold data, and the position of each column that is filled or `wanted`."""
     cells = only_records(cells)
     if not len(cells.columns[0]):
         raise ValueError("The file has a header but no rows of data.")
     mark = options.decimal or cells.mark or _file_decimal_mark(cells)
     if mark == ",":
         cells.notes.append("Numbers are read with a decimal comma.")
-    cells = without_totals(cells, mark)
-    positions = filled_columns(cells, options.typed_names)
-    if len(positions) < least_columns:
-        advice = " If it should have more, choose the separator." if cells.separator else ""
-        raise ValueError(
-            f"The table has only one column, {quoted(next(iter(positions), ''))}, but a tree "
-            f"needs a target and a feature.{advice}"
-        )
+    cells = replace(without_totals(cells, mark), mark=mark)
+    return cells, filled_columns(cells, {*wanted} - {""})
+
+
+def _typed(
+    cells: Cells, positions: dict[str, int], options: ReadOptions
+) -> tuple[pd.DataFrame, list[str]]:
     columns = {name: cells.columns[at] for name, at in positions.items()}
     kinds = {name: cells.declared[at] for name, at in positions.items() if at in cells.declared}
     kinds |= _chosen_kinds(options, list(columns))
-    table, notes = ColumnReader(options, mark, cells.places).read(columns, kinds)
-    return _finished(table, cells.notes + notes, options)
+    table, notes = ColumnReader(options, cells.mark or ".", cells.places).read(columns, kinds)
+    return table, cells.notes + notes
 
 
 def _file_decimal_mark(cells: Cells) -> str:

@@ -19,12 +19,12 @@ def arithmetic(node: Node, criterion: str) -> str:
     ]
     weighted = [rf"{_share(c.n_samples, node)} \cdot {_number(c.impurity)}" for c in children]
     after = sum(child.n_samples * child.impurity for child in children) / node.n_samples
-    steps.append(("children", f"{_joined(weighted, '+')} = {_number(after)}"))
+    steps.append(("children", rf"{_joined(weighted, '+')} \approx {_number(after)}"))
     difference = f"{_number(node.impurity)} - {_number(after)}"
-    steps.append(("gain", rf"{difference} = \mathbf{{{_number(node.gain)}}}"))
+    steps.append(("gain", rf"{difference} \approx \mathbf{{{_number(node.gain)}}}"))
     if criterion == "gain_ratio":
         ratio = rf"{_number(node.gain)} \div {_number(split_information(node))}"
-        steps.append(("gain ratio", rf"{ratio} = \mathbf{{{_number(gain_ratio(node))}}}"))
+        steps.append(("gain ratio", rf"{ratio} \approx \mathbf{{{_number(gain_ratio(node))}}}"))
     lines = r" \\[2pt] ".join(rf"\text{{{name}}} &= {working}" for name, working in steps)
     return rf"\begin{{aligned}} {lines} \end{{aligned}}"
 

@@ -66,7 +66,9 @@ def spread_figure(spread: Spread, as_classes: bool) -> Figure:
         title = "rows" if len(shown) == len(counts) else f"rows, in the {len(shown)} commonest"
         bars = ranked_bars(names, counts[shown], texts, title)
         if as_classes:
-            bars["data"][0]["marker"] = {"color": [class_colour(code) for code in shown]}
+            bars["data"][0]["marker"] = {
+                "color": [translucent(class_colour(k), 0.6) for k in shown]
+            }
         return bars
     scale = Scale.of(Feature(feature.name, feature.kind), edges)
     middles = scale.place(edges[:-1] / 2 + edges[1:] / 2)

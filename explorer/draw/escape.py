@@ -4,6 +4,7 @@ import html
 import re
 
 LONGEST_NAME = 48
+_PLAIN_NUMBER = re.compile(r"-[0-9.,]*([eE][-+]?[0-9]+)?")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -35,4 +36,5 @@ def for_markdown(text: str) -> str:
 
 def for_spreadsheet(text: str) -> str:
     """In a CSV file, a leading apostrophe stops a spreadsheet from running a cell as a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+    runs = text.startswith(("=", "+", "-", "@", "\t", "\r")) and not _PLAIN_NUMBER.fullmatch(text)
+    return f"'{text}" if runs else text

@@ -1,5 +1,7 @@
 """The sentences of the lesson, as plain text."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from explorer.analysis.rivals import Stop
@@ -71,9 +73,16 @@ def before_growth(root: Node) -> str:
     return f"Before any question, one leaf holds {place(root)} and predicts {answer} for each."
 
 
-def reason(leaf: Node) -> str:
+def reason(leaf: Node, row: np.ndarray) -> str:
     tree, answer = leaf.tree, words.answer(leaf.tree, leaf.value)
-    rule = f"For this row, {words.rule_text(rule_of(leaf), tree.features)}."
+    facts = [
+        f"{words.shorten(feature.name)} is missing"
+        if np.isnan(row[index])
+        else words.rule_text({0: condition}, [replace(feature, has_missing=False)])
+        for index, condition in rule_of(leaf).items()
+        for feature in [tree.features[index]]
+    ]
+    rule = f"For this row, {words.series(facts, 'and', 12)}."
     rows = words.count(leaf.n_samples, "training row")
     alike = f"{rule} Its leaf holds {rows}" if leaf.parent else f"The only leaf holds {rows}"
     if tree.classes is None:

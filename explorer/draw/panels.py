@@ -33,14 +33,14 @@ def heading(title: str, fit: Fit | None = None, timed: bool = False) -> str:
 
 def legend(study: Study, palette: Palette, points: bool = True) -> str:
     if palette.span:
-        low, high = map(words.number, palette.span)
+        low, high = (words.number(end, 3) for end in palette.span)
         ramp = f'<i class="scale" style="background:linear-gradient(90deg,{",".join(SCALE)})"></i>'
-        items = [f"<span>{for_html(shorten(study.target))}: {low}{ramp}{high}</span>"]
+        items = [f"<span>{for_html(shorten(study.target))}: ≤ {low}{ramp}≥ {high}</span>"]
     else:
         assert study.sample.classes is not None
         items = [_swatch(k, shorten(name)) for k, name in enumerate(study.sample.classes)]
     if points:
-        held_out = ["◆ held out" if len(study.validation) else "◆ test"]
+        held_out = ["<big>◆</big> " + ("held out" if len(study.validation) else "test")]
         keys = ["● train", *held_out * (len(study.train) < len(study.sample.y))]
         items += [f'<span class="key">{key}</span>' for key in keys]
         if not study.regression:

@@ -68,7 +68,7 @@ def ranked_bars(
 ) -> Figure:
     bars: Trace = {"type": "bar", "orientation": "h", "x": sizes, "y": list(range(len(names)))}
     bars |= {"marker": {"color": translucent(GREY, 0.45)}, "hoverinfo": "skip", "width": 0.6}
-    bars |= {"text": [hover(text) for text in texts], "textposition": "auto", "cliponaxis": False}
+    bars |= {"text": [hover(text) for text in texts], "constraintext": "none", "cliponaxis": False}
     return figure(
         [bars],
         xaxis=axis(title, tickformat=tick_format, rangemode="tozero"),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.analysis.rules import Condition
-from explorer.cart.features import Feature
+from explorer.cart.features import DAY, Feature
 from explorer.draw import words
 from explorer.draw.escape import shorten
 from explorer.draw.figure import axis, named_axis
@@ -84,7 +84,7 @@ class Scale:
     def _round_ticks(self) -> list[float]:
         rough = (self.high - self.low) / 5
         if self.feature.kind == "date":
-            unit = next((unit for unit in (words.DAY, 3600, 60) if rough >= unit), 1)
+            unit = next((unit for unit in (DAY, 3600, 60) if rough >= unit), 1)
             step = np.ceil(rough * 1.3 / unit) * unit
         else:
             power = 10 ** np.floor(np.log10(rough))

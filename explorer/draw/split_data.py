@@ -22,7 +22,7 @@ from explorer.draw.figure import (
 from explorer.draw.palette import ACCENT, GREY, Palette
 from explorer.draw.scale import Scale
 
-BINS = 28
+BINS, MOST_STEPS = 28, 80
 
 
 def split_figure(
@@ -72,6 +72,11 @@ def _histogram(
 ) -> list[Trace]:
     if scale.feature.kind == "category":
         edges = np.arange(scale.low, scale.high + 0.5)
+    elif len(distinct := np.unique(values[~np.isnan(values)])) > 1 and (
+        scale.high - scale.low <= MOST_STEPS * (step := np.diff(scale.place(distinct)).min())
+    ):
+        # Values on a grid, such as tenths, get a bar each. Other bins would look ragged.
+        edges = np.arange(distinct[0] - step / 2, distinct[-1] + step, step)
     else:
         # An edge falls on the threshold, so that no bar holds rows from both sides.
         width = (scale.high - scale.low) / BINS
@@ -80,10 +85,12 @@ def _histogram(
         inner = start + np.arange(-BINS, BINS + 1) * width
         inner = inner[(inner > scale.low) & (inner < scale.high)]
         edges = np.concatenate([[scale.low], inner, [scale.high]])
-    edges = np.append(edges, scale.high + scale.band)
+    centres = np.append(edges[:-1] / 2 + edges[1:] / 2, scale.high + scale.band / 2)
+    widths = np.append(np.diff(edges), scale.band)
     placed = scale.place(values)
-    placed, y = placed[~np.isnan(placed)], y[~np.isnan(placed)]
     bins = np.clip(np.searchsorted(edges, placed) - 1, 0, len(edges) - 2)
+    bins[np.isnan(values)] = len(centres) - 1
+    bins, y = bins[~np.isnan(placed)], y[~np.isnan(placed)]
     traces = []
     for label in np.flatnonzero(np.bincount(y)).tolist():
         counts = np.bincount(bins[y == label])
@@ -91,8 +98,8 @@ def _histogram(
         name = words.shorten(study.sample.classes[label])  # type: ignore[index]
         trace = {
             "type": "bar",
-            "x": edges[filled] / 2 + edges[filled + 1] / 2,
-            "width": np.diff(edges)[filled] * 0.9,
+            "x": centres[filled],
+            "width": widths[filled] * 0.9,
             "y": counts[filled],
             "marker": {"color": colours.hue(label)},
         }

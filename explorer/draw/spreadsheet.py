@@ -1,6 +1,7 @@
 """Tables to download. Text stays text when a spreadsheet opens them."""
 
 import io
+import re
 from typing import Any
 
 import pandas as pd
@@ -22,6 +23,7 @@ def to_csv(table: pd.DataFrame) -> bytes:
 def to_excel(table: pd.DataFrame) -> bytes:
     options = {"in_memory": True}
     workbook = io.BytesIO()
+    table = table.astype(dict.fromkeys(table.select_dtypes("datetimetz"), "string"))  # no zones
     with pd.ExcelWriter(workbook, engine="xlsxwriter", engine_kwargs={"options": options}) as excel:
         sheet = excel.book.add_worksheet("Predictions")
         sheet.add_write_handler(str, _write_text)  # never as a formula or a link
@@ -30,4 +32,7 @@ def to_excel(table: pd.DataFrame) -> bytes:
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, *style: object) -> int:
+    """Cells of a text file arrive as text. Those that a number holds unchanged become numbers."""
+    if len(text) <= 15 and re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", text):
+        return sheet.write_number(row, column, float(text), *style)
     return sheet.write_string(row, column, text, *style) if text else 0

@@ -21,7 +21,7 @@ def roots_figure(trees: list[Tree]) -> Figure:
     for root in (tree.root for tree in trees):
         name = "no split" if root.is_leaf else root.tree.features[root.question.feature].name
         by_feature[name].append(root)
-    names = sorted(by_feature, key=lambda name: -len(by_feature[name]))
+    names = sorted(by_feature, key=lambda name: -len(by_feature[name]))[:6]
     counts = np.array([len(by_feature[name]) for name in names])
     texts = [_variety(by_feature[name]) for name in names]
     return ranked_bars(names, counts, texts, f"root splits in {len(trees)} resamples")

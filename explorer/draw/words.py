@@ -7,12 +7,10 @@ from decimal import ROUND_FLOOR, Context, Decimal
 import numpy as np
 
 from explorer.analysis.rules import Condition, Rule
-from explorer.cart.features import Feature
+from explorer.cart.features import DAY, Feature
 from explorer.cart.routing import midpoint
 from explorer.cart.tree import Node, Split, Tree
 from explorer.draw.escape import shorten
-
-DAY = 86_400
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -99,8 +97,10 @@ def branch_text(node: Node, branch: int, most: int = 3) -> str:
     if len(split.listed) == 1:  # one category against all others, as scikit-learn splits
         condition = Condition().narrowed(split, branch, feature)
         return _categories_text(condition, feature, shorten, most).removeprefix("is ")
-    text = series([shorten(name) for name in names], most=most)
-    return series([text, "missing"] if takes_missing else [text])
+    named = [shorten(name) for name in names]
+    if len(named) > most:
+        named[most - 1 :] = [f"{len(named) - most + 1:,} more"]
+    return series(named + ["missing"] * takes_missing, most=most + 1)
 
 
 def step_text(node: Node, branch: int) -> str:
@@ -168,4 +168,6 @@ def _categories_text(
     negate = through.sum() > max(2, len(names) / 2)
     codes = np.flatnonzero(through != negate)
     chosen = [named(names[code]) for code in codes[:most]] + [""] * (len(codes) - most)
-    return f"is {'not ' * bool(negate)}{series(chosen, most=most)}"
+    if negate and len(chosen) > 1:
+        return f"is neither {series(chosen, 'nor', most)}"
+    return f"is {'not ' * bool(negate)}{series(chosen, most=most)}" if chosen else "is anything"

@@ -48,9 +48,8 @@ def usual_features(table: Table, target: str) -> set[str]:
     return set(table.frame.columns) - table.excluded.keys() - {target}
 
 
-def put_features(table: Table, target: str, chosen: list[str]) -> None:
+def put_features(usual: set[str], chosen: list[str]) -> None:
     """Name the features, or those left out if that makes a shorter link."""
-    usual = usual_features(table, target)
     left_out = sorted(usual - set(chosen))
     by_omission = usual.issuperset(chosen) and len(left_out) < len(chosen)
     link.put("without", left_out if by_omission and left_out else None)

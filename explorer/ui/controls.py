@@ -19,10 +19,16 @@ def bound(
     write: Callable[[Any], object] | None = None,
     **options: Any,
 ) -> None:
-    """Show `current`. A change goes to `write`, or into the link under the widget's key."""
+    """Show `current`. A change goes to `write`, or into the link under the widget's key.
+
+    Streamlit keeps `write` for the whole session, so it must not hold a table.
+    """
+    store = write or partial(link.put, key)
+    if "options" in options and key not in ("dataset", "criterion"):
+        # Other options make another widget, or a late answer to the old ones would count.
+        key += f"~{hash(tuple(options['options']))}"
     if key not in st.session_state or st.session_state[key] != current:
         st.session_state[key] = current
-    store = write or partial(link.put, key)
     widget(label, key=key, on_change=lambda: store(st.session_state[key]), **options)
 
 

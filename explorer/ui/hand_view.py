@@ -1,7 +1,7 @@
 """A student builds a tree by hand, against the algorithm."""
 
+import weakref
 from dataclasses import dataclass, replace
-from typing import Any
 
 import streamlit as st
 
@@ -12,14 +12,13 @@ from explorer.cart.tree import Node, Path, Split
 from explorer.draw import panels, regions
 from explorer.draw.arithmetic import gain_text
 from explorer.ui import components, controls, link, regions_view, split_picker, tree_view
-from explorer.ui.lesson import Lesson, select
+from explorer.ui.lesson import Lesson, halves, select
 
 Moves = tuple[tuple[Path, Split], ...]
 
 
 @dataclass
 class _Game:
-    rows: Any  # what the moves were made on
     moves: Moves = ()
     finished: bool = False
 
@@ -44,29 +43,29 @@ def show(lesson: Lesson) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         split = _controls(lesson, game, mine, node)
     plane = regions_view.plane(lesson, lesson.fit)
-    left, right = lesson.halves()
+    left, right = halves()
     with left:
-        st.html(panels.heading("Yours", mine))
-        st.html(panels.heading("The algorithm's, same size", _greedy(lesson, mine.tree.n_leaves)))
+        st.html(panels.heading("The algorithm, same size", _greedy(lesson, mine.tree.n_leaves)))
+        st.html(panels.heading("Your tree", mine))
         tree_view.show(lesson, "hand_tree", mine, node, tree_view.TALL)
     with right:
+        hint = "The dashed outline is your next split." if split else "&nbsp;"
+        st.html(f"<div class='legend key'>{hint}</div>")
         st.html(panels.heading("Your regions"))
-        st.html("<div class='legend key'>The dashed outline is your next split.</div>")
         figure = regions.highlighted(regions_view.figure(lesson, mine, plane), mine, plane, node)
         if split:
             moves = (*game.moves, (node.path, split))
             child = lesson.memo(_built, study, settings, moves, False).tree.at((*node.path, 0))
             figure = regions.with_outline(figure, plane, child, "dash")
-        height = tree_view.height(lesson)
+        height = tree_view.BESIDE_TALL
         components.chart("hand_regions", components.as_json(figure), "Your regions", height)
     regions_view.footer(lesson, plane, [mine])
 
 
 def _game(lesson: Lesson) -> _Game:
-    work, rows = link.table_work(), (lesson.table, lesson.question, lesson.validated)
-    if "game" not in work or work["game"].rows != rows:
-        work["game"] = _Game(rows)
-    return work["game"]
+    """Moves mean something only on the rows that they were made on."""
+    work, rows = link.table_work(), (weakref.ref(lesson.table), lesson.question, lesson.validated)
+    return work.setdefault("games", {}).setdefault(rows, _Game())
 
 
 def _built(study: Study, settings: Settings, moves: Moves, finished: bool) -> Fit:

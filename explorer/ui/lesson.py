@@ -113,12 +113,12 @@ class Lesson:
         path = link.get("node", link.path, None)
         return None if path is None else fit.tree.at(path)
 
-    def halves(self) -> Sequence[DeltaGenerator]:
-        """Side by side; on a projector, one above the other."""
-        return [st.container(), st.container()] if self.projector else st.columns(2, gap=24)
-
 
 _compiled = threading.Event()
+
+
+def halves() -> Sequence[DeltaGenerator]:
+    return st.columns(2, gap=24)
 
 
 def current() -> Lesson:

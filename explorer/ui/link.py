@@ -18,6 +18,7 @@ Value = TypeVar("Value")
 Values = dict[str, tuple[str, ...]]
 
 FIRST_DATASET = "iris"
+UPLOAD = "upload"  # the dataset of a link made on the user's own file
 TEXTBOOK_DATASET = "play_tennis"  # opens with settings of its own, as ID3's tree
 # These mean the same on any table. All other names go when the table changes.
 _GENERAL = {
@@ -31,6 +32,7 @@ _GENERAL = {
 class _State:
     values: Values = field(default_factory=dict)
     published: Values | None = None
+    for_upload: Values = field(default_factory=dict)
     page: str | None = None
     unchecked: set[str] = field(default_factory=set)  # came from a URL, and may be wrong
     touched: bool = False  # a control has changed since the URL was last written
@@ -102,14 +104,23 @@ def forget(prefix: str) -> None:
         put(name, None)
 
 
-def switch_table(dataset: str) -> None:
-    """Keep the general settings, and drop whatever spoke of the old table."""
-    stale = set(_state().values) - _GENERAL
+def switch_table(dataset: str, remember: bool = True) -> None:
+    """Keep the general settings, and drop whatever spoke of the old table.
+
+    Choices made on the user's own file are remembered for their return to it.
+    """
+    state = _state()
+    stale = set(state.values) - _GENERAL
+    if not remember:
+        state.for_upload = {}
+    elif get("dataset", str, "") == UPLOAD:
+        state.for_upload = {name: state.values[name] for name in stale}
     if TEXTBOOK_DATASET in (dataset, get("dataset", str, "")):
         stale |= {"criterion", "categorical_splits"}
     for name in stale:
         put(name, None)
     put("dataset", dataset)
+    state.values |= state.for_upload if dataset == UPLOAD else {}
     table_work().clear()
 
 

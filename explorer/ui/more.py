@@ -1,11 +1,15 @@
 """The sidebar's less common settings."""
 
+from dataclasses import asdict
+
 import streamlit as st
 
 from explorer.cart.learn import Settings
-from explorer.ui import choices, controls, link
+from explorer.ui import choices, controls, link, text
 from explorer.ui.choices import Question
 from explorer.ui.controls import bound
+
+_IN_VIEW = ("criterion", "max_depth", "min_samples_split")
 
 
 def show(asked: Question, settings: Settings) -> None:
@@ -15,6 +19,15 @@ def show(asked: Question, settings: Settings) -> None:
             _rows(asked)
             _splits(settings)
             _limits(settings)
+    changed = [
+        f"{name} = {value}"
+        for name, value in asdict(settings).items()
+        if name not in _IN_VIEW and value != getattr(Settings(), name)
+    ]
+    changed += ["reduced-error pruning"] * link.get("reduced_error", link.flag, False)
+    with st.container():
+        if changed and not drawer.open:
+            text.caption(f"Set under More: {', '.join(changed)}.")
 
 
 def _rows(asked: Question) -> None:

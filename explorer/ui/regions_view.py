@@ -18,8 +18,10 @@ from explorer.ui.lesson import Lesson, select
 MOST_HELD = 24
 
 
-def plane(lesson: Lesson, fit: Fit, through: np.ndarray | None = None) -> Plane:
-    """The slice that the link asks for. `fit` chooses its default axes."""
+def plane(
+    lesson: Lesson, fit: Fit, node: Node | None = None, through: np.ndarray | None = None
+) -> Plane:
+    """The slice that the link asks for. By default it passes through `node` of `fit`."""
     study = fit.study
     names = [feature.name for feature in study.features]
     chosen = [link.get(axis, names.index, None) for axis in "xy"]
@@ -29,6 +31,10 @@ def plane(lesson: Lesson, fit: Fit, through: np.ndarray | None = None) -> Plane:
         axes[1] = spare[0] if spare else None
     row = study.typical.copy() if through is None else through
     if through is None:
+        for ancestor, branch in node.steps() if node else ():
+            index = ancestor.question.feature
+            if node and index not in axes and ancestor.question.branches(row[[index]]) != branch:
+                row[index] = study.typical_of(index, fit.training_rows(node))
         for index, value in value_input.read("at.", study.features).items():
             row[index] = value
     return lesson.memo(_plane, study, tuple(i for i in axes if i is not None), row.tobytes())
@@ -42,11 +48,11 @@ def show(
     node: Node | None,
     height: str = components.HALF_SCREEN,
 ) -> None:
-    base = figure(lesson, fit, plane)
+    base, tree = figure(lesson, fit, plane), fit.tree
 
     def pick(leaf: int) -> None:
-        if 0 <= leaf < len(fit.tree.nodes):  # the tree may have changed since the click
-            select(Node(fit.tree, leaf).path)
+        if 0 <= leaf < len(tree.nodes):  # the tree may have changed since the click
+            select(Node(tree, leaf).path)
 
     shown = regions.highlighted(base, fit, plane, node) if node else base
     components.chart(key, components.as_json(shown), "Decision regions", height, pick)
@@ -102,7 +108,7 @@ def _controls(lesson: Lesson, plane: Plane, held: list[int]) -> None:
         st.button(
             "Retrain on just these two",
             on_click=choices.put_features,
-            args=(lesson.table, lesson.question.target, shown),
+            args=(choices.usual_features(lesson.table, lesson.question.target), shown),
             help="Then the picture is the whole tree, not a slice of it.",
         )
 

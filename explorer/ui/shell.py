@@ -9,7 +9,7 @@ from explorer.ui.components import WEB, web_file
 from explorer.ui.lesson import Lesson
 
 PAGES = ("compare", "splits", "grow", "prune", "predict", "data")
-_LARGE_TEXT = "html { font-size: 18px !important; }"
+_LARGE_TEXT = "html { font-size: 17px !important; }"
 
 
 def run() -> None:
@@ -59,7 +59,9 @@ def _lesson(notices: DeltaGenerator, projector: bool, page: str) -> Lesson | Non
         about_rows = st.container()
         sidebar.main_settings(settings, asked.regression)
         more.show(asked, settings)
-        controls.switch("projector", "Projector", help="Large text, and one tree at full width.")
+        controls.switch(
+            "projector", "Projector", help="Large text, and on Compare one tree at full width."
+        )
     validated = link.get("reduced_error", link.flag, False)
     lesson = Lesson(table, asked, settings, shelves, notices, projector, validated)
     return lesson if _can_learn(lesson, about_rows) or page == "Data" else None

@@ -15,7 +15,8 @@ from explorer.draw.escape import shorten
 from explorer.ui import choices, controls, link, read_options, tables, text, upload
 from explorer.ui.choices import Question
 from explorer.ui.controls import bound
-from explorer.ui.tables import UPLOAD, Shelves, Table
+from explorer.ui.link import UPLOAD
+from explorer.ui.tables import Shelves, Table
 
 MOST_CHIPS = 16
 _CRITERIA = {"gain_ratio": "gain ratio", "squared_error": "squared error"}
@@ -70,7 +71,7 @@ def question(table: Table, asked: Question) -> None:
                 st.radio,
                 "task",
                 "Predict",
-                {"classification": "classes", "regression": "a number"},
+                {"classification": "classes", "regression": "a number (regression)"},
                 "regression" if asked.regression else "classification",
                 horizontal=True,
                 help="Treat each value of the target as a class, or predict it as a quantity.",
@@ -151,10 +152,11 @@ def _features(table: Table, asked: Question, titles: dict[str, str]) -> None:
     """With very many features, the shorter list to show is of those left out."""
     candidates, chosen = [name for name in titles if name != asked.target], set(asked.features)
     inverted = len(chosen) > max(MOST_CHIPS, len(candidates) / 2)
+    usual = choices.usual_features(table, asked.target)
 
     def write(listed: list[str]) -> None:
         features = [name for name in candidates if (name in listed) != inverted]
-        choices.put_features(table, asked.target, features)
+        choices.put_features(usual, features)
 
     bound(
         st.multiselect,
@@ -164,7 +166,7 @@ def _features(table: Table, asked: Question, titles: dict[str, str]) -> None:
         write,
         **controls.listing({name: titles[name] for name in candidates}),
         placeholder="none" if inverted else "Choose at least one",
-        wrap=len(candidates) <= 6,
+        wrap=sum(len(name) + 6 for name in chosen) < 80,
         help="The columns that the tree may ask about.",
     )
     unused = [name for name in candidates if name in table.excluded and name not in chosen]

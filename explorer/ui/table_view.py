@@ -13,6 +13,9 @@ def show(rows: pd.DataFrame, total: int, height: int = 280) -> None:
     shown = rows.head(min(MOST_ROWS, MOST_CELLS // rows.shape[1]))
     # A category column would send all of its categories to the browser, used or not.
     shown = shown.astype(dict.fromkeys(shown.select_dtypes("category"), "string"))
+    for name, moments in shown.select_dtypes("datetime").items():
+        if moments.dt.normalize().equals(moments):
+            shown[name] = moments.dt.date
     shown = shown.rename(columns=controls.titled(shown.columns)).set_axis(shown.index + 1)
     st.dataframe(shown, height=min(height, 31 * len(shown) + 33), placeholder="")
     if len(shown) < total:

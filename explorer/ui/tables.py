@@ -13,8 +13,6 @@ from explorer.data.read import Reading, adjust
 from explorer.data.wording import quoted
 from explorer.ui.shelf import Shelf
 
-UPLOAD = "upload"  # the value of `dataset` in a link made on the user's own file
-
 
 @dataclass(frozen=True, eq=False)
 class Table:

@@ -18,6 +18,7 @@ MOST_OPENED = 20
 # The frame that a tree is folded to fit, in pixels on a 1366 × 768 screen, and its CSS height.
 SHORT, TALL, PROJECTED = (498, 312), (498, 420), (720, 390)
 _HEIGHTS = {SHORT: "max(314px, 40vh)", TALL: "max(422px, 55vh)", PROJECTED: "max(420px, 70vh)"}
+BESIDE_TALL = _HEIGHTS[TALL]
 
 
 def show(
@@ -33,7 +34,7 @@ def show(
     picture: Picture | None = None,
 ) -> None:
     """A stub that hides a `marked` node is marked in its place. Splits not `kept` are grey."""
-    frame, work = PROJECTED if lesson.projector else frame, link.table_work()
+    work = link.table_work()
     opened, everything, unfold = work.get("opened", ()), work.get("unfolded", False), ""
     if picture is None:
         reveal = (*[(*path, 0) for path in opened], *([(*selected.path, 0)] if selected else []))
@@ -60,7 +61,7 @@ def show(
         "marked": sorted({_drawn_for(node, drawn) for node in marked}),
         "pickable": on_pick is not None,
         "unfold": unfold,
-        "smallest": tree_picture.SMALLEST_SCALE * (1.35 if lesson.projector else 1),
+        "smallest": tree_picture.SMALLEST_SCALE * (1.35 if frame == PROJECTED else 1),
         "height": _HEIGHTS[frame],
         "label": "Decision tree. Arrow keys move between nodes, and Enter selects one.",
     }
@@ -73,15 +74,10 @@ def show(
     )
 
 
-def absent(lesson: Lesson, key: str, message: str) -> None:
+def absent(key: str, frame: tuple[int, int], message: str) -> None:
     """The empty frame, so that no earlier tree stays beside new settings."""
-    data = {"message": message, "height": _HEIGHTS[PROJECTED if lesson.projector else SHORT]}
+    data = {"message": message, "height": _HEIGHTS[frame]}
     components.mount("tree", key, data, pick=lambda _: None, unfold=lambda _: None)
-
-
-def height(lesson: Lesson) -> str:
-    """For a picture that stands beside a tall tree."""
-    return _HEIGHTS[PROJECTED if lesson.projector else TALL]
 
 
 def _fitting(fit: Fit, palette: Palette, frame: tuple[int, int], kept: bytes | None) -> Diagram:

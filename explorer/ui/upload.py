@@ -11,7 +11,8 @@ from explorer.data.options import ReadOptions
 from explorer.data.read import AmbiguousDates, StrayWords, read_bytes, sheet_names
 from explorer.draw.escape import shorten
 from explorer.ui import controls, link, read_options, tables, text
-from explorer.ui.tables import UPLOAD, Shelves, Table
+from explorer.ui.link import UPLOAD
+from explorer.ui.tables import Shelves, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,9 @@ def uploader() -> None:
         help="CSV, TSV, plain text, Excel, OpenDocument, Parquet or ARFF, up to "
         f"{LIMITS.megabytes} MB. It stays in memory and no other visitor can see it.",
     )
+    with st.container():
+        if current() and st.session_state["upload"] is None:
+            st.button("Forget your file", on_click=_forget, type="tertiary")
 
 
 def read_again(options: ReadOptions) -> None:
@@ -111,18 +115,17 @@ def remedies(
 
 
 def _receive() -> None:
-    state, received = st.session_state, st.session_state["upload"]
-    state.pop("_attempt", None)
-    before, upload = state.pop("_received", None), current()
-    if received is not None:
-        state["_received"] = file = File(received.name, received.getvalue())
-        state["_attempt"] = _Attempt(
-            file, read_options.from_link() if _awaited() else ReadOptions()
-        )
-    elif upload and upload.file is before:
-        del state["_upload"]
-        if link.get("dataset", str, "") == UPLOAD:
-            link.switch_table(link.FIRST_DATASET)
+    """The uploader also empties itself just before a replacement, so empty forgets nothing."""
+    st.session_state.pop("_attempt", None)
+    if (received := st.session_state["upload"]) is not None:
+        options = read_options.from_link() if _awaited() else ReadOptions()
+        st.session_state["_attempt"] = _Attempt(File(received.name, received.getvalue()), options)
+
+
+def _forget() -> None:
+    st.session_state.pop("_upload", None)
+    if link.get("dataset", str, "") == UPLOAD:
+        link.switch_table(link.FIRST_DATASET, remember=False)
 
 
 def _awaited() -> bool:
@@ -134,15 +137,17 @@ def _accept(upload: Upload) -> None:
     before = current()
     same_table = before and (before.file, before.sheet) == (upload.file, upload.sheet)
     if not (same_table or _awaited()):
-        link.switch_table(UPLOAD)
+        link.switch_table(UPLOAD, remember=False)
     st.session_state["_upload"] = upload
     st.session_state.pop("_attempt", None)
 
 
 def _show_refusal(attempt: _Attempt, refusal: ValueError) -> None:
     def change(options: ReadOptions) -> None:
-        st.session_state["_attempt"] = _Attempt(attempt.file, options)
+        if refused := st.session_state.get("_attempt"):
+            st.session_state["_attempt"] = _Attempt(refused.file, options)
 
+    options = attempt.options
     text.refuse(f"{shorten(attempt.file.name)}: {refusal}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         remedies("answer", refusal, attempt.options, change)
@@ -150,7 +155,7 @@ def _show_refusal(attempt: _Attempt, refusal: ValueError) -> None:
             "retry_sheet",
             attempt.file,
             attempt.options.sheet,
-            lambda sheet: change(replace(attempt.options, sheet=sheet)),
+            lambda sheet: change(replace(options, sheet=sheet)),
         )
         with st.popover("Read it another way"):
             read_options.show("retry", attempt.options, change)

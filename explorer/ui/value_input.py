@@ -10,6 +10,7 @@ import streamlit as st
 
 from explorer.analysis.study import decode
 from explorer.cart.features import Feature
+from explorer.draw import words
 from explorer.draw.escape import for_markdown, shorten
 from explorer.ui import controls, link
 
@@ -34,19 +35,28 @@ def show(prefix: str, index: int, feature: Feature, value: float) -> None:
         widget, current = st.selectbox, None if current is None else str(current)
         options = controls.listing(titles) | {"index": None}
     elif feature.kind == "date":
-        widget, current = st.date_input, current and current.date()
-        options = {"value": None, "min_value": datetime.date.min, "max_value": datetime.date.max}
+        widget, current = st.text_input, "" if current is None else words.date(value)
+        options = {"help": "Year, month and day, as in 2024-01-31."}
     else:
         widget = st.number_input
         options = {"value": None, "format": "%.10g", "step": _step(value)}
-    if feature.kind != "date":
-        options["placeholder"] = "missing"
+
+    def write(typed: Any) -> None:
+        text = "" if typed is None else str(typed)
+        try:
+            _parser(feature)(text)
+        except ValueError:
+            st.toast(f"That is not a {feature.kind}, so the value stays as it was.")
+        else:
+            link.put(prefix + feature.name, text)
+
     controls.bound(
         widget,
         f"{prefix}{index}.{feature.kind}",
         for_markdown(shorten(feature.name)),
         current,
-        lambda typed: link.put(prefix + feature.name, "" if typed is None else typed),
+        write,
+        placeholder="missing",
         width=156,
         **options,
     )
@@ -63,7 +73,9 @@ def _parser(feature: Feature) -> Callable[[str], float | None]:
         if feature.kind == "category":
             return float([*map(str, feature.categories)].index(text))
         if feature.kind == "date":
-            return float(feature.encode(pd.Series([datetime.datetime.fromisoformat(text)]))[0])
+            return float(
+                feature.encode(pd.Series([datetime.datetime.fromisoformat(text.strip())]))[0]
+            )
         return link.between(-1e308)(text)
 
     return parse

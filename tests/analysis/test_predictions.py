@@ -7,6 +7,10 @@ from explorer.analysis.what_if import leaf_of, rows_worst_first, smallest_change
 from tests.samples import example, random_fit
 
 
+def predicted(table, fit):
+    return with_predictions(table, table, fit)
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_smallest_changes_work_and_no_smaller_one_does(seed):
     fit = random_fit(seed)[1]
@@ -37,23 +41,21 @@ def test_misclassified_rows_come_first():
 def test_new_rows_match_columns_by_name():
     fit = example("iris", max_depth=2)
     rows = pd.DataFrame({"note": ["a", "b"], "petal width": [0.2, 2.3], "petal length": [1.4, 6]})
-    table, _ = with_predictions(rows, fit)
+    table, _ = predicted(rows, fit)
     assert table["predicted species"].tolist() == ["setosa", "virginica"]
     assert table["probability"].tolist() == pytest.approx([1, 45 / 46])
     assert table[list(rows)].equals(rows)
-    assert with_predictions(table, fit)[0].columns.is_unique
+    assert predicted(table, fit)[0].columns.is_unique
 
 
 def test_a_missing_or_mistyped_column_is_named():
     fit = example("iris", max_depth=2)
     with pytest.raises(ValueError, match="petal width"):
-        with_predictions(pd.DataFrame({"petal length": [1.0]}), fit)
+        predicted(pd.DataFrame({"petal length": [1.0]}), fit)
     with pytest.raises(ValueError, match="petal width"):
-        with_predictions(pd.DataFrame({"petal length": [1.0], "petal width": ["wide"]}), fit)
+        predicted(pd.DataFrame({"petal length": [1.0], "petal width": ["wide"]}), fit)
 
 
 def test_new_categories_are_counted():
-    _, notes = with_predictions(
-        pd.DataFrame({"sex": ["Male", "male"]}), example("titanic", max_depth=1)
-    )
+    _, notes = predicted(pd.DataFrame({"sex": ["Male", "male"]}), example("titanic", max_depth=1))
     assert len(notes) == 1 and '1 of the rows "sex"' in notes[0]

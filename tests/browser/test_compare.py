@@ -141,3 +141,15 @@ def test_rapid_changes_on_a_large_table_end_on_the_last_one(open_app):
         slide(page, "max_depth", share)
     for tree in (OURS, THEIRS):
         expect(nodes(page, tree)).to_have_count(3)
+
+
+def test_a_bad_file_leaves_the_good_one_until_it_is_forgotten(open_app):
+    page = open_app()
+    upload(page, b"size,pet\n1,cat\n1,cat\n9,dog\n")
+    expect(page.locator(OURS)).to_contain_text("cat")
+    upload(page, b"%PDF-1.7\n\x00")
+    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("PDF")
+    expect(page.locator(OURS)).to_contain_text("cat")
+    page.get_by_role("button", name="Remove table.csv").click()
+    page.get_by_role("button", name="Forget your file").click()
+    expect(page.locator(OURS)).to_contain_text("setosa")

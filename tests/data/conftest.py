@@ -4,16 +4,18 @@ import pytest
 
 from explorer.data import limits
 from explorer.data.options import ReadOptions
-from explorer.data.read import read_bytes
+from explorer.data.read import read_bytes, read_new_rows
 
 
 @pytest.fixture
 def reading():
     """Read text in which " / " is a line end."""
 
-    def read(text, least_columns=2, **options):
+    def read(text, features=None, **options):
         data = text if isinstance(text, bytes) else text.replace(" / ", "\n").encode()
-        return read_bytes(data, ReadOptions(**options), least_columns=least_columns)
+        if features:
+            return read_new_rows(data, ReadOptions(**options), features)[0]
+        return read_bytes(data, ReadOptions(**options))
 
     return read
 

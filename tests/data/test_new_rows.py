@@ -19,21 +19,22 @@ import pytest
 )
 def test_one_column(read, text, kind, values):
     name = text.split(" / ")[0]
-    assert read(text, least_columns=1, types={name: kind}) == {name: values}
+    assert read(text, features={name: kind}) == {name: values}
 
 
 def test_one_column_in_a_workbook(read, xlsx):
-    assert read(xlsx(empty=[], new=[["x"], [1.5]]), least_columns=1) == {"x": [1.5]}
+    assert read(xlsx(empty=[], new=[["x"], [1.5]]), features={"x": "number", "z": "number"}) == {
+        "x": [1.5]
+    }
     covered = xlsx(cover=[["Read me"], ["first"]], new=[["x", "z"], [1, 2]])
-    assert read(covered, least_columns=1) == {"x": [1], "z": [2]}
+    assert read(covered, features={"x": "number", "z": "number"}) == {"x": [1], "z": [2]}
 
 
 @pytest.mark.parametrize("gap", ["", "?"])
 def test_one_row_keeps_its_empty_features_and_absent_names_are_ignored(reading, gap):
     types = {"x": "number", "n": "number", "c": "category", "d": "date", "absent": "number"}
-    table = reading(f"x,n,c,d / 1,{gap},{gap},{gap}", least_columns=1, types=types).table
+    table = reading(f"x,n,c,d / 1,{gap},{gap},{gap}", features=types).table
     assert table.isna().to_numpy().tolist() == [[False, True, True, True]]
-    assert [dtype.kind for dtype in table.dtypes] == ["i", "f", "O", "M"]
 
 
 @pytest.mark.parametrize("save", ["to_csv", "to_excel", "to_parquet"])

@@ -27,7 +27,10 @@ class Visit:
         self.run()
 
     def set(self, key, value):
-        self.app.get_by_key(key).set_value(value)
+        app = self.app
+        lists = [*app.selectbox, *app.radio, *app.segmented_control]  # their keys have a suffix
+        key = next((w.key for w in lists if str(w.key).startswith(f"{key}~")), key)
+        app.get_by_key(key).set_value(value)
         self.run()
 
     def click(self, label):

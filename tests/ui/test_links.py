@@ -46,7 +46,10 @@ def test_every_setting(visit):
         ("/grow?dataset=iris&test=0&step=2", "The best question is “petal width ≤ 1.75”"),
         ("/grow?dataset=xor&size=400&noise=0&view=hand", "Can you beat the algorithm?"),
         ("/predict?dataset=iris&test=0&row=1&set.petal+length=3", "2.45 < petal length ≤ 4.95"),
-        ("/predict?dataset=titanic&test=0&row=1&set.sex=male&set.age=", "sex is male and age >"),
+        (
+            "/predict?dataset=titanic&test=0&row=1&set.sex=male&set.age=",
+            "sex is male, age is missing",
+        ),
         ("/?dataset=wine&x=ash&y=hue&at.proline=1000", "proline = 1000"),
         ("/prune?dataset=cars&view=reduced_error", "We set aside 99 of the training rows"),
         ("/data?dataset=iris&unique=1", "Left out 1 duplicate row."),

@@ -53,8 +53,10 @@ def test_a_random_walk_raises_nothing(visit, seed):
         buttons = [b for b in app.button if not b.disabled and b.key != "play"]
         if kind == "dataset":
             user.set("dataset", rng.choice(list(CATALOGUE)))
-        elif kind == "choice" and (widget := rng.choice(choices)).key in _values(user):
-            user.set(widget.key, rng.choice(_values(user)[widget.key]))
+        elif kind == "choice" and (key := str(rng.choice(choices).key).split("~")[0]) in _values(
+            user
+        ):
+            user.set(key, rng.choice(_values(user)[key]))
         elif kind == "slider" and sliders:
             widget = rng.choice(sliders)
             user.set(widget.key, rng.randint(int(widget.min), int(widget.max)))
@@ -81,7 +83,7 @@ def _values(user):
         "criterion": ["squared_error"] if question.regression else ["entropy", "gain_ratio"],
     }
     for widget in user.app.segmented_control:
-        if widget.key == "view":
+        if widget.key.startswith("view"):
             views = VIEWS["grow" if len(widget.options) == 2 else "prune"]
             values["view"] = [name for name in views if name != view]
     return values
@@ -173,3 +175,22 @@ def test_an_unexpected_error_is_plain_and_logged_without_data(visit, monkeypatch
         user.app.run()
     assert "went wrong" in user.errors and not user.app.exception
     assert "KeyError" in caplog.text and cell not in caplog.text + user.errors
+
+
+def test_choices_on_an_upload_survive_a_look_at_another_table(visit):
+    user = visit("/")
+    user.upload(PETS)
+    user.set("target", "ears")
+    user.set("dataset", "iris")
+    user.set("dataset", "upload")
+    assert user.lesson.question.target == "ears"
+
+
+def test_new_rows_come_back_as_they_were_written(visit):
+    user = visit("/predict?max_depth=2")
+    rows = "id,day,petal length,petal width\n007,01/02/2020,1.40,\n012,03/04/2020,6,\n"
+    user.upload(rows, key="new_rows")
+    user.go("data")
+    user.go("predict")
+    answered = user.app.dataframe[0].value
+    assert answered.iloc[0].tolist() == ["setosa", 1, "007", "01/02/2020", "1.40", ""]

@@ -27,7 +27,7 @@ def compare(lesson: Lesson) -> None:
             chosen = controls.tabs("tree", TITLES)
             sides = {chosen: sides[chosen]}
         announce(verdict, theirs)
-    plane = regions_view.plane(lesson, ours)
+    plane = regions_view.plane(lesson, ours, lesson.selected(ours))
     for column, (name, fit) in zip(st.columns(len(sides), gap=24), sides.items(), strict=True):
         with column:
             side(lesson, name, fit, plane, verdict)
@@ -51,16 +51,17 @@ def announce(verdict: Verdict | None, theirs: Fit | str) -> None:
 
 
 def side(lesson: Lesson, name: str, fit: Fit | str, plane: Plane, verdict: Verdict | None) -> None:
+    frame = tree_view.PROJECTED if lesson.projector else tree_view.SHORT
     if isinstance(fit, str):
         st.html(panels.heading(TITLES[name]))
-        tree_view.absent(lesson, f"{name}_tree", fit)
+        tree_view.absent(f"{name}_tree", frame, fit)
         components.chart(f"{name}_regions", None, "No regions")
         return
     differences = verdict.differences[:MOST_MARKED] if verdict else []
     marked = [each.ours if name == "ours" else each.theirs for each in differences]
     node = lesson.selected(fit)
     st.html(panels.heading(TITLES[name], fit, timed=True))
-    tree_view.show(lesson, f"{name}_tree", fit, node, marked=marked)
+    tree_view.show(lesson, f"{name}_tree", fit, node, frame, marked=marked)
     regions_view.show(lesson, f"{name}_regions", fit, plane, node)
 
 

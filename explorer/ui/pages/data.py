@@ -12,8 +12,9 @@ from explorer.draw.columns import Spread, spread_figure
 from explorer.draw.escape import for_markdown, shorten
 from explorer.ui import components, controls, link, read_options, table_view, upload
 from explorer.ui.choices import Question
-from explorer.ui.lesson import Lesson, current
-from explorer.ui.tables import UPLOAD, Table
+from explorer.ui.lesson import Lesson, current, halves
+from explorer.ui.link import UPLOAD
+from explorer.ui.tables import Table
 
 
 def data(lesson: Lesson) -> None:
@@ -21,7 +22,7 @@ def data(lesson: Lesson) -> None:
     is_upload = link.get("dataset", str, "") == UPLOAD
     change = upload.read_again if is_upload else read_options.to_link
     spreads = lesson.slowly("Counting…", spreads_of, lesson.table)
-    left, right = lesson.halves()
+    left, right = halves()
     with left:
         size = f"{words.count(len(frame), 'row')} and {words.count(frame.shape[1], 'column')}"
         st.html(panels.heading(size))
@@ -46,7 +47,7 @@ def data(lesson: Lesson) -> None:
                 width=140,
             )
         show_spread(lesson, name, spreads[name])
-    left, right = lesson.halves()
+    left, right = halves()
     with left:
         st.html(panels.heading("The rows"))
         table_view.show(frame, len(frame))

@@ -11,7 +11,7 @@ from explorer.draw import narration, panels, tree_picture
 from explorer.draw.palette import Palette
 from explorer.draw.tree import Diagram
 from explorer.ui import controls, hand_view, link, regions_view, text, tree_view
-from explorer.ui.lesson import Lesson, current
+from explorer.ui.lesson import Lesson, current, halves
 
 # The tree is laid out for this many splits at a time, so that its boxes keep their places.
 STAGES = (8, 20, 60)
@@ -84,7 +84,7 @@ def show_step(lesson: Lesson, order: list[int], step: int) -> None:
     so_far = lesson.memo(cut_after, fit, tuple(order[:step]))
     picture = lesson.memo(stage_picture, fit, tuple(order[: STAGES[-1]]), step, lesson.palette)
     plane = regions_view.plane(lesson, fit)
-    left, right = lesson.halves()
+    left, right = halves()
     with left:
         st.html(panels.heading("The tree so far", so_far))
         tree_view.show(
@@ -93,7 +93,7 @@ def show_step(lesson: Lesson, order: list[int], step: int) -> None:
     with right:
         st.html(panels.heading("Its regions"))
         latest = node and so_far.tree.at(node.path)
-        regions_view.show(lesson, "grow_regions", so_far, plane, latest, tree_view.height(lesson))
+        regions_view.show(lesson, "grow_regions", so_far, plane, latest, tree_view.BESIDE_TALL)
     regions_view.footer(lesson, plane, [fit])
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from explorer.analysis.rules import rule_of
 from explorer.analysis.study import Fit
 from explorer.analysis.what_if import leaf_of, rows_worst_first, smallest_changes
 from explorer.cart.tree import Node
@@ -18,7 +19,7 @@ from explorer.ui import (
     tree_view,
     value_input,
 )
-from explorer.ui.lesson import Lesson, current
+from explorer.ui.lesson import Lesson, current, halves
 
 MOST_LISTED, MOST_INPUTS = 200, 24
 
@@ -33,12 +34,12 @@ def predict(lesson: Lesson) -> None:
     leaf = leaf_of(fit, row)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         row_picker(fit, worst, position, bool(typed))
-        inputs(fit, row)
-    left, right = lesson.halves()
+        inputs(fit, row, leaf_of(fit, study.sample.X[position]))
+    left, right = halves()
     with left:
         st.html(panels.heading(f"The tree says {words.answer(fit.tree, leaf.value)}"))
         tree_view.show(lesson, "predict_tree", fit, leaf, tree_view.TALL, on_pick=None)
-        text.say(narration.reason(leaf))
+        text.say(narration.reason(leaf, row))
         if not study.regression:
             st.html(panels.shares(leaf))
     with right:
@@ -54,7 +55,7 @@ def predict(lesson: Lesson) -> None:
         text.say(second_opinion(lesson, leaf, row))
         changes = [narration.what_if(change, row) for change in smallest_changes(fit, row)[:2]]
         text.say(" ".join(changes) or "No change to just one feature alters it.", "What if?")
-    batch.show(lesson, fit)
+    batch.show(fit)
 
 
 def listed_rows(fit: Fit) -> list[int]:
@@ -62,7 +63,7 @@ def listed_rows(fit: Fit) -> list[int]:
 
 
 def row_picker(fit: Fit, worst: list[int], position: int, edited: bool) -> None:
-    study = fit.study
+    study, numbers = fit.study, fit.study.row_numbers
 
     def title(at: int) -> str:
         truth, said = (words.answer(fit.tree, y[at]) for y in (study.sample.y, fit.predicted))
@@ -72,7 +73,7 @@ def row_picker(fit: Fit, worst: list[int], position: int, edited: bool) -> None:
     def choose(at: int | None) -> None:
         link.forget("set.")
         if at is not None:
-            link.put("row", study.row_numbers[at])
+            link.put("row", numbers[at])
 
     listed = list(dict.fromkeys([*worst, position]))
     is_test = dict(zip(listed, np.isin(listed, study.test).tolist(), strict=True))
@@ -90,10 +91,10 @@ def row_picker(fit: Fit, worst: list[int], position: int, edited: bool) -> None:
     )
 
 
-def inputs(fit: Fit, row: np.ndarray) -> None:
-    """Of a wide table, only the features that the tree leans on most."""
+def inputs(fit: Fit, row: np.ndarray, picked: Node) -> None:
+    """First the features on the picked row's path, which keep their places while the user types."""
     features, used = fit.study.features, fit.tree.features_used()
-    ranked = list(dict.fromkeys([*used, *range(len(features))]))
+    ranked = list(dict.fromkeys([*rule_of(picked), *used, *range(len(features))]))
     in_view = 4 if len(features) <= 4 else 3
     for index in sorted(ranked[:in_view]):
         value_input.show("set.", index, features[index], row[index])

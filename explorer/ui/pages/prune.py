@@ -15,7 +15,7 @@ from explorer.cart.learn import Settings, learn
 from explorer.draw import panels, stability, words
 from explorer.draw.curves import curve_figure
 from explorer.ui import choices, components, controls, link, regions_view, text, tree_view
-from explorer.ui.lesson import Lesson, current
+from explorer.ui.lesson import Lesson, current, halves
 
 VIEWS = {
     "depth": "Depth",
@@ -40,14 +40,14 @@ def by_depth(lesson: Lesson) -> None:
     depths = range(1, min(max(whole.tree.depth, 2), validation.DEEPEST) + 1)
     curve = lesson.stepwise("Cross-validating…", curve_of, whole, "max_depth", tuple(depths))
     advise(lesson, curve, "max_depth", lambda depth: apply(max_depth=int(depth)))
-    left, right = lesson.halves()
+    left, right = halves()
     with left:
         st.html(panels.heading("Your tree now", fit))
         tree_view.show(lesson, "depth_tree", fit, lesson.selected(fit), tree_view.TALL)
         st.html(panels.legend(fit.study, lesson.palette, points=False))
     with right:
         st.html(panels.heading("Deeper is not always better"))
-        show_curve(lesson, curve, "max_depth", tree_view.height(lesson))
+        show_curve(lesson, curve, "max_depth", tree_view.BESIDE_TALL)
 
 
 def by_alpha(lesson: Lesson) -> None:
@@ -55,12 +55,14 @@ def by_alpha(lesson: Lesson) -> None:
     goes_at, alphas, sizes = lesson.slowly("Finding the weakest links…", path_of, whole)
     curve = lesson.stepwise("Cross-validating…", curve_of, whole, "ccp_alpha", tuple(alphas))
     advise(lesson, curve, "ccp_alpha", lambda alpha: apply(ccp_alpha=float(alpha)))
-    leaves = link.get("leaves", link.between(1), sizes[curve.simplest_good])
+    applied = lesson.settings.ccp_alpha
+    usual = lesson.fit.tree.n_leaves if applied else sizes[curve.simplest_good]
+    leaves = link.get("leaves", link.between(1), usual)
     step = int(np.abs(sizes - min(leaves, sizes[-1])).argmin())
-    left, right = lesson.halves()
+    left, right = halves()
     with left:
         if len(sizes) > 1:
-            label = f"Leaves kept (ccp_alpha = {alphas[step]:g})"
+            label = f"Leaves kept of a tree with no depth limit (ccp_alpha = {alphas[step]:g})"
             controls.bound(
                 st.select_slider, "leaves", label, int(sizes[step]), options=sizes.tolist()
             )
@@ -87,19 +89,20 @@ def by_validation_rows(lesson: Lesson) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.say(
-            f"We set aside {len(study.validation):,} of the training rows and grow a whole tree on "
-            "the rest. From the leaves up, we cut each split that does not help on the rows set "
-            f"aside. That keeps {pruned.tree.n_leaves:,} of {whole.tree.n_leaves:,} leaves, and "
-            f"the score on those rows goes from {before} to {after}."
+            f"We set aside {len(study.validation):,} of the training rows and grow a tree on the "
+            "rest, with no depth limit. From the leaves up, we cut each split that does not help "
+            f"on the rows set aside. That keeps {pruned.tree.n_leaves:,} of "
+            f"{whole.tree.n_leaves:,} leaves, and the score on those rows goes from {before} to "
+            f"{after}."
         )
         st.button("Use this tree", on_click=apply, kwargs={"reduced_error": True}, type="primary")
-    left, right = lesson.halves()
+    left, right = halves()
     with left:
         show_cut_tree(lesson, whole, pruned, kept)
     with right:
         st.html(panels.heading("Its regions"))
         plane, node = regions_view.plane(lesson, whole), lesson.selected(pruned)
-        regions_view.show(lesson, "prune_regions", pruned, plane, node, tree_view.height(lesson))
+        regions_view.show(lesson, "prune_regions", pruned, plane, node, tree_view.BESIDE_TALL)
     regions_view.footer(lesson, plane, [pruned])
 
 
@@ -111,12 +114,12 @@ def by_resampling(lesson: Lesson) -> None:
         "each draw. Where the lines pile up the trees agree. Where they scatter, the boundary is "
         "an accident of the sample. Try a smaller max_depth."
     )
-    plane, height = regions_view.plane(lesson, fit), tree_view.height(lesson)
-    left, right = lesson.halves()
+    plane, height = regions_view.plane(lesson, fit), tree_view.BESIDE_TALL
+    left, right = halves()
     with left:
         st.html(panels.heading("The first question"))
         figure = stability.roots_figure(trees)
-        components.chart("roots", components.as_json(figure), "Root splits", "150px")
+        components.chart("roots", components.as_json(figure), "Root splits", "170px")
         tree_view.show(lesson, "stability_tree", fit, lesson.selected(fit))
     with right:
         st.html(panels.heading("The boundary"))

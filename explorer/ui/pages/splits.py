@@ -14,7 +14,7 @@ from explorer.draw import narration, panels, words
 from explorer.draw.arithmetic import arithmetic, gain_text
 from explorer.draw.split_data import split_figure
 from explorer.ui import components, controls, link, split_picker, table_view, text, tree_view
-from explorer.ui.lesson import Lesson, current
+from explorer.ui.lesson import Lesson, current, halves
 
 
 def splits(lesson: Lesson) -> None:
@@ -24,7 +24,7 @@ def splits(lesson: Lesson) -> None:
     names = [feature.name for feature in fit.study.features]
     usual = rivals[0].feature if rivals else (node.parent and node.parent.feature_idx) or 0
     index = link.get("feature", names.index, usual)
-    left, right = lesson.halves()
+    left, right = halves()
     with left:
         st.html(panels.heading("Click a node to see why it splits"))
         tree_view.show(lesson, "splits_tree", fit, node)
@@ -77,7 +77,7 @@ def working(lesson: Lesson, fit: Fit, node: Node, index: int, rivals: list[Rival
         components.chart("split_data", components.as_json(figure), "The node's rows, and the gain")
     if stump := own or (rival and rival.stump):
         name = words.impurity_name(fit.settings.criterion)
-        text.caption(f"The {name} before and after asking “{words.split_text(stump)}”:")
+        text.caption(f"The {name} before and after asking “{words.split_text(stump)}”, rounded:")
         st.latex(arithmetic(stump, fit.settings.criterion))
 
 

@@ -35,6 +35,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     for (const name of ["xaxis", "yaxis", "yaxis2"]) {
       if (figure.layout[name]?.title) figure.layout[name].title.font = font;
     }
+    for (const trace of figure.data) if (trace.text) trace.textfont = font;
     const modebar = { bgcolor: "transparent", color: "#8a8f98", activecolor: font.color };
     await Plotly.react(chart, figure.data, { ...figure.layout, width, height, font, modebar }, {
       displaylogo: false,

@@ -98,6 +98,7 @@ class TreeView {
   pick(index) {
     if (!this.data.pickable && !this.data.picture.nodes[index].folded) return;
     if (this.data.pickable) this.select(index);
+    this.describe(); // the details would cover the picture that is about to answer
     this.trigger("pick", this.data.picture.nodes[index]);
   }
 
@@ -148,8 +149,6 @@ class TreeView {
     if (!node) return;
     const lines = node.details.map((text) => Object.assign(document.createElement("p"), { textContent: text }));
     this.details.replaceChildren(...lines);
-    const [box, frame] = [this.box(index), this.frame].map((part) => part.getBoundingClientRect());
-    this.details.classList.toggle("above", box.y + box.height / 2 > frame.y + frame.height / 2);
   }
 
   neighbour(index, key) {
