@@ -8,7 +8,7 @@ from sklearn.datasets import load_iris
 from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeClassifier, export_graphviz
 
-GRID, MOST_POINTS = 200, 800
+GRID, MOST_POINTS = 200, 600
 
 
 @st.cache_data

@@ -78,7 +78,8 @@ def settle(page: Page, quiet_ms: int = 250) -> None:
             observer.observe(document.body, {subtree: true, childList: true, attributes: true});
             const timer = setInterval(() => {
                 const busy = !document.querySelector("[data-test-script-state=notRunning]")
-                    || document.querySelector(".chart:not([data-drawn]), [data-testid=stSkeleton]");
+                    || document.querySelector(".stSkeleton")
+                    || document.querySelector(".chart:not([data-drawn], [style*=hidden])");
                 if (busy) changed = performance.now();
                 if (performance.now() - changed < quiet) return;
                 clearInterval(timer);

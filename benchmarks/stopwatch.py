@@ -26,7 +26,7 @@ def milliseconds(page: Page, pictures: str, act: Callable[[], object]) -> float:
     """`pictures` is a selector for the parts of the page whose changes count."""
     page.evaluate(_WATCH, pictures)
     act()
-    page.wait_for_function("window.watch.painted", timeout=120_000, polling=100)
+    page.wait_for_function("window.watch.painted", timeout=90_000, polling=100)
     settle(page, 700)
     return page.evaluate("watch.painted - watch.started")
 

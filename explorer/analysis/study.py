@@ -119,6 +119,10 @@ class Fit:
     def cut(self, keep_split: np.ndarray) -> "Fit":
         return Fit(self.study, self.settings, self.tree.cut(keep_split))
 
+    def cut_to_depth(self, depth: int) -> "Fit":
+        tree = self.tree.cut(self.tree.nodes["depth"] < depth)
+        return Fit(self.study, replace(self.settings, max_depth=depth), tree)
+
     def kept_by_validation(self) -> np.ndarray:
         held = self.study.sample.take(self.study.validation)
         return prune.reduced_error(self.tree, held.X, held.y)

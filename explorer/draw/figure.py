@@ -14,7 +14,7 @@ from explorer.draw.palette import GREY, translucent
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 CLEAR = "rgba(0,0,0,0)"
-MOST_POINTS = 800
+MOST_POINTS = 600
 
 
 def figure(traces: list[Trace], **layout: Any) -> Figure:

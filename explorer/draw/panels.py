@@ -26,7 +26,7 @@ def heading(title: str, fit: Fit | None = None, timed: bool = False) -> str:
             "leaves": f"{fit.tree.n_leaves:,}",
         }
         if timed:
-            facts["fit"] = words.duration(fit.seconds)
+            facts["fit"] = words.duration(fit.seconds) if fit.seconds else "…"
     spans = "".join(f"<span><small>{name}</small> <b>{v}</b></span>" for name, v in facts.items())
     return f'<div class="heading"><h3>{for_html(title)}</h3>{spans}</div>'
 

@@ -119,17 +119,14 @@ def points(fit: Fit, plane: Plane, palette: Palette) -> list[Trace]:
     truth, predicted = study.sample.y[plane.rows], fit.predicted[plane.rows]
     held_out = ~np.isin(plane.rows, study.train, kind="table")
     size = 6 if len(plane.rows) < 400 else 4
+    named = cache(lambda value: hover(words.answer(fit.tree, value)))
     traces = []
     for name, chosen, symbol in (("train", ~held_out, "circle"), ("test", held_out, "diamond")):
         marker = {"symbol": symbol, "size": size + 2 * (name == "test")}
         marker["color"] = [palette.hue(value) for value in truth[chosen].tolist()]
         marker["line"] = {"width": 0.7 * (name == "test"), "color": "#1f2430"}
         text = [
-            f"{plane.captions[i]}<br>"
-            + hover(
-                f"Actual: {words.answer(fit.tree, truth[i])}",
-                f"Predicted: {words.answer(fit.tree, predicted[i])}",
-            )
+            f"{plane.captions[i]}<br>Actual: {named(truth[i])}<br>Predicted: {named(predicted[i])}"
             for i in np.flatnonzero(chosen).tolist()
         ]
         traces.append(markers(name, x[chosen], y[chosen], marker) | hovering(text))

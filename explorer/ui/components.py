@@ -42,10 +42,8 @@ def chart(
     on_pick: Callable[[int], object] | None = None,
 ) -> None:
     """`figure` is JSON. None keeps the chart's place, empty."""
-    hidden = {"visible": False}
-    blank = {"xaxis": hidden, "yaxis": hidden, "paper_bgcolor": "#0000", "plot_bgcolor": "#0000"}
     data = {
-        "figure": figure or as_json({"data": [], "layout": blank}),
+        "figure": figure,
         "label": label,
         "height": height,
         "pickable": on_pick is not None,

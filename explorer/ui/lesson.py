@@ -3,13 +3,15 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.analysis.study import Fit, Study, fit_tree
+from explorer.analysis.validation import DEEPEST
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Node, Path
 from explorer.compare.reference import Reference, fit_reference, one_hot_columns
@@ -23,6 +25,7 @@ from explorer.ui.tables import SHARED, Shelves, Table
 Value = TypeVar("Value")
 # In cells × levels. Up to this, scikit-learn is so quick that the page may as well wait for it.
 QUICK_FOR_SKLEARN = 600_000
+BREATHER_SECONDS = 0.2  # lets a browser on the same computer paint, and a slider move on
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +58,26 @@ class Lesson:
 
     @property
     def fit(self) -> Fit:
-        return self.fit_with(self.study, self.settings)
+        """Our tree. Where a deeper one is at hand, cutting it is quicker than growing it again."""
+        fits, study, depth = self.shelves.fits, self.study, self.settings.max_depth
+        grown, deep = partial(fits.holds, fit_tree, study), self._deep_settings
+        if deep and not grown(self.settings) and grown(deep) and not self._is_small:
+            return fits.get(Fit.cut_to_depth, self.fit_with(study, deep), depth)
+        return self.fit_with(study, self.settings)
+
+    @property
+    def _is_small(self) -> bool:
+        cells = len(self.study.train) * len(one_hot_columns(self.study.features))
+        return cells * min(self.settings.max_depth or 12, 12) <= QUICK_FOR_SKLEARN
+
+    @property
+    def _deep_settings(self) -> Settings | None:
+        """Those of a tree that ours is the top of. A pruned tree is the top of none."""
+        settings = self.settings
+        pruned = settings.ccp_alpha or settings.max_leaf_nodes or self.validated
+        if pruned or not settings.max_depth or settings.max_depth > DEEPEST:
+            return None
+        return replace(settings, max_depth=DEEPEST)
 
     def fit_with(self, study: Study, settings: Settings) -> Fit:
         message = "Growing the tree…"
@@ -69,12 +91,18 @@ class Lesson:
     def reference(self) -> Reference | str | None:
         """scikit-learn's tree, or why it has none. None means that it is still working."""
         study, fits = self.study, self.shelves.fits
-        cells = len(study.train) * len(one_hot_columns(study.features))
-        quick = cells * min(self.settings.max_depth or 12, 12) <= QUICK_FOR_SKLEARN
         arguments = (_reference_or_reason, study, self.settings)
-        if quick or fits.holds(*arguments):
+        if self._is_small or fits.holds(*arguments):
             return fits.get(*arguments)
-        self.afterwards.append(lambda: _in_turn("_sklearn_turn", lambda: fits.get(*arguments)))
+        # Meanwhile ours is timed, if it was only a cut, and grown deep for the slider's next move.
+        jobs = [(fit_tree, study, s) for s in (self._deep_settings, self.settings) if s]
+
+        def catch_up() -> None:
+            time.sleep(BREATHER_SECONDS)
+            for job in (*jobs, arguments):
+                _in_turn("_background_turn", partial(fits.get, *job))
+
+        self.afterwards.append(catch_up)
         return None
 
     @property

@@ -39,7 +39,7 @@ _EXAMPLES = Shelf(16)
 
 
 def private_shelves(rows: int) -> Shelves:
-    return Shelves(Shelf(1), Shelf(min(max(2_000_000 // rows, 4), 24)), Shelf(60))
+    return Shelves(Shelf(1), Shelf(min(max(2_000_000 // rows, 5), 24)), Shelf(60))
 
 
 def example(name: str, size: int, noise: float, options: ReadOptions) -> Table:

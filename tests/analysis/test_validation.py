@@ -5,8 +5,9 @@ import pytest
 
 from explorer.analysis.stability import resampled_trees
 from explorer.analysis.study import fit_tree
-from explorer.analysis.validation import Curve, cross_validate, fold_numbers, pruning_path
-from tests.samples import example
+from explorer.analysis.validation import Curve, cross_validate, fold_numbers, pruning_path, unpruned
+from explorer.draw.code import rules_text
+from tests.samples import example, random_fit
 
 
 @pytest.mark.parametrize("name", ["titanic", "cars", "wine"])
@@ -48,3 +49,12 @@ def test_resamples_move_the_root():
     fit = example("breast_cancer", max_depth=1)
     trees = resampled_trees(fit.study, fit.settings, lambda _: None)
     assert len({tree.root.feature_idx for tree in trees}) > 1
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_deep_tree_cut_to_a_depth_is_the_tree_grown_to_it(seed):
+    fit = random_fit(seed)[1]
+    deep = fit_tree(fit.study, unpruned(fit.settings))
+    grown = fit_tree(fit.study, replace(deep.settings, max_depth=2))
+    assert deep.cut_to_depth(2).settings == grown.settings
+    assert rules_text(deep.cut_to_depth(2).tree, "y") == rules_text(grown.tree, "y")

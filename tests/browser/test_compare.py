@@ -133,6 +133,7 @@ def test_rapid_changes_on_a_large_table_end_on_the_last_one(open_app):
     page = open_app()
     upload(page, pd.DataFrame(X).round(4).add_prefix("x").assign(label=y))
     expect(page.locator(OURS)).to_contain_text("45,000 rows")
+    settle(page)
     slide(page, "max_depth", 1)
     expect(page.locator(".heading").first).to_contain_text("depth 20")
     expect(page.locator(THEIRS)).to_contain_text("still working")

@@ -50,7 +50,7 @@ def test_grow_steps_without_moving_a_box(open_app):
 
 def test_build_by_hand(open_app):
     page = open_app("/grow?dataset=xor&view=hand")
-    yours = page.locator(".heading").first
+    yours = page.locator(".heading", has_text="Your tree")
     for leaves in (2, 3):
         page.get_by_role("button", name="Split (gain").click()
         expect(yours).to_contain_text(f"leaves {leaves}")

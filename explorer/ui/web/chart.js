@@ -17,6 +17,7 @@ function mount(parent) {
 export default function ({ parentElement, data, setTriggerValue }) {
   const chart = parentElement.querySelector(".chart") ?? mount(parentElement);
   chart.style.height = data.height;
+  chart.style.visibility = data.figure ? "" : "hidden";
   chart.setAttribute("aria-label", data.label);
   chart.pick = data.pickable && ((leaf) => setTriggerValue("pick", leaf));
 
@@ -27,7 +28,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     const style = getComputedStyle(chart);
     const font = { color: style.color, family: style.fontFamily, size: parseFloat(style.fontSize) };
     const look = JSON.stringify([width, height, font]);
-    if (!width || (chart.figure === data.figure && chart.look === look)) return;
+    if (!width || !data.figure || (chart.figure === data.figure && chart.look === look)) return;
     const isNew = chart.look === undefined;
     Object.assign(chart, { figure: data.figure, look });
 
