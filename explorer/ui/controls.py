@@ -81,6 +81,6 @@ def titled(names: Iterable[str]) -> dict[str, str]:
     }
 
 
-def drawer(label: str, key: str) -> Any:
-    """An expander whose content is computed only while `.open`."""
-    return st.expander(label, key=key, on_change="rerun")
+def on_demand(key: str, titles: Mapping[str, str]) -> str | None:
+    """Extras below a page, at most one at a time. None is computed until it is chosen."""
+    return st.pills("Show more", key=key, label_visibility="collapsed", **listing(titles))

@@ -13,7 +13,7 @@ _IN_VIEW = ("criterion", "max_depth", "min_samples_split")
 
 
 def show(asked: Question, settings: Settings) -> None:
-    drawer = controls.drawer("More", "more")
+    drawer = st.expander("More", key="more", on_change="rerun")  # filled only while open
     if drawer.open:
         with drawer:
             _rows(asked)

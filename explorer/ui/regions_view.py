@@ -63,7 +63,12 @@ def figure(lesson: Lesson, fit: Fit, plane: Plane) -> Figure:
 
 
 def footer(
-    lesson: Lesson, plane: Plane, fits: Sequence[Fit], movable: bool = True, keys: bool = True
+    lesson: Lesson,
+    plane: Plane,
+    fits: Sequence[Fit],
+    movable: bool = True,
+    keys: bool = True,
+    remark: str = "",
 ) -> None:
     """The legend, what the slice holds still, and the controls that change it."""
     study = plane.study
@@ -76,7 +81,7 @@ def footer(
             if menu.open:
                 with menu:
                     _controls(lesson, plane, held[:MOST_HELD] * movable)
-    notes = []
+    notes = [remark]
     if held:
         notes.append(
             f"The regions are a slice at {plane.slice_text(held, 6)}. Each point keeps its own "

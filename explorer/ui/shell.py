@@ -25,6 +25,7 @@ def run() -> None:
     notices, afterwards = st.container(), []
     try:
         lesson = st.session_state["_lesson"] = _lesson(notices, projector, page.title)
+        link.publish(page.title)  # the browser deals with this while the page is computed
         if lesson:
             page.run()
             afterwards = lesson.afterwards

@@ -13,6 +13,7 @@ from explorer.ui.lesson import Lesson, current, select
 
 TITLES = {"ours": "Our tree", "sklearn": "scikit-learn"}
 WORKING = "scikit-learn is still working…"
+ONE_HOT = "scikit-learn gets categories as one-hot columns. Its tree is drawn in your words."
 MOST_MARKED, MOST_LISTED = 200, 10
 
 
@@ -31,13 +32,8 @@ def compare(lesson: Lesson) -> None:
     for column, (name, fit) in zip(st.columns(len(sides), gap=24), sides.items(), strict=True):
         with column:
             side(lesson, name, fit, plane, verdict)
-    regions_view.footer(lesson, plane, fits)
-    if any(feature.kind == "category" for feature in ours.study.features):
-        st.caption(
-            "scikit-learn gets categories as one-hot columns. Its tree is drawn in your words."
-        )
-    else:
-        st.empty()
+    one_hot = any(feature.kind == "category" for feature in ours.study.features)
+    regions_view.footer(lesson, plane, fits, remark=ONE_HOT * one_hot)
     details(lesson, sides, verdict)
 
 
@@ -67,23 +63,21 @@ def side(lesson: Lesson, name: str, fit: Fit | str, plane: Plane, verdict: Verdi
 
 def details(lesson: Lesson, sides: dict[str, Fit | str], verdict: Verdict | None) -> None:
     errors = "Residuals" if lesson.study.regression else "Confusion matrix"
-    for title, key, fill in (
-        (errors, "errors", show_errors),
-        ("Feature importances", "importances", show_importances),
-        ("Download", "download", show_downloads),
-    ):
-        drawer = controls.drawer(title, key)
-        if drawer.open:
-            for column, (name, fit) in zip(
-                drawer.columns(len(sides), gap=24), sides.items(), strict=True
-            ):
-                with column:
-                    st.markdown(f"**{TITLES[name]}**")
-                    fill(lesson, name, fit if isinstance(fit, Fit) else None)
-    drawer = controls.drawer("Where the trees differ", "differences")
-    if drawer.open:
-        with drawer:
-            list_differences(verdict)
+    titles = {
+        "errors": errors,
+        "importances": "Feature importances",
+        "differences": "Where the trees differ",
+        "download": "Download",
+    }
+    chosen = controls.on_demand("details", titles)
+    if chosen == "differences":
+        list_differences(verdict)
+    elif chosen:
+        fill = {"errors": show_errors, "importances": show_importances}.get(chosen, show_downloads)
+        for column, (name, fit) in zip(st.columns(len(sides), gap=24), sides.items(), strict=True):
+            with column:
+                st.markdown(f"**{TITLES[name]}**")
+                fill(lesson, name, fit if isinstance(fit, Fit) else None)
 
 
 def show_errors(lesson: Lesson, name: str, fit: Fit | None) -> None:

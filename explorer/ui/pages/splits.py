@@ -2,7 +2,6 @@
 
 import inspect
 
-import pandas as pd
 import streamlit as st
 
 from explorer.analysis.by_hand import try_split
@@ -82,18 +81,15 @@ def working(lesson: Lesson, fit: Fit, node: Node, index: int, rivals: list[Rival
 
 
 def on_demand(lesson: Lesson, fit: Fit, node: Node) -> None:
-    drawer = controls.drawer("The rows in this node", "node_rows")
-    if drawer.open:
-        with drawer:
-            numbers = fit.study.row_numbers[fit.training_rows(node)]
-            columns = [lesson.question.target, *lesson.question.features]
-            rows: pd.DataFrame = lesson.table.frame.iloc[numbers[: table_view.MOST_ROWS] - 1]
-            table_view.show(rows[columns], len(numbers))
-    drawer = controls.drawer("The source of the search", "source")
-    if drawer.open:
-        with drawer:
-            st.caption("This is the code that is running now: explorer/cart/split_search.py.")
-            st.code(inspect.getsource(split_search), line_numbers=True, height=480)
+    titles = {"rows": "The rows in this node", "source": "The source of the search"}
+    chosen = controls.on_demand("node_details", titles)
+    if chosen == "rows":
+        numbers = fit.study.row_numbers[fit.training_rows(node)]
+        rows = lesson.table.frame.iloc[numbers[: table_view.MOST_ROWS] - 1]
+        table_view.show(rows[[lesson.question.target, *lesson.question.features]], len(numbers))
+    if chosen == "source":
+        st.caption("This is the code that is running now: explorer/cart/split_search.py.")
+        st.code(inspect.getsource(split_search), line_numbers=True, height=480)
 
 
 splits(current())
