@@ -1,10 +1,11 @@
-"""Our app against the plain one: python -m benchmarks.app [slider] [class] [start] [memory]"""
+"""Our app against the plain one: python -m benchmarks.app [part ...]"""
 
 import asyncio
 import random
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import median
 
@@ -90,6 +91,30 @@ def classroom() -> None:
         report(f"{VISITORS} visitors", *(asyncio.run(median_wait(s.url)) for s in (ours, plain)))
 
 
+def neighbour() -> None:
+    """How long a visitor on Iris waits while another grows whole trees on a large upload."""
+    X, y = tables.floats(300_000, 20)
+    large = pd.DataFrame(X).round(3).add_prefix("x").assign(label=y)
+
+    async def waits(url: str, first_seed: int) -> list[float]:
+        async with join(url) as socket:
+            return [await visit(socket, f"seed={first_seed + move}") for move in range(100)]
+
+    with chromium() as browser, served(APP) as server, ThreadPoolExecutor(1) as other:
+        page = browser.new_page(viewport=LAPTOP)
+        page.goto(server.url)
+        page.wait_for_selector(".js-plotly-plot", timeout=120_000)
+        milliseconds(page, OUR_COLUMN, partial(upload, page, large))
+        for seed, state in ((100, "alone"), (200, "beside a huge fit")):
+            times = other.submit(asyncio.run, waits(server.url, seed)).result()
+            print(
+                f"| Rerun {state}: median, longest | {median(times):.0f}, {max(times):.0f} ms | | |"
+            )
+            if state == "alone":
+                page.get_by_text("no limit").click()
+        assert page.get_by_text("still working").count()
+
+
 def start() -> None:
     with chromium() as browser:
 
@@ -132,7 +157,13 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"slider": slider, "class": classroom, "start": start, "memory": memory}
+    parts = {
+        "slider": slider,
+        "class": classroom,
+        "neighbour": neighbour,
+        "start": start,
+        "memory": memory,
+    }
     print("| Measure | Ours | Plain app | Times as quick |\n|---|---|---|---|")
     for part in sys.argv[1:] or parts:
         parts[part]()

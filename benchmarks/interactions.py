@@ -17,7 +17,7 @@ from benchmarks.stopwatch import milliseconds, upload
 
 TABLES = {
     "Iris": None,
-    "500,000 × 10, a number": partial(tables.floats, 500_000, 10, tables.REGRESSION, 0.02),
+    "300,000 × 10, a number": partial(tables.floats, 300_000, 10, tables.REGRESSION, 0.02),
     "2,000 × 1,500": partial(tables.floats, 2_000, 1_500),
     "50,000 × 5, 500 categories": partial(tables.words, 50_000, 5, 500, 3),
     "50,000 × 20, 80 classes": partial(tables.floats, 50_000, 20, 80),

@@ -69,6 +69,9 @@ def ranked_bars(
     bars: Trace = {"type": "bar", "orientation": "h", "x": sizes, "y": list(range(len(names)))}
     bars |= {"marker": {"color": translucent(GREY, 0.45)}, "hoverinfo": "skip", "width": 0.6}
     bars |= {"text": [hover(text) for text in texts], "constraintext": "none", "cliponaxis": False}
+    bars["textposition"] = np.where(
+        sizes > 0.6 * sizes.max(initial=0), "inside", "outside"
+    ).tolist()
     return figure(
         [bars],
         xaxis=axis(title, tickformat=tick_format, rangemode="tozero"),

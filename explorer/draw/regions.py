@@ -1,116 +1,50 @@
 """A tree's decision regions: the exact rectangle of every leaf, with the rows on top."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import product
+from functools import cache
+from itertools import islice
 
 import numpy as np
 
-from explorer.analysis.rules import ANYTHING, Rule, leaf_rules, rule_of
-from explorer.analysis.study import Fit, Study
-from explorer.cart.features import Feature
-from explorer.cart.tree import Node, Tree
+from explorer.analysis.rules import leaf_rules, rule_of
+from explorer.analysis.study import Fit
+from explorer.cart.tree import Node
 from explorer.draw import words
 from explorer.draw.figure import (
-    CLEAR,
     Figure,
     Trace,
-    figure,
     hover,
     hovering,
     line,
     markers,
-    plotted,
 )
 from explorer.draw.palette import ACCENT, GREY, MISTAKE, Palette, translucent
-from explorer.draw.scale import Scale, Span
+from explorer.draw.plane import Box, Plane, Region
 
 MOST_HOVERED = 300  # the largest regions answer the mouse; slivers are only painted
+MOST_REGIONS = 10_000  # about ten pixels each; of more, the smallest are merged
 FEW = 60  # more regions than this are drawn with finer lines
-Box = tuple[Span, Span]
-
-
-@dataclass(frozen=True, eq=False)
-class Plane:
-    """A slice of feature space: one or two features vary and the others are held."""
-
-    study: Study
-    axes: tuple[int, ...]
-    held: dict[int, float]
-
-    @cached_property
-    def scales(self) -> tuple[Scale, Scale]:
-        """With one feature, the target takes the vertical axis."""
-        study, sample = self.study, self.study.sample
-        scales = [Scale.of(study.features[index], sample.X[:, index]) for index in self.axes]
-        target = Feature(study.target)
-        if sample.classes is not None:
-            target = Feature(study.target, "category", tuple(sample.classes.tolist()))
-        if len(scales) == 1:
-            scales.append(Scale.of(target, sample.y * 1.0, sample.n_stats))
-        return scales[0], scales[1]
-
-    @cached_property
-    def rows(self) -> np.ndarray:
-        return plotted(np.arange(len(self.study.sample.y)))
-
-    @cached_property
-    def positions(self) -> list[np.ndarray]:
-        sample = self.study.sample
-        columns = [*(sample.X[self.rows, index] for index in self.axes), sample.y[self.rows] * 1.0]
-        spreads = np.random.RandomState(0).uniform(-1, 1, (2, len(self.rows)))
-        return [self.scales[i].place(columns[i], spreads[i]) for i in (0, 1)]
-
-    @cached_property
-    def captions(self) -> list[str]:
-        columns = [[f"Row {number:,}" for number in self.study.row_numbers[self.rows].tolist()]]
-        for index in self.axes:
-            feature, values = self.study.features[index], self.study.sample.X[self.rows, index]
-            name = words.shorten(feature.name)
-            columns.append([f"{name}: {words.value_text(v, feature)}" for v in values.tolist()])
-        return [hover(*lines) for lines in zip(*columns, strict=True)]
-
-    def boxes(self, rule: Rule) -> list[Box]:
-        conditions = [rule.get(index, ANYTHING) for index in self.axes] + [ANYTHING]
-        across, up = (self.scales[i].spans(conditions[i]) for i in (0, 1))
-        return list(product(across, up))
-
-    def regions(self, tree: Tree) -> list[tuple[Box, Node, Rule]]:
-        leaves = leaf_rules(tree, self.held)
-        return [(box, leaf, rule) for leaf, rule in leaves for box in self.boxes(rule)]
-
-    def slice_text(self, features: list[int], most: int) -> str:
-        values = [
-            f"{words.shorten(feature.name, 20)} = {words.value_text(self.held[index], feature)}"
-            for index in features
-            for feature in [self.study.features[index]]
-        ]
-        return words.series(values, "and", most)
-
-    def figure(self, traces: list[Trace], tree: Tree) -> Figure:
-        view = str([self.axes, *((scale.low, scale.end) for scale in self.scales)])  # keeps a zoom
-        x, y = (scale.axis() for scale in self.scales)
-        if held := [index for index in tree.features_used() if index in self.held]:
-            x["title"]["text"] += f"  <i>(slice at {hover(self.slice_text(held, 2))})</i>"
-        return figure(traces, xaxis=x, yaxis=y, barmode="overlay", uirevision=view)
 
 
 def regions_figure(fit: Fit, plane: Plane, palette: Palette) -> Figure:
-    regions = plane.regions(fit.tree)
-    steps = (
-        [steps_of(regions, GREY, 3 if len(regions) <= FEW else 1.5)] if len(plane.axes) == 1 else []
-    )
+    tree, indices = fit.tree, np.arange(len(fit.tree.nodes))
+    leaves = list(islice(leaf_rules(tree, plane.held), MOST_REGIONS + 1))
+    if merged := len(leaves) > MOST_REGIONS:
+        sizes = tree.nodes["n_samples"]
+        kept = sizes > np.sort(sizes)[-MOST_REGIONS]
+        leaves = list(leaf_rules(tree.cut(kept), plane.held))
+        indices = indices[tree.survivors(kept)]
+    regions = plane.regions_of(leaves)
+    width = 3 if len(regions) <= FEW else 1.5
+    steps = [steps_of(regions, GREY, width)] if len(plane.axes) == 1 else []
     regions.sort(key=lambda region: -_area(region[0]))
-    slivers, fill = defaultdict(list), cache(palette.fill)
-    for box, leaf, _ in regions[MOST_HOVERED:]:
-        slivers[fill(leaf)].append(box)
-    fills = [
-        outlines(boxes, CLEAR, 0) | {"fill": "toself", "fillcolor": colour}
-        for colour, boxes in slivers.items()
-    ]
     bars = _bars(regions[:MOST_HOVERED], palette)
-    return plane.figure([bars, *fills, *points(fit, plane, palette), *steps], fit.tree)
+    bars["customdata"] = indices[bars["customdata"]]
+    shown = plane.figure([bars, *points(fit, plane, palette), *steps], tree)
+    shown["layout"]["shapes"] = _painted(regions[MOST_HOVERED:], palette)
+    if merged:
+        shown["layout"]["xaxis"]["title"]["text"] += "  <i>(smallest regions merged)</i>"
+    return shown
 
 
 def points(fit: Fit, plane: Plane, palette: Palette) -> list[Trace]:
@@ -179,14 +113,14 @@ def outlines(boxes: list[Box], colour: str, width: float, dash: str = "solid") -
     return line(x, y, colour, width, dash)
 
 
-def steps_of(regions: list[tuple[Box, Node, Rule]], colour: str, width: float) -> Trace:
+def steps_of(regions: list[Region], colour: str, width: float) -> Trace:
     """The prediction along one feature."""
     flats = sorted((box[0], leaf.value) for box, leaf, _ in regions)
     x = [at for span, _ in flats for at in span]
     return line(x, [value for _, value in flats for _ in (0, 1)], colour, width)
 
 
-def _bars(regions: list[tuple[Box, Node, Rule]], palette: Palette) -> Trace:
+def _bars(regions: list[Region], palette: Palette) -> Trace:
     """Bars rather than shapes: they are quick, and they report hovers and clicks."""
     (left, right), (bottom, top) = np.array([box for box, _, _ in regions]).transpose(1, 2, 0)
     text = {
@@ -209,6 +143,17 @@ def _bars(regions: list[tuple[Box, Node, Rule]], palette: Palette) -> Trace:
         "marker": marker
         | {"line": {"width": 0.7 * (len(regions) <= FEW), "color": translucent(GREY, 0.6)}},
     } | hovering([text[leaf] for _, leaf, _ in regions])
+
+
+def _painted(regions: list[Region], palette: Palette) -> list[dict]:
+    """One path for each colour, however many rectangles it has."""
+    paths, fill = defaultdict(list), cache(palette.fill)
+    for ((left, right), (bottom, top)), leaf, _ in regions:
+        paths[fill(leaf)].append(f"M{left},{bottom}H{right}V{top}H{left}Z")
+    shape = {"type": "path", "layer": "below", "line": {"width": 0}}
+    return [
+        shape | {"path": "".join(parts), "fillcolor": colour} for colour, parts in paths.items()
+    ]
 
 
 def _area(box: Box) -> float:

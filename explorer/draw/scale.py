@@ -74,7 +74,7 @@ class Scale:
                 )
             return named_axis(title, names + ["missing"] * feature.has_missing, **options)
         if feature.kind == "number" and not feature.has_missing:
-            return axis(feature.name, **options)
+            return axis(feature.name, automargin=max(-self.low, self.high) >= 1000, **options)
         ticks = self._round_ticks()
         labels = [words.value_text(tick, feature) for tick in ticks]
         if feature.has_missing:

@@ -10,8 +10,9 @@ from explorer.cart.tree import Node, Tree
 from explorer.draw import words
 from explorer.draw.figure import Figure, Trace, line
 from explorer.draw.palette import ACCENT, Palette, translucent
+from explorer.draw.plane import Plane
 from explorer.draw.quality import ranked_bars
-from explorer.draw.regions import Plane, points, steps_of
+from explorer.draw.regions import points, steps_of
 
 _FAINT = translucent(ACCENT, 0.28)
 

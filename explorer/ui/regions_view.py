@@ -11,7 +11,7 @@ from explorer.analysis.study import Fit, Study
 from explorer.cart.tree import Node
 from explorer.draw import panels, regions
 from explorer.draw.figure import Figure
-from explorer.draw.regions import Plane
+from explorer.draw.plane import Plane
 from explorer.ui import choices, components, controls, link, text, value_input
 from explorer.ui.lesson import Lesson, select
 

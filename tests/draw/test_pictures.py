@@ -18,6 +18,7 @@ from explorer.draw.columns import Spread, spread_figure
 from explorer.draw.curves import curve_figure
 from explorer.draw.escape import shorten
 from explorer.draw.palette import Palette, class_colour
+from explorer.draw.plane import Plane
 from explorer.draw.split_data import split_figure
 from explorer.draw.tree import Diagram, to_dot, to_image
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
@@ -31,7 +32,7 @@ def palette_of(fit):
 
 def plane_of(fit, axes):
     held = {i: value for i, value in enumerate(fit.study.typical) if i not in axes}
-    return regions.Plane(fit.study, axes, held)
+    return Plane(fit.study, axes, held)
 
 
 def svg_texts(svg):
@@ -152,3 +153,14 @@ def test_an_axis_of_very_many_categories_shows_the_commonest():
     )
     holder = next(leaf for ((a, b), _), leaf, _ in plane.regions(fit.tree) if a < 0 < b)
     assert holder.value == fit.predicted[0]
+
+
+def test_too_many_regions_are_merged_and_still_cover_the_plane(monkeypatch):
+    monkeypatch.setattr(regions, "MOST_REGIONS", 20)
+    fit = example("xor")
+    figure = regions.regions_figure(fit, plane_of(fit, (0, 1)), Palette(None))
+    bars, layout = figure["data"][0], figure["layout"]
+    assert len(bars["x"]) <= 20 < fit.tree.n_leaves and "merged" in layout["xaxis"]["title"]["text"]
+    area = np.ptp(layout["xaxis"]["range"]) * np.ptp(layout["yaxis"]["range"])
+    assert bars["width"] @ bars["y"] == pytest.approx(area)
+    assert fit.tree.nodes["n_samples"][bars["customdata"]].sum() == fit.tree.root.n_samples

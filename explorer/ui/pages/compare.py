@@ -7,7 +7,7 @@ from explorer.compare.differences import Cause, Verdict, judge
 from explorer.compare.reference import Reference
 from explorer.draw import panels, quality, words
 from explorer.draw import verdict as verdict_words
-from explorer.draw.regions import Plane
+from explorer.draw.plane import Plane
 from explorer.ui import components, controls, downloads, regions_view, text, tree_view
 from explorer.ui.lesson import Lesson, current, select
 

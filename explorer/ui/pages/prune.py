@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from explorer.analysis import validation
-from explorer.analysis.stability import RESAMPLES, resampled_trees
+from explorer.analysis.stability import LEAVES_KEPT, RESAMPLES, resampled_trees
 from explorer.analysis.study import Fit, Study
 from explorer.analysis.validation import Curve, cross_validate, pruning_path, unpruned
 from explorer.cart import prune as pruning
@@ -113,6 +113,8 @@ def by_resampling(lesson: Lesson) -> None:
         f"We drew the training rows again, with replacement, {RESAMPLES} times, and grew a tree on "
         "each draw. Where the lines pile up the trees agree. Where they scatter, the boundary is "
         "an accident of the sample. Try a smaller max_depth."
+        + f" Only each tree's first {LEAVES_KEPT} leaves are drawn."
+        * (fit.tree.n_leaves > LEAVES_KEPT)
     )
     plane, height = regions_view.plane(lesson, fit), tree_view.BESIDE_TALL
     left, right = halves()

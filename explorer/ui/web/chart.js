@@ -37,6 +37,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
       if (figure.layout[name]?.title) figure.layout[name].title.font = font;
     }
     for (const trace of figure.data) if (trace.text) trace.textfont = font;
+    for (const side in figure.layout.margin) figure.layout.margin[side] *= font.size / 12.3;
     const modebar = { bgcolor: "transparent", color: "#8a8f98", activecolor: font.color };
     await Plotly.react(chart, figure.data, { ...figure.layout, width, height, font, modebar }, {
       displaylogo: false,
