@@ -81,10 +81,13 @@ if __name__ == "__main__":
                 if y.dtype.kind != "f":
                     table["target"] = "class " + table["target"].astype(str)
             with browser.new_page(viewport=LAPTOP) as page:
+                page.goto(f"{server.url}?dataset=titanic")  # so that all is compiled
+                page.wait_for_selector(".js-plotly-plot", timeout=120_000)
                 page.goto(server.url)
                 page.wait_for_selector(".js-plotly-plot", timeout=120_000)
                 settle(page)
                 times[name] = dict(walk(page, table))
+                print(name, "done", file=sys.stderr)
         assert "Unexpected" not in server.log.read_text()
     print(f"| Milliseconds | {' | '.join(times)} |\n|{'---|' * (len(times) + 1)}")
     for action in max(times.values(), key=len):

@@ -81,10 +81,11 @@ class Lesson:
 
     def fit_with(self, study: Study, settings: Settings) -> Fit:
         message = "Growing the tree…"
-        if not _compiled.is_set():
+        with_categories = any(feature.kind == "category" for feature in study.features)
+        if with_categories not in _compiled:
             message = "Compiling the learner for this computer. This takes a few seconds, once."
         fit = self.slowly(message, fit_tree, study, settings, shelf=self.shelves.fits)
-        _compiled.set()
+        _compiled.add(with_categories)
         return fit
 
     @property
@@ -142,7 +143,7 @@ class Lesson:
         return None if path is None else fit.tree.at(path)
 
 
-_compiled = threading.Event()
+_compiled: set[bool] = set()  # the learner is compiled once with categories and once without
 
 
 def halves() -> Sequence[DeltaGenerator]:
