@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from statistics import fmean
 
 import numpy as np
 
@@ -83,7 +84,7 @@ def why_leaf(fit: Fit, leaf: Node, rivals: list[Rival]) -> Stop:
 def _ranked(rivals: list[Rival], by_ratio: bool) -> list[Rival]:
     if not rivals:
         return []
-    enough = np.mean([rival.stump.gain for rival in rivals]) - TIE * rivals[0].stump.impurity
+    enough = fmean(rival.stump.gain for rival in rivals) - TIE * rivals[0].stump.impurity
 
     def merit(rival: Rival) -> tuple[bool, float]:
         stump = rival.stump

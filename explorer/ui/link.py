@@ -35,6 +35,7 @@ class _State:
     for_upload: Values = field(default_factory=dict)
     page: str | None = None
     unchecked: set[str] = field(default_factory=set)  # came from a URL, and may be wrong
+    adopted: bool = False  # this run took its values from the URL
     touched: bool = False  # a control has changed since the URL was last written
     complaints: list[str] = field(default_factory=list)
 
@@ -46,10 +47,15 @@ def _state() -> _State:
 def adopt() -> None:
     """Take over the URL on arrival, and when the browser's Back button has changed it."""
     state, url = _state(), _url()
+    state.adopted = bool(url and url != state.published and not state.touched)
     if state.touched:
         state.complaints = []
-    elif url and url != state.published:
+    if state.adopted:
         state.values, state.unchecked, state.published = dict(url), set(url), url
+
+
+def was_adopted() -> bool:
+    return _state().adopted
 
 
 def publish(page: str) -> None:

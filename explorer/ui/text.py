@@ -21,10 +21,6 @@ def caption(text: str) -> None:
     st.caption(for_markdown(text))
 
 
-def inform(text: str) -> None:
-    st.info(for_markdown(text))
-
-
 def warn(text: str) -> None:
     st.warning(for_markdown(text))
 

@@ -66,6 +66,7 @@ def read_again(options: ReadOptions) -> None:
 
 def read_what_is_new() -> None:
     """Read a new file, or the same file with new options. A refusal stays until it is answered."""
+    _follow_the_link()
     attempt: _Attempt | None = st.session_state.get("_attempt")
     if attempt and not attempt.refusal:
         try:
@@ -128,6 +129,15 @@ def _forget() -> None:
         link.switch_table(link.FIRST_DATASET, remember=False)
 
 
+def _follow_the_link() -> None:
+    """The browser's Back button may ask for the file as it was read before."""
+    upload = current()
+    if upload and link.was_adopted() and link.get("dataset", str, "") == UPLOAD:
+        options = read_options.from_link()
+        if options != upload.options:
+            st.session_state["_attempt"] = _Attempt(upload.file, options)
+
+
 def _awaited() -> bool:
     """Whether the link was made on a file, and this visitor has yet to supply it."""
     return link.get("dataset", str, "") == UPLOAD and current() is None
@@ -135,8 +145,9 @@ def _awaited() -> bool:
 
 def _accept(upload: Upload) -> None:
     before = current()
-    same_table = before and (before.file, before.sheet) == (upload.file, upload.sheet)
-    if not (same_table or _awaited()):
+    same_file = before and before.file is upload.file
+    link_fits = before and same_file and (before.sheet == upload.sheet or link.was_adopted())
+    if not (link_fits or _awaited()):
         link.switch_table(UPLOAD, remember=False)
     st.session_state["_upload"] = upload
     st.session_state.pop("_attempt", None)

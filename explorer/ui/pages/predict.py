@@ -21,7 +21,7 @@ from explorer.ui import (
 )
 from explorer.ui.lesson import Lesson, current, halves
 
-MOST_LISTED, MOST_INPUTS = 200, 24
+MOST_LISTED, MOST_INPUTS = 150, 24
 
 
 def predict(lesson: Lesson) -> None:
@@ -59,7 +59,9 @@ def predict(lesson: Lesson) -> None:
 
 
 def listed_rows(fit: Fit) -> list[int]:
-    return rows_worst_first(fit)[:MOST_LISTED].tolist()
+    """The worst rows, then an even selection of the others."""
+    worst, rest = np.split(rows_worst_first(fit), [MOST_LISTED])
+    return [*worst.tolist(), *rest[:: 1 + len(rest) // MOST_LISTED].tolist()]
 
 
 def row_picker(fit: Fit, worst: list[int], position: int, edited: bool) -> None:
