@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from explorer.analysis.study import shuffled
 from explorer.draw.escape import for_html, shorten
 from explorer.draw.palette import GREY, translucent
 
@@ -61,7 +60,10 @@ def line(x: Any, y: Any, colour: str, width: float = 2, dash: str = "solid") -> 
 
 def plotted(rows: np.ndarray) -> np.ndarray:
     """All the rows, or a fixed sample if they are too many to draw quickly."""
-    return rows if len(rows) <= MOST_POINTS else np.sort(rows[shuffled(len(rows))[:MOST_POINTS]])
+    if len(rows) <= MOST_POINTS:
+        return rows
+    # Not the generator that holds out the test rows, or the same seed would pick just those.
+    return np.sort(np.random.default_rng(0).choice(rows, MOST_POINTS, replace=False))
 
 
 def markers(name: str, x: Any, y: Any, marker: dict) -> Trace:

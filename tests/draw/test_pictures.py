@@ -164,3 +164,10 @@ def test_too_many_regions_are_merged_and_still_cover_the_plane(monkeypatch):
     area = np.ptp(layout["xaxis"]["range"]) * np.ptp(layout["yaxis"]["range"])
     assert bars["width"] @ bars["y"] == pytest.approx(area)
     assert fit.tree.nodes["n_samples"][bars["customdata"]].sum() == fit.tree.root.n_samples
+
+
+def test_the_plotted_sample_has_its_share_of_test_rows():
+    fit = example("digits", 0.25, max_depth=1)
+    assert np.isin(plane_of(fit, (0, 1)).rows, fit.study.test).mean() == pytest.approx(
+        0.25, abs=0.06
+    )
