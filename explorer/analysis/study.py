@@ -43,6 +43,10 @@ class Study:
     def regression(self) -> bool:
         return self.sample.classes is None
 
+    @property
+    def has_categories(self) -> bool:
+        return any(feature.kind == "category" for feature in self.features)
+
     @cached_property
     def training(self) -> Sample:
         return self.sample.take(self.train)

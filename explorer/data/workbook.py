@@ -17,8 +17,8 @@ from explorer.data.header import HEAD_ROWS, find_layout, is_empty
 from explorer.data.limits import check_shape
 from explorer.data.numbers import decimal_mark
 from explorer.data.options import ReadOptions
-from explorer.data.wording import listed, quoted
 from explorer.data.workbook_size import check_workbook_size
+from explorer.wording import listed, quoted
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 

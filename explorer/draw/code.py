@@ -8,6 +8,7 @@ from explorer.analysis.rules import leaf_rules
 from explorer.cart.tree import Node, Tree
 from explorer.draw import words
 from explorer.draw.escape import shorten
+from explorer.wording import counted
 
 _DEEPEST_ELSE = 20  # Python allows 100 levels of indentation
 
@@ -32,7 +33,7 @@ def rules_text(tree: Tree, target: str) -> str:
     for leaf, rule in leaf_rules(tree):
         condition = " AND ".join(words.rule_parts(rule, tree.features, exact=True)) or "always"
         outcome = f"{shorten(target)} = {words.answer(tree, leaf.value)}"
-        support = f"{words.count(leaf.n_samples, 'row')}; {words.shares_text(leaf)}"
+        support = f"{counted(leaf.n_samples, 'row')}; {words.shares_text(leaf)}"
         lines.append(f"IF {condition} THEN {outcome}  ({support})\n")
     return "".join(lines)
 
@@ -46,7 +47,7 @@ def python_function(tree: Tree) -> str:
         if isinstance(item, str):
             lines.append("    " * indent + item)
         elif item.is_leaf:
-            rows = words.count(item.n_samples, "row")
+            rows = counted(item.n_samples, "row")
             waiting.append((indent, f"return {item.leaf_value!r}  # {rows}"))
         else:
             waiting += reversed(_statement(item, indent, sizes))

@@ -11,6 +11,7 @@ from explorer.draw.figure import Figure, Trace, axis, figure, hover, hovering
 from explorer.draw.palette import GREY, class_colour, translucent
 from explorer.draw.quality import ranked_bars
 from explorer.draw.scale import Scale
+from explorer.wording import counted
 
 BINS, MOST_CATEGORIES = 24, 15
 
@@ -75,5 +76,5 @@ def spread_figure(spread: Spread, as_classes: bool) -> Figure:
     histogram: Trace = {"type": "bar", "x": middles[counts > 0], "y": counts[counts > 0]}
     histogram |= {"width": (scale.high - scale.low) / BINS * 0.85}
     histogram |= {"marker": {"color": translucent(GREY, 0.6)}}
-    text = [hover(words.count(n, "row")) for n in counts[counts > 0]]
+    text = [hover(counted(n, "row")) for n in counts[counts > 0]]
     return figure([histogram | hovering(text)], xaxis=scale.axis(), yaxis=axis("rows"))

@@ -11,6 +11,7 @@ from explorer.cart.learn import Settings
 from explorer.cart.tree import Node
 from explorer.draw import words
 from explorer.draw.arithmetic import gain_text
+from explorer.wording import counted
 
 _STOPS = {
     Stop.PURE: "all its rows have the same answer, so there is nothing left to separate",
@@ -25,7 +26,7 @@ _STOPS = {
 
 
 def place(node: Node) -> str:
-    rows = words.count(node.n_samples, "row")
+    rows = counted(node.n_samples, "row")
     if node.parent is None:
         return f"all {rows}"
     return f"the {rows} where {words.rule_text(rule_of(node), node.tree.features)}"
@@ -83,7 +84,7 @@ def reason(leaf: Node, row: np.ndarray) -> str:
         for feature in [tree.features[index]]
     ]
     rule = f"For this row, {words.series(facts, 'and', 12)}."
-    rows = words.count(leaf.n_samples, "training row")
+    rows = counted(leaf.n_samples, "training row")
     alike = f"{rule} Its leaf holds {rows}" if leaf.parent else f"The only leaf holds {rows}"
     if tree.classes is None:
         return f"{alike}, whose mean is {answer}."

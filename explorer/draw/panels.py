@@ -9,6 +9,7 @@ from explorer.draw import words
 from explorer.draw.arithmetic import gain_text
 from explorer.draw.escape import for_html, shorten
 from explorer.draw.palette import MISTAKE, SCALE, Palette, class_colour
+from explorer.wording import counted
 
 MOST_RIVALS = 100
 SPARK_WIDTH, SPARK_HEIGHT, SPARK_POINTS = 80, 20, 60
@@ -76,7 +77,7 @@ def rivals_table(rivals: list[Rival], chosen: int, by_ratio: bool) -> str:
             + "</tr>"
         )
     if rest := len(rivals) - len(rows):
-        rows.append(f"<tr><td>and {words.count(rest, 'weaker feature')}</td></tr>")
+        rows.append(f"<tr><td>and {counted(rest, 'weaker feature')}</td></tr>")
     titles = "".join(f'<th class="figure">{t}</th>' for t in ["gain", *["ratio"] * by_ratio])
     curves = "gain by threshold" * any(len(rival.gains) > 1 for rival in rivals)
     head = f"<tr><th>Each feature's best split</th><th>{curves}</th>{titles}</tr>"

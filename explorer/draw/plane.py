@@ -50,6 +50,11 @@ class Plane:
         return plotted(np.arange(len(self.study.sample.y)))
 
     @cached_property
+    def held_out(self) -> np.ndarray:
+        """Which of the plotted rows the tree did not train on."""
+        return ~np.isin(self.rows, self.study.train, kind="table")
+
+    @cached_property
     def positions(self) -> list[np.ndarray]:
         sample = self.study.sample
         columns = [*(sample.X[self.rows, index] for index in self.axes), sample.y[self.rows] * 1.0]

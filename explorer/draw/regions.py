@@ -20,6 +20,7 @@ from explorer.draw.figure import (
 )
 from explorer.draw.palette import ACCENT, GREY, MISTAKE, Palette, translucent
 from explorer.draw.plane import Box, Plane, Region
+from explorer.wording import counted
 
 MOST_HOVERED = 300  # the largest regions answer the mouse; slivers are only painted
 MOST_REGIONS = 10_000  # about ten pixels each; of more, the smallest are merged
@@ -51,7 +52,7 @@ def points(fit: Fit, plane: Plane, palette: Palette) -> list[Trace]:
     """Training rows are dots, the others diamonds, and mistakes are ringed."""
     study, (x, y) = fit.study, plane.positions
     truth, predicted = study.sample.y[plane.rows], fit.predicted[plane.rows]
-    held_out = ~np.isin(plane.rows, study.train, kind="table")
+    held_out = plane.held_out
     size = 6 if len(plane.rows) < 400 else 4
     named = cache(lambda value: hover(words.answer(fit.tree, value)))
     traces = []
@@ -76,9 +77,8 @@ def highlighted(regions: Figure, fit: Fit, plane: Plane, node: Node) -> Figure:
     if node.parent is None:
         return regions
     inside = node.holds(fit.leaves[plane.rows])
-    held_out = ~np.isin(plane.rows, fit.study.train, kind="table")
     wrong = fit.predicted[plane.rows] != fit.study.sample.y[plane.rows]
-    members = {"train": ~held_out, "test": held_out, "misclassified": wrong}
+    members = {"train": ~plane.held_out, "test": plane.held_out, "misclassified": wrong}
     traces = [
         trace | {"selectedpoints": np.flatnonzero(inside[members[trace["name"]]])}
         if trace.get("name") in members
@@ -125,7 +125,7 @@ def _bars(regions: list[Region], palette: Palette) -> Trace:
     (left, right), (bottom, top) = np.array([box for box, _, _ in regions]).transpose(1, 2, 0)
     text = {
         leaf: hover(
-            f"{words.answer(leaf.tree, leaf.value)} ({words.count(leaf.n_samples, 'row')})",
+            f"{words.answer(leaf.tree, leaf.value)} ({counted(leaf.n_samples, 'row')})",
             *words.rule_parts(rule, leaf.tree.features)[-12:],
         )
         for leaf, rule in {leaf: rule for _, leaf, rule in regions}.items()

@@ -13,6 +13,7 @@ from explorer.draw.palette import ACCENT, Palette, translucent
 from explorer.draw.plane import Plane
 from explorer.draw.quality import ranked_bars
 from explorer.draw.regions import points, steps_of
+from explorer.wording import counted
 
 _FAINT = translucent(ACCENT, 0.28)
 
@@ -40,13 +41,13 @@ def boundaries_figure(trees: list[Tree], fit: Fit, plane: Plane, palette: Palett
 def _variety(roots: list[Node]) -> str:
     cuts = [root for root in roots if root.split is not None and math.isfinite(root.split)]
     if not cuts:
-        return words.count(len(roots), "time")
+        return counted(len(roots), "time")
     cuts.sort(key=lambda root: root.question.threshold)
     feature = cuts[0].tree.features[cuts[0].question.feature]
     ends = dict.fromkeys(
         words.threshold_text(root.question, feature) for root in (cuts[0], cuts[-1])
     )
-    return f"{words.count(len(roots), 'time')}, at {' to '.join(ends)}"
+    return f"{counted(len(roots), 'time')}, at {' to '.join(ends)}"
 
 
 def _boundary(tree: Tree, plane: Plane) -> Trace:

@@ -16,6 +16,7 @@ from explorer.draw import words
 from explorer.draw.escape import for_dot
 from explorer.draw.folding import MOST_BRANCHES, drawn_children, drawn_nodes, top_splits
 from explorer.draw.palette import GREY, Palette, class_colour, translucent
+from explorer.wording import counted
 
 MOST_IN_AN_IMAGE = 250  # splits; layout holds the interpreter, and other visitors wait
 LINE, BAR = 15, 44  # characters on a line of a box; width of its bar
@@ -98,7 +99,7 @@ class Diagram:
         )
         folded = not as_leaf and node.index not in self.unfolded
         title = _lines(answer if as_leaf else words.shorten(question))
-        rows = words.count(node.n_samples, "row")
+        rows = counted(node.n_samples, "row")
         stub = rows if node.is_leaf or node.index in self.unfolded else f"+ {below:,} nodes"
         box = {
             "id": f"n{node.index}",

@@ -10,6 +10,7 @@ from explorer.cart.tree import Node, Path
 from explorer.draw import words
 from explorer.draw.folding import top_splits
 from explorer.draw.tree import Diagram
+from explorer.wording import counted
 
 SMALLEST_SCALE = 11.05 / 12  # text is set at 12 px and never opens under 11
 LEAST_BOX_WIDTH, LEAST_LEVEL_HEIGHT, MOST_UNFOLDED = 52, 80, 100
@@ -74,7 +75,7 @@ def _details(node: Node, criterion: str) -> list[str]:
     features = node.tree.features
     lines = [
         words.rule_text(rule_of(node), features),
-        f"{words.count(node.n_samples, 'row')} · {words.shares_text(node)}",
+        f"{counted(node.n_samples, 'row')} · {words.shares_text(node)}",
         f"{words.impurity_name(criterion)} {words.number(node.impurity, 3)}",
     ]
     if node.is_leaf:
@@ -83,5 +84,5 @@ def _details(node: Node, criterion: str) -> list[str]:
     return [
         *lines,
         f"Splits on {words.split_text(node)}, gain {words.number(node.gain, 3)}",
-        f"A missing value follows the branch of {words.count(missing_goes.n_samples, 'row')}",
+        f"A missing value follows the branch of {counted(missing_goes.n_samples, 'row')}",
     ]

@@ -6,6 +6,7 @@ from explorer.analysis.rules import rule_of
 from explorer.cart.tree import Node
 from explorer.compare.differences import Cause, Difference, Verdict
 from explorer.draw import words
+from explorer.wording import counted
 
 _CAUSES = {
     Cause.TIE: (
@@ -62,9 +63,9 @@ def headline(verdict: Verdict) -> tuple[str, str]:
         return "The trees are the same.", agreement
     causes = Counter(difference.cause for difference in differences)
     names = words.series([_CAUSES[cause][0] for cause in causes], "and")
-    title = f"The trees differ at {words.count(len(differences), 'red node')}, through {names}."
+    title = f"The trees differ at {counted(len(differences), 'red node')}, through {names}."
     if set(causes) == {Cause.TIE}:
-        title = f"The trees differ only by {words.count(len(differences), 'tie')}, ringed in red."
+        title = f"The trees differ only by {counted(len(differences), 'tie')}, ringed in red."
     return title, f"{agreement} {explanation(differences[0])}"
 
 

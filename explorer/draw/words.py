@@ -11,6 +11,7 @@ from explorer.cart.features import DAY, Feature
 from explorer.cart.routing import midpoint
 from explorer.cart.tree import Node, Split, Tree
 from explorer.draw.escape import shorten
+from explorer.wording import listed
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -39,14 +40,9 @@ def duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds >= 1 else f"{number(seconds * 1000, 2)} ms"
 
 
-def count(amount: int, one: str, many: str = "") -> str:
-    return f"{amount:,} {one if amount == 1 else many or one + 's'}"
-
-
 def series(items: Sequence[str], joiner: str = "or", most: int = 6) -> str:
-    if len(items) > most:
-        items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
-    return f" {joiner} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    """A list of at most `most` parts, of which "12 more" is one."""
+    return listed(items, most=most - (len(items) > most), joiner=joiner)
 
 
 def date(seconds: float) -> str:

@@ -30,20 +30,16 @@ def mount(name: str, key: str, data: Any, **events: Callable[[Any], object]) -> 
     component(key=key, data=data, **callbacks)
 
 
-def as_json(figure: Figure) -> str:
-    return to_json_plotly(figure)
-
-
 def chart(
     key: str,
-    figure: str | None,
+    figure: Figure | None,
     label: str,
     height: str = HALF_SCREEN,
     on_pick: Callable[[int], object] | None = None,
 ) -> None:
-    """`figure` is JSON. None keeps the chart's place, empty."""
+    """A figure of None keeps the chart's place, empty."""
     data = {
-        "figure": figure,
+        "figure": figure and to_json_plotly(figure),
         "label": label,
         "height": height,
         "pickable": on_pick is not None,

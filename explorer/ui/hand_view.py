@@ -7,6 +7,7 @@ import streamlit as st
 
 from explorer.analysis import by_hand
 from explorer.analysis.study import Fit, Study
+from explorer.analysis.validation import unpruned
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Node, Path, Split
 from explorer.draw import panels, regions
@@ -58,7 +59,7 @@ def show(lesson: Lesson) -> None:
             child = lesson.memo(_built, study, settings, moves, False).tree.at((*node.path, 0))
             figure = regions.with_outline(figure, plane, child, "dash")
         height = tree_view.BESIDE_TALL
-        components.chart("hand_regions", components.as_json(figure), "Your regions", height)
+        components.chart("hand_regions", figure, "Your regions", height)
     regions_view.footer(lesson, plane, [mine])
 
 
@@ -77,7 +78,7 @@ def _greedy(lesson: Lesson, n_leaves: int) -> Fit:
     """The algorithm gets as many leaves as the student, and no other limit on its size."""
     if n_leaves == 1:
         return lesson.memo(_built, lesson.study, lesson.settings, (), False)
-    settings = replace(lesson.settings, max_depth=None, ccp_alpha=0.0, max_leaf_nodes=n_leaves)
+    settings = replace(unpruned(lesson.settings), max_leaf_nodes=n_leaves)
     return lesson.fit_with(lesson.study, settings)
 
 

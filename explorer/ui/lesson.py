@@ -25,6 +25,7 @@ from explorer.ui.tables import SHARED, Shelves, Table
 Value = TypeVar("Value")
 # In cells × levels. Up to this, scikit-learn is so quick that the page may as well wait for it.
 QUICK_FOR_SKLEARN = 600_000
+WORKING = "scikit-learn is still working…"
 BREATHER_SECONDS = 0.2  # lets a browser on the same computer paint, and a slider move on
 
 
@@ -81,11 +82,10 @@ class Lesson:
 
     def fit_with(self, study: Study, settings: Settings) -> Fit:
         message = "Growing the tree…"
-        with_categories = any(feature.kind == "category" for feature in study.features)
-        if with_categories not in _compiled:
+        if study.has_categories not in _compiled:
             message = "Compiling the learner for this computer. This takes a few seconds, once."
         fit = self.slowly(message, fit_tree, study, settings, shelf=self.shelves.fits)
-        _compiled.add(with_categories)
+        _compiled.add(study.has_categories)
         return fit
 
     @property

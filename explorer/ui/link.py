@@ -110,6 +110,10 @@ def forget(prefix: str) -> None:
         put(name, None)
 
 
+def is_on_upload() -> bool:
+    return get("dataset", str, "") == UPLOAD
+
+
 def switch_table(dataset: str, remember: bool = True) -> None:
     """Keep the general settings, and drop whatever spoke of the old table.
 
@@ -119,7 +123,7 @@ def switch_table(dataset: str, remember: bool = True) -> None:
     stale = set(state.values) - _GENERAL
     if not remember:
         state.for_upload = {}
-    elif get("dataset", str, "") == UPLOAD:
+    elif is_on_upload():
         state.for_upload = {name: state.values[name] for name in stale}
     if TEXTBOOK_DATASET in (dataset, get("dataset", str, "")):
         stale |= {"criterion", "categorical_splits"}

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from explorer.cart.learn import Settings
+from explorer.cart.learn import CATEGORICAL_SPLITS, MISSING_RULES, Settings
 from explorer.ui import choices, controls, link, text
 from explorer.ui.choices import Question
 from explorer.ui.controls import bound
@@ -50,7 +50,7 @@ def _splits(settings: Settings) -> None:
         st.radio,
         "categorical_splits",
         "categorical_splits",
-        {"binary": "binary", "multiway": "multiway"},
+        controls.titled(CATEGORICAL_SPLITS),
         settings.categorical_splits,
         horizontal=True,
         help="Part a feature's categories into the best two groups, or give each its own branch.",
@@ -59,7 +59,7 @@ def _splits(settings: Settings) -> None:
         st.radio,
         "missing",
         "missing",
-        {"learn": "learn", "majority": "majority"},
+        controls.titled(MISSING_RULES),
         horizontal=True,
         help="Send missing values down the branch that scores best, or the one with most rows.",
     )

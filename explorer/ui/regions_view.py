@@ -55,7 +55,7 @@ def show(
             select(Node(tree, leaf).path)
 
     shown = regions.highlighted(base, fit, plane, node) if node else base
-    components.chart(key, components.as_json(shown), "Decision regions", height, pick)
+    components.chart(key, shown, "Decision regions", height, pick)
 
 
 def figure(lesson: Lesson, fit: Fit, plane: Plane) -> Figure:

@@ -17,6 +17,7 @@ from explorer.ui.choices import Question
 from explorer.ui.controls import bound
 from explorer.ui.link import UPLOAD
 from explorer.ui.tables import Shelves, Table
+from explorer.wording import counted
 
 MOST_CHIPS = 16
 _CRITERIA = {"gain_ratio": "gain ratio", "squared_error": "squared error"}
@@ -38,7 +39,7 @@ def dataset() -> str:
 
 
 def table(name: str) -> tuple[Table, Shelves] | None:
-    """None while a link waits for its file. ValueError if the link's column types do not fit."""
+    """None while a link waits for its file."""
     about, own = st.container(), upload.current()
     upload.uploader()
     with about:
@@ -48,7 +49,7 @@ def table(name: str) -> tuple[Table, Shelves] | None:
             return None
         read_options.to_link(own.options)
         rows, columns = own.table.frame.shape
-        text.caption(f"{words.count(rows, 'row')} and {words.count(columns, 'column')}.")
+        text.caption(f"{counted(rows, 'row')} and {counted(columns, 'column')}.")
         upload.sheet_picker(
             "sheet", own.file, own.sheet, lambda sheet: upload.read_again(ReadOptions(sheet))
         )

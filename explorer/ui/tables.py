@@ -10,8 +10,8 @@ from explorer.data.guess import exclusions, guess_target, guess_task
 from explorer.data.kinds import column_kind
 from explorer.data.options import ReadOptions
 from explorer.data.read import Reading, adjust
-from explorer.data.wording import quoted
 from explorer.ui.shelf import Shelf
+from explorer.wording import quoted
 
 
 @dataclass(frozen=True, eq=False)

@@ -125,14 +125,14 @@ def _receive() -> None:
 
 def _forget() -> None:
     st.session_state.pop("_upload", None)
-    if link.get("dataset", str, "") == UPLOAD:
+    if link.is_on_upload():
         link.switch_table(link.FIRST_DATASET, remember=False)
 
 
 def _follow_the_link() -> None:
     """The browser's Back button may ask for the file as it was read before."""
     upload = current()
-    if upload and link.was_adopted() and link.get("dataset", str, "") == UPLOAD:
+    if upload and link.was_adopted() and link.is_on_upload():
         options = read_options.from_link()
         if options != upload.options:
             st.session_state["_attempt"] = _Attempt(upload.file, options)
@@ -140,7 +140,7 @@ def _follow_the_link() -> None:
 
 def _awaited() -> bool:
     """Whether the link was made on a file, and this visitor has yet to supply it."""
-    return link.get("dataset", str, "") == UPLOAD and current() is None
+    return link.is_on_upload() and current() is None
 
 
 def _accept(upload: Upload) -> None:

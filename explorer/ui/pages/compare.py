@@ -5,14 +5,14 @@ import streamlit as st
 from explorer.analysis.study import Fit
 from explorer.compare.differences import Cause, Verdict, judge
 from explorer.compare.reference import Reference
-from explorer.draw import panels, quality, words
+from explorer.draw import panels, quality
 from explorer.draw import verdict as verdict_words
 from explorer.draw.plane import Plane
 from explorer.ui import components, controls, downloads, regions_view, text, tree_view
-from explorer.ui.lesson import Lesson, current, select
+from explorer.ui.lesson import WORKING, Lesson, current, select
+from explorer.wording import counted
 
 TITLES = {"ours": "Our tree", "sklearn": "scikit-learn"}
-WORKING = "scikit-learn is still working…"
 ONE_HOT = "scikit-learn gets categories as one-hot columns. Its tree is drawn in your words."
 MOST_MARKED, MOST_LISTED = 200, 10
 
@@ -32,8 +32,7 @@ def compare(lesson: Lesson) -> None:
     for column, (name, fit) in zip(st.columns(len(sides), gap=24), sides.items(), strict=True):
         with column:
             side(lesson, name, fit, plane, verdict)
-    one_hot = any(feature.kind == "category" for feature in ours.study.features)
-    regions_view.footer(lesson, plane, fits, remark=ONE_HOT * one_hot)
+    regions_view.footer(lesson, plane, fits, remark=ONE_HOT * ours.study.has_categories)
     details(lesson, sides, verdict)
 
 
@@ -85,15 +84,15 @@ def show_errors(lesson: Lesson, name: str, fit: Fit | None) -> None:
     rows, which = (study.test, "test") if len(study.test) else (study.train, "training")
     figure = None
     if fit and study.regression:
-        figure = components.as_json(quality.residuals_figure(fit, rows, lesson.palette))
+        figure = quality.residuals_figure(fit, rows, lesson.palette)
     elif fit:
-        figure = components.as_json(quality.confusion_figure(fit, rows))
+        figure = quality.confusion_figure(fit, rows)
     components.chart(f"{name}_errors", figure, "Errors")
-    st.caption(f"On {words.count(len(rows), f'{which} row')}.")
+    st.caption(f"On {counted(len(rows), f'{which} row')}.")
 
 
 def show_importances(lesson: Lesson, name: str, fit: Fit | None) -> None:
-    figure = components.as_json(quality.importances_figure(fit)) if fit else None
+    figure = quality.importances_figure(fit) if fit else None
     components.chart(f"{name}_importances", figure, "Feature importances")
 
 

@@ -6,25 +6,24 @@ import pandas as pd
 import streamlit as st
 
 from explorer.data.options import KINDS, ReadOptions
-from explorer.data.wording import quoted
-from explorer.draw import panels, words
+from explorer.draw import panels
 from explorer.draw.columns import Spread, spread_figure
 from explorer.draw.escape import for_markdown, shorten
 from explorer.ui import components, controls, link, read_options, table_view, upload
 from explorer.ui.choices import Question
 from explorer.ui.lesson import Lesson, current, halves
-from explorer.ui.link import UPLOAD
 from explorer.ui.tables import Table
+from explorer.wording import counted, quoted
 
 
 def data(lesson: Lesson) -> None:
     frame, options = lesson.table.frame, read_options.from_link()
-    is_upload = link.get("dataset", str, "") == UPLOAD
+    is_upload = link.is_on_upload()
     change = upload.read_again if is_upload else read_options.to_link
     spreads = lesson.slowly("Counting…", spreads_of, lesson.table)
     left, right = halves()
     with left:
-        size = f"{words.count(len(frame), 'row')} and {words.count(frame.shape[1], 'column')}"
+        size = f"{counted(len(frame), 'row')} and {counted(frame.shape[1], 'column')}"
         st.html(panels.heading(size))
         bars = st.column_config.BarChartColumn(y_min=0, width=80, color="gray")
         st.dataframe(
@@ -88,7 +87,7 @@ def show_spread(lesson: Lesson, name: str, spread: Spread) -> None:
     if as_classes and spread.feature.kind == "number":
         spread = Spread.of(lesson.table.frame[name], as_categories=True)
     figure = spread_figure(spread, as_classes)
-    components.chart("spread", components.as_json(figure), "How the values are spread")
+    components.chart("spread", figure, "How the values are spread")
 
 
 def decisions(lesson: Lesson) -> list[str]:

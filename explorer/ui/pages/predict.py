@@ -19,7 +19,7 @@ from explorer.ui import (
     tree_view,
     value_input,
 )
-from explorer.ui.lesson import Lesson, current, halves
+from explorer.ui.lesson import WORKING, Lesson, current, halves
 
 MOST_LISTED, MOST_INPUTS = 150, 24
 
@@ -48,9 +48,7 @@ def predict(lesson: Lesson) -> None:
         plane = regions_view.plane(lesson, fit, through=row)
         figure = regions.highlighted(regions_view.figure(lesson, fit, plane), fit, plane, leaf)
         figure = regions.with_row(figure, plane, row, leaf.value)
-        components.chart(
-            "predict_regions", components.as_json(figure), "This row", "max(360px, 47vh)"
-        )
+        components.chart("predict_regions", figure, "This row", "max(360px, 47vh)")
         regions_view.footer(lesson, plane, [fit], movable=False)
         text.say(second_opinion(lesson, leaf, row))
         changes = [narration.what_if(change, row) for change in smallest_changes(fit, row)[:2]]
@@ -111,7 +109,7 @@ def inputs(fit: Fit, row: np.ndarray, picked: Node) -> None:
 def second_opinion(lesson: Lesson, leaf: Node, row: np.ndarray) -> str:
     reference = lesson.reference
     if not isinstance(reference, Reference):
-        return reference or "scikit-learn is still working…"
+        return reference or WORKING
     try:
         answer = words.answer(leaf.tree, reference.predict(row[None, :])[0])
     except ValueError as error:

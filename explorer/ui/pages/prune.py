@@ -81,7 +81,7 @@ def by_validation_rows(lesson: Lesson) -> None:
     whole = lesson.slowly(
         "Growing the tree…", grown_without_pruning, study, unpruned(lesson.settings)
     )
-    kept = lesson.memo(kept_by_validation, whole)
+    kept = lesson.memo(Fit.kept_by_validation, whole)
     pruned = lesson.memo(cut, whole, kept.tobytes())
     before, after = (
         words.score(study.score(fit.predicted, study.validation), study.regression)
@@ -121,12 +121,12 @@ def by_resampling(lesson: Lesson) -> None:
     with left:
         st.html(panels.heading("The first question"))
         figure = stability.roots_figure(trees)
-        components.chart("roots", components.as_json(figure), "Root splits", "170px")
+        components.chart("roots", figure, "Root splits", "170px")
         tree_view.show(lesson, "stability_tree", fit, lesson.selected(fit))
     with right:
         st.html(panels.heading("The boundary"))
         figure = stability.boundaries_figure(trees, fit, plane, lesson.palette)
-        components.chart("boundaries", components.as_json(figure), "Boundaries", height)
+        components.chart("boundaries", figure, "Boundaries", height)
     regions_view.footer(lesson, plane, [fit], keys=False)
 
 
@@ -144,10 +144,6 @@ def path_of(whole: Fit) -> validation.PruningPath:
 
 def grown_without_pruning(study: Study, settings: Settings) -> Fit:
     return Fit(study, settings, learn(study.training, settings))
-
-
-def kept_by_validation(whole: Fit) -> np.ndarray:
-    return whole.kept_by_validation()
 
 
 def cut(whole: Fit, kept: bytes) -> Fit:
@@ -183,7 +179,7 @@ def show_curve(lesson: Lesson, curve: Curve, name: str, height: str, at: int | N
     if name == "max_depth" and lesson.settings.max_depth in curve.settings:
         at = list(curve.settings).index(lesson.settings.max_depth)
     figure = curve_figure(curve, name, lesson.study.regression, at)
-    components.chart("curve", components.as_json(figure), f"Score against {name}", height)
+    components.chart("curve", figure, f"Score against {name}", height)
     st.caption("Five folds of the training rows, ± one standard deviation. Test rows play no part.")
 
 

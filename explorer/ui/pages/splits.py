@@ -73,7 +73,7 @@ def working(lesson: Lesson, fit: Fit, node: Node, index: int, rivals: list[Rival
             )
     with picture:
         figure = split_figure(fit.study, rows, index, rival, own, lesson.palette)
-        components.chart("split_data", components.as_json(figure), "The node's rows, and the gain")
+        components.chart("split_data", figure, "The node's rows, and the gain")
     if stump := own or (rival and rival.stump):
         name = words.impurity_name(fit.settings.criterion)
         text.caption(f"The {name} before and after asking “{words.split_text(stump)}”, rounded:")

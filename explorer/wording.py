@@ -14,10 +14,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(items: Sequence[str], total: int | None = None, most: int = 5) -> str:
+def listed(
+    items: Sequence[str], total: int | None = None, most: int = 5, joiner: str = "and"
+) -> str:
     """Join the first few of `total` items: "a, b and c", or "a, b and 12 more"."""
     shown = list(items[:most])
     rest = (total or len(items)) - len(shown)
     if rest:
         shown.append(f"{rest:,} more")
-    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
+    return f" {joiner} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
