@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from explorer.analysis.study import Fit, Study, fit_tree
+from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
 from explorer.cart.learn import Settings
 from explorer.data.catalogue import CATALOGUE
 from explorer.data.dataset import make_dataset
@@ -18,9 +18,9 @@ def fitted(table, target="y", regression=False, test_share=0.0, seed=0, **settin
     task = "regression" if regression else "classification"
     features = [name for name in table if name != target]
     rows = make_dataset(table, target, features, task, test_share, seed)
-    study = Study.of(rows.X, rows.y, regression, rows.train, rows.test)
+    prepared = PreparedTable.of(rows.X, rows.y, regression, rows.train, rows.test)
     usual = {"criterion": "squared_error"} if regression else {}
-    return fit_tree(study, Settings(**settings | usual))
+    return fit_tree(prepared, Settings(**settings | usual))
 
 
 def example(name, test_share=0.0, seed=0, **settings) -> Fit:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.analysis.study import Fit
+from explorer.analysis.prepared import Fit
 from explorer.cart.build import build
 from explorer.cart.features import Sample
 from explorer.cart.grow import grow
@@ -31,7 +31,7 @@ def subset_split(feature: int, left: Collection[int], values: np.ndarray) -> Spl
 
 def with_missing_rule(split: Split, fit: Fit, rows: np.ndarray) -> Split:
     """The split, sending missing values where the learner would. ValueError if it is no split."""
-    values = fit.study.sample.X[rows, split.feature]
+    values = fit.prepared.sample.X[rows, split.feature]
     missing = np.isnan(values)
     sizes = np.bincount(split.branches(values[~missing]), minlength=2)
     sides = [replace(split, missing_branch=side, unlisted_branch=side) for side in (0, 1)]
@@ -46,7 +46,7 @@ def with_missing_rule(split: Split, fit: Fit, rows: np.ndarray) -> Split:
 
 def try_split(fit: Fit, rows: np.ndarray, split: Split) -> Node:
     """The root of a tree that has just this split of these rows."""
-    return tree_by_hand(fit.study.sample.take(rows), fit.settings, {(): split}).root
+    return tree_by_hand(fit.prepared.sample.take(rows), fit.settings, {(): split}).root
 
 
 def tree_by_hand(

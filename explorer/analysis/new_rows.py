@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from explorer.analysis.study import Fit
+from explorer.analysis.prepared import Fit
 from explorer.cart.features import UNSEEN, Feature
 
 
@@ -25,11 +25,11 @@ def with_predictions(
             )
     leaves = tree.apply(X)
     values = tree.nodes["value"][leaves]
-    answers = {f"predicted {fit.study.target}": values}
+    answers = {f"predicted {fit.prepared.target}": values}
     if tree.classes is not None:
         labels = values.astype(np.intp)
         share = tree.stats[leaves, labels] / tree.nodes["n_samples"][leaves]
-        answers = {f"predicted {fit.study.target}": tree.classes[labels], "probability": share}
+        answers = {f"predicted {fit.prepared.target}": tree.classes[labels], "probability": share}
     while as_written.columns.isin(answers).any():  # the file may be an earlier download
         answers = {f"new {name}": column for name, column in answers.items()}
     return pd.concat([pd.DataFrame(answers, as_written.index), as_written], axis=1), notes

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from explorer.analysis.study import Fit
+from explorer.analysis.prepared import Fit
 from explorer.cart.features import Sample
 from explorer.cart.grow import grow
 from explorer.cart.impurity import entropy
@@ -36,8 +36,8 @@ class Stop(Enum):
 
 def rivals_at(fit: Fit, rows: np.ndarray) -> list[Rival]:
     """The features that can split these rows, best first: the learner, run on one at a time."""
-    sample = fit.study.sample
-    rules = fit.settings.rules(len(fit.study.train))
+    sample = fit.prepared.sample
+    rules = fit.settings.rules(len(fit.prepared.train))
     rules = rules._replace(max_depth=1, min_samples_split=2, min_impurity_decrease=0.0)
     rivals, y = [], sample.y[rows]
     for index, feature in enumerate(sample.features):
@@ -65,8 +65,8 @@ def are_tied(one: Node, other: Node, by_ratio: bool = False) -> bool:
 
 
 def why_leaf(fit: Fit, leaf: Node, rivals: list[Rival]) -> Stop:
-    rows, n_train = fit.training_rows(leaf), len(fit.study.train)
-    y, rules = fit.study.sample.y[rows], fit.settings.rules(n_train)
+    rows, n_train = fit.training_rows(leaf), len(fit.prepared.train)
+    y, rules = fit.prepared.sample.y[rows], fit.settings.rules(n_train)
     if y.min() == y.max():
         return Stop.PURE
     if leaf.depth == fit.settings.max_depth:

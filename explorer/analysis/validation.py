@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from explorer.analysis.study import score_from_loss, shuffled
+from explorer.analysis.prepared import score_from_loss, shuffled
 from explorer.cart import prune
 from explorer.cart.features import Sample
 from explorer.cart.learn import Settings, learn

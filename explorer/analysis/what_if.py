@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import Condition, leaf_rules
-from explorer.analysis.study import Fit
 from explorer.cart.features import DAY, Feature
 from explorer.cart.tree import Node
 
@@ -25,11 +25,11 @@ def leaf_of(fit: Fit, row: np.ndarray) -> Node:
 
 def rows_worst_first(fit: Fit) -> np.ndarray:
     """Misclassified rows, or the largest errors, first. Test rows go before training rows."""
-    study = fit.study
-    error = np.abs(fit.predicted - study.sample.y)
-    if not study.regression:
+    prepared = fit.prepared
+    error = np.abs(fit.predicted - prepared.sample.y)
+    if not prepared.regression:
         error = 2.0 * (error > 0)
-        error[study.test] += 1
+        error[prepared.test] += 1
     return np.argsort(-error, kind="stable")
 
 
@@ -38,9 +38,9 @@ def smallest_changes(fit: Fit, row: np.ndarray) -> list[Change]:
     leaf, changes = leaf_of(fit, row), []
     for index in sorted({ancestor.question.feature for ancestor, _ in leaf.steps()}):
         others = {other: value for other, value in enumerate(row.tolist()) if other != index}
-        column, feature = fit.study.training.X[:, index], fit.study.features[index]
+        column, feature = fit.prepared.training.X[:, index], fit.prepared.features[index]
         now = float(row[index])
-        start = float(fit.study.typical[index]) if np.isnan(now) else now
+        start = float(fit.prepared.typical[index]) if np.isnan(now) else now
         with np.errstate(over="ignore", invalid="ignore"):
             spread = float(np.nanstd(column)) or 1.0
         unit = DAY if feature.kind == "date" else 1

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.study import Fit
+from explorer.analysis.prepared import Fit
 from explorer.cart.tree import Node
 from explorer.cart.workspace import TIE
 
@@ -42,7 +42,7 @@ class Verdict:
 
 
 def judge(ours: Fit, theirs: Fit) -> Verdict:
-    scale = np.ptp(ours.study.sample.y) if ours.study.regression else 0
+    scale = np.ptp(ours.prepared.sample.y) if ours.prepared.regression else 0
     agree = np.isclose(ours.predicted, theirs.predicted, rtol=1e-13, atol=1e-9 * scale)
     return Verdict(list(_differences(ours, theirs)), float(agree.mean()))
 
@@ -65,7 +65,7 @@ def _differences(ours: Fit, theirs: Fit) -> Iterator[Difference]:
 
 def _fingerprints(fit: Fit) -> list[int]:
     """Per node, a sum of random numbers, one for each of its training rows."""
-    leaves, sums = fit.leaves[fit.study.train], np.zeros(len(fit.tree.nodes), np.uint64)
+    leaves, sums = fit.leaves[fit.prepared.train], np.zeros(len(fit.tree.nodes), np.uint64)
     np.add.at(sums, leaves, np.random.default_rng(0).integers(2**64, size=len(leaves), dtype="u8"))
     return fit.tree.summed_up(sums).tolist()
 
@@ -78,7 +78,7 @@ def _cause(fit: Fit, ours: Node, theirs: Node) -> Cause:
         return Cause.MULTIWAY
     if both_split and abs(lead) <= 2 * TIE * ours.impurity:
         return Cause.TIE
-    if ours.is_leaf and len(fit.study.validation):
+    if ours.is_leaf and len(fit.prepared.validation):
         return Cause.VALIDATION
     if settings.criterion == "gain_ratio" and lead < 0:
         return Cause.GAIN_RATIO
@@ -95,7 +95,7 @@ def _cause(fit: Fit, ours: Node, theirs: Node) -> Cause:
 
 def _beyond_our_search(fit: Fit, theirs: Node) -> Cause | None:
     """Which of our options rules out scikit-learn's better split."""
-    feature, settings = fit.study.features[theirs.question.feature], fit.settings
+    feature, settings = fit.prepared.features[theirs.question.feature], fit.settings
     if feature.kind == "category" and settings.categorical_splits == "multiway":
         return Cause.MULTIWAY
     if feature.has_missing and settings.missing == "majority":
@@ -108,8 +108,8 @@ def _beyond_their_search(fit: Fit, ours: Node) -> Cause | None:
     split = ours.question
     if ours.categories:
         sizes = [len(names) for names in ours.categories]
-        if min(sizes) == 1 and fit.study.features[split.feature].has_missing:
-            values = fit.study.sample.X[fit.training_rows(ours), split.feature]
+        if min(sizes) == 1 and fit.prepared.features[split.feature].has_missing:
+            values = fit.prepared.sample.X[fit.training_rows(ours), split.feature]
             sizes[split.missing_branch] += np.isnan(values).any()
         return Cause.ONE_HOT if min(sizes) > 1 else None
     blurred = np.float32(split.high) <= np.float32(split.low) + np.float32(CLOSEST_SEPARATED)
@@ -118,9 +118,9 @@ def _beyond_their_search(fit: Fit, ours: Node) -> Cause | None:
 
 def _within_their_rounding(fit: Fit, ours: Node, theirs: Node) -> bool:
     """scikit-learn does not centre the target, so its error grows with the mean of y²."""
-    magnitude = ours.stats[2] / ours.n_samples if fit.study.regression else 1.0
+    magnitude = ours.stats[2] / ours.n_samples if fit.prepared.regression else 1.0
     noise = EPSILON * (1 + 8 * magnitude * np.sqrt(ours.n_samples))
     if ours.is_leaf or theirs.is_leaf:
-        least = fit.settings.min_impurity_decrease * len(fit.study.train) / ours.n_samples
+        least = fit.settings.min_impurity_decrease * len(fit.prepared.train) / ours.n_samples
         return ours.impurity <= noise or abs(max(ours.gain, theirs.gain) - least) <= noise
     return abs(ours.gain - theirs.gain) <= noise

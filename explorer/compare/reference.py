@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn import tree as sklearn_tree
 
-from explorer.analysis.study import Fit, Study
+from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.cart.build import build, fitted_to
 from explorer.cart.features import Feature
 from explorer.cart.learn import Settings
@@ -27,19 +27,19 @@ class Reference:
         return self.model.predict(one_hot(X, self.columns))
 
 
-def fit_reference(study: Study, settings: Settings) -> Reference:
+def fit_reference(prepared: PreparedTable, settings: Settings) -> Reference:
     """ValueError says why scikit-learn cannot take this table."""
-    columns = one_hot_columns(study.features)
-    if len(columns) * len(study.sample.y) > MOST_CELLS:
+    columns = one_hot_columns(prepared.features)
+    if len(columns) * len(prepared.sample.y) > MOST_CELLS:
         raise ValueError(
             f"scikit-learn needs {len(columns):,} one-hot columns for this table, which passes "
             f"the limit of {MOST_CELLS:,} cells. Leave out a feature with many categories."
         )
-    X = one_hot(study.sample.X, columns)
-    kind = "Regressor" if study.regression else "Classifier"
+    X = one_hot(prepared.sample.X, columns)
+    kind = "Regressor" if prepared.regression else "Classifier"
     model = getattr(sklearn_tree, f"DecisionTree{kind}")(**parameters(settings))
-    X_train, started = X[study.train], time.perf_counter()
-    model.fit(X_train, study.training.y)
+    X_train, started = X[prepared.train], time.perf_counter()
+    model.fit(X_train, prepared.training.y)
     seconds = time.perf_counter() - started
 
     theirs = model.tree_
@@ -51,7 +51,7 @@ def fit_reference(study: Study, settings: Settings) -> Reference:
         if lefts[node] < 0:
             return None
         feature, code = columns[features[node]]
-        values, children = study.training.X[rows, feature], [lefts[node], rights[node]]
+        values, children = prepared.training.X[rows, feature], [lefts[node], rights[node]]
         if code is None:
             threshold = _in_float64(thresholds[node])
             split = Split(feature, threshold, missing_branch=int(not missing_left[node]))
@@ -59,8 +59,8 @@ def fit_reference(study: Study, settings: Settings) -> Reference:
         split, indicated_left = _indicator_split(feature, code, values)
         return split, children[::-1] if indicated_left else children
 
-    tree = build(study.training, settings.impurity, 0, choose)
-    return Reference(Fit(study, settings, tree, seconds, model.predict(X)), model, columns)
+    tree = build(prepared.training, settings.impurity, 0, choose)
+    return Reference(Fit(prepared, settings, tree, seconds, model.predict(X)), model, columns)
 
 
 def parameters(settings: Settings) -> dict[str, Any]:

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from explorer.app_folder import APP_FOLDER
 from explorer.data import generated
 from explorer.data.dataset import Task
-from explorer.home import HOME
 
 SIZES = (30, 20_000)
 NOISES = (0.0, 1.0)
@@ -34,7 +34,7 @@ class Example:
 
 
 def _csv(name: str) -> Callable[[], pd.DataFrame]:
-    return lambda: pd.read_csv(HOME / "datasets" / f"{name}.csv")
+    return lambda: pd.read_csv(APP_FOLDER / "datasets" / f"{name}.csv")
 
 
 def _bunch(name: str, **options: bool) -> Any:

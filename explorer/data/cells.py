@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.data.limits import check_shape
-from explorer.wording import counted, listed, quoted
+from explorer.text.phrases import counted, listed, quoted
 
 # What surrounds a value unseen: spaces, no-break and zero-width spaces, NUL, a stray BOM.
 PADDING = " \t\r\n\x00\x1a\xa0\u200b\u202f\u3000\ufeff"

@@ -18,7 +18,7 @@ from explorer.data.distinct import Distinct
 from explorer.data.numbers import parse_numbers
 from explorer.data.options import ReadOptions
 from explorer.data.questions import AmbiguousDates, StrayWords
-from explorer.wording import counted, listed, quoted
+from explorer.text.phrases import counted, listed, quoted
 
 _SAMPLE = 500  # values tried before the whole column is
 _CELLS_NAMED = 3

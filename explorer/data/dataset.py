@@ -9,7 +9,7 @@ import pandas as pd
 
 from explorer.data.kinds import column_kind
 from explorer.data.limits import LIMITS
-from explorer.wording import counted, listed, quoted
+from explorer.text.phrases import counted, listed, quoted
 
 Task = Literal["classification", "regression"]
 

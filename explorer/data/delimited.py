@@ -12,7 +12,7 @@ from explorer.data.records import SPACES, Records
 from explorer.data.regular import read_regular
 from explorer.data.rows import REMARK, RULE
 from explorer.data.separator import SEPARATOR_NAMES, find_separator
-from explorer.wording import counted, quoted
+from explorer.text.phrases import counted, quoted
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _ESCAPED_QUOTE = re.compile(rb'\\"\w')  # R's write.table and MySQL write \" for ""

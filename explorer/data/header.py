@@ -17,7 +17,7 @@ from explorer.data.dates import DATE_PATTERN
 from explorer.data.limits import check_shape
 from explorer.data.numbers import parse_numbers
 from explorer.data.options import ReadOptions
-from explorer.wording import counted, quoted
+from explorer.text.phrases import counted, quoted
 
 HEAD_ROWS = 100  # how many non-empty rows the layout is judged from
 _MOST_TITLE_ROWS = 50

@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from explorer.data.cells import Cells
 from explorer.data.limits import check_shape, check_unpacked_bytes
-from explorer.wording import listed, quoted
+from explorer.text.phrases import listed, quoted
 
 _ROWS_PER_BATCH = 16_384
 _ROWS_PER_DELTA_BATCH = 256  # this encoding hides how long its texts are

@@ -24,7 +24,7 @@ from explorer.data.questions import AmbiguousDates, StrayWords
 from explorer.data.rows import only_records, without_totals
 from explorer.data.text import to_utf8
 from explorer.data.workbook import is_workbook, list_sheets, read_workbook
-from explorer.wording import counted, listed, quoted
+from explorer.text.phrases import counted, listed, quoted
 
 __all__ = [
     "AmbiguousDates",

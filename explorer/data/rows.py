@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from explorer.data.cells import Cells, is_blank
 from explorer.data.distinct import Distinct
 from explorer.data.numbers import parse_numbers
-from explorer.wording import counted, quoted
+from explorer.text.phrases import counted, quoted
 
 RULE = r"\+?-{3,}\+[-+]*$"  # as database shells draw between rows
 # How a line starts that is a footnote, a comment, a code fence or a database shell's count.

@@ -18,7 +18,7 @@ from explorer.data.limits import check_shape
 from explorer.data.numbers import decimal_mark
 from explorer.data.options import ReadOptions
 from explorer.data.workbook_size import check_workbook_size
-from explorer.wording import listed, quoted
+from explorer.text.phrases import listed, quoted
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 

@@ -1,1 +1,1 @@
-"""Numbers into words, DOT, SVG and Plotly figures. Nothing here knows of Streamlit."""
+"""Numbers into pictures: DOT, SVG, Plotly figures and small panels of HTML."""

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from explorer.draw.escape import for_html, shorten
 from explorer.draw.palette import GREY, translucent
+from explorer.text.escape import for_html, shorten
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]

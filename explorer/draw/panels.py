@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.analysis.rivals import Rival, are_tied, gain_ratio
-from explorer.analysis.study import Fit, Study
 from explorer.cart.tree import Node
-from explorer.draw import words
-from explorer.draw.arithmetic import gain_text
-from explorer.draw.escape import for_html, shorten
 from explorer.draw.palette import MISTAKE, SCALE, Palette, class_colour
-from explorer.wording import counted
+from explorer.text import words
+from explorer.text.arithmetic import gain_text
+from explorer.text.escape import for_html, shorten
+from explorer.text.phrases import counted
 
 MOST_RIVALS = 100
 SPARK_WIDTH, SPARK_HEIGHT, SPARK_POINTS = 80, 20, 60
@@ -18,7 +18,7 @@ SPARK_WIDTH, SPARK_HEIGHT, SPARK_POINTS = 80, 20, 60
 def heading(title: str, fit: Fit | None = None, timed: bool = False) -> str:
     facts = {}
     if fit:
-        regression = fit.study.regression
+        regression = fit.prepared.regression
         unit = " R²" * regression
         facts = {
             f"train{unit}": words.score(fit.train_score, regression),
@@ -32,19 +32,19 @@ def heading(title: str, fit: Fit | None = None, timed: bool = False) -> str:
     return f'<div class="heading"><h3>{for_html(title)}</h3>{spans}</div>'
 
 
-def legend(study: Study, palette: Palette, points: bool = True) -> str:
+def legend(prepared: PreparedTable, palette: Palette, points: bool = True) -> str:
     if palette.span:
         low, high = (words.number(end, 3) for end in palette.span)
         ramp = f'<i class="scale" style="background:linear-gradient(90deg,{",".join(SCALE)})"></i>'
-        items = [f"<span>{for_html(shorten(study.target))}: ≤ {low}{ramp}≥ {high}</span>"]
+        items = [f"<span>{for_html(shorten(prepared.target))}: ≤ {low}{ramp}≥ {high}</span>"]
     else:
-        assert study.sample.classes is not None
-        items = [_swatch(k, shorten(name)) for k, name in enumerate(study.sample.classes)]
+        assert prepared.sample.classes is not None
+        items = [_swatch(k, shorten(name)) for k, name in enumerate(prepared.sample.classes)]
     if points:
-        held_out = ["<big>◆</big> " + ("held out" if len(study.validation) else "test")]
-        keys = ["● train", *held_out * (len(study.train) < len(study.sample.y))]
+        held_out = ["<big>◆</big> " + ("held out" if len(prepared.validation) else "test")]
+        keys = ["● train", *held_out * (len(prepared.train) < len(prepared.sample.y))]
         items += [f'<span class="key">{key}</span>' for key in keys]
-        if not study.regression:
+        if not prepared.regression:
             items.append(f'<span class="key"><b style="color:{MISTAKE}">◯</b> misclassified</span>')
     return f'<div class="legend">{"".join(items)}</div>'
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from explorer.analysis.rules import Condition
 from explorer.cart.features import DAY, Feature
-from explorer.draw import words
-from explorer.draw.escape import shorten
 from explorer.draw.figure import axis, named_axis
+from explorer.text import words
+from explorer.text.escape import shorten
 
 Span = tuple[float, float]
 MOST_BANDS = 40  # of more categories than this, the commonest are shown

@@ -4,10 +4,10 @@ import sys
 
 from streamlit.web import cli
 
-from explorer.home import HOME
+from explorer.app_folder import APP_FOLDER
 
 
 def main() -> None:
     # The user's flags come last, so they win.
-    command = ["run", str(HOME / "app.py"), "--server.address", "localhost", *sys.argv[1:]]
+    command = ["run", str(APP_FOLDER / "app.py"), "--server.address", "localhost", *sys.argv[1:]]
     cli.main(command, prog_name="streamlit")

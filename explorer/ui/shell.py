@@ -3,10 +3,13 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.draw import words
-from explorer.ui import choices, controls, link, more, privacy, sidebar, text, upload
-from explorer.ui.components import WEB, web_file
-from explorer.ui.lesson import Lesson
+from explorer.text import words
+from explorer.ui import streamlit_internals
+from explorer.ui.state import choices, link
+from explorer.ui.state.context import Context
+from explorer.ui.views import extra_settings, sidebar, upload
+from explorer.ui.widgets import controls, messages
+from explorer.ui.widgets.components import WEB, web_file
 
 PAGES = ("compare", "splits", "grow", "prune", "predict", "data")
 _LARGE_TEXT = "html { font-size: 17px !important; }"
@@ -14,7 +17,7 @@ _LARGE_TEXT = "html { font-size: 17px !important; }"
 
 def run() -> None:
     st.set_option("client.showErrorDetails", "none")  # here, since hosts override the config file
-    privacy.protect_uploads()
+    streamlit_internals.protect_uploads()
     st.set_page_config("Tree Explorer", web_file("logo.svg"), "wide", initial_sidebar_state=290)
     st.logo(web_file("wordmark.svg"), icon_image=web_file("logo.svg"), size="large")
     pages = [st.Page(WEB.parent / "pages" / f"{name}.py", title=name.title()) for name in PAGES]
@@ -24,24 +27,24 @@ def run() -> None:
     st.html(f"<style>{web_file('page.css')}{_LARGE_TEXT * projector}</style>")
     notices, afterwards = st.container(), []
     try:
-        lesson = st.session_state["_lesson"] = _lesson(notices, projector, page.title)
+        context = st.session_state["_lesson"] = _lesson(notices, projector, page.title)
         link.publish(page.title)  # the browser deals with this while the page is computed
-        if lesson:
+        if context:
             page.run()
-            afterwards = lesson.afterwards
+            afterwards = context.afterwards
         _report_wrong_values(notices)
         link.publish(page.title)
         for work in afterwards:
             work()
     except Exception as error:
-        text.log_unexpected(error)
+        messages.log_unexpected(error)
         notices.error("Something went wrong on our side. Your table and settings are still here.")
     else:
         if afterwards:
             st.rerun()
 
 
-def _lesson(notices: DeltaGenerator, projector: bool, page: str) -> Lesson | None:
+def _lesson(notices: DeltaGenerator, projector: bool, page: str) -> Context | None:
     """None if the page has nothing to show. Then a notice says why."""
     with notices:
         upload.read_what_is_new()
@@ -54,30 +57,30 @@ def _lesson(notices: DeltaGenerator, projector: bool, page: str) -> Lesson | Non
             )
             return None
         table, shelves = source
-        asked = choices.question(table)
-        settings = choices.settings(dataset, asked.regression)
-        sidebar.question(table, asked)
+        problem = choices.problem(table)
+        settings = choices.settings(dataset, problem.regression)
+        sidebar.problem(table, problem)
         about_rows = st.container()
-        sidebar.main_settings(settings, asked.regression)
-        more.show(asked, settings)
+        sidebar.main_settings(settings, problem.regression)
+        extra_settings.show(problem, settings)
         controls.switch(
             "projector", "Projector", help="Large text, and on Compare one tree at full width."
         )
     validated = link.get("reduced_error", link.flag, False)
-    lesson = Lesson(table, asked, settings, shelves, notices, projector, validated)
-    return lesson if _can_learn(lesson, about_rows) or page == "Data" else None
+    context = Context(table, problem, settings, shelves, notices, projector, validated)
+    return context if _can_learn(context, about_rows) or page == "Data" else None
 
 
-def _can_learn(lesson: Lesson, about_rows: DeltaGenerator) -> bool:
+def _can_learn(context: Context, about_rows: DeltaGenerator) -> bool:
     try:
-        _, notes = lesson.prepared
+        _, notes = context.prepared_with_notes
     except ValueError as error:
-        with lesson.status:
-            text.refuse(f"{error} The Data page shows how the table was read.")
+        with context.status:
+            messages.refuse(f"{error} The Data page shows how the table was read.")
         return False
     if notes:
         with about_rows:
-            text.caption(" ".join(notes))
+            messages.caption(" ".join(notes))
     return True
 
 
@@ -85,4 +88,4 @@ def _report_wrong_values(notices: DeltaGenerator) -> None:
     if wrong := link.complaints():
         with notices:
             values = words.series(wrong, "and")
-            text.warn(f"The link asks for {values}, which cannot be used. Defaults stand in.")
+            messages.warn(f"The link asks for {values}, which cannot be used. Defaults stand in.")

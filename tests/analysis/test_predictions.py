@@ -14,14 +14,14 @@ def predicted(table, fit):
 @pytest.mark.parametrize("seed", range(30))
 def test_smallest_changes_work_and_no_smaller_one_does(seed):
     fit = random_fit(seed)[1]
-    for row in fit.study.sample.X[:6]:
+    for row in fit.prepared.sample.X[:6]:
         answer, changes = (
             leaf_of(fit, row).value,
             {c.feature: c for c in smallest_changes(fit, row)},
         )
-        for index, feature in enumerate(fit.study.features):
-            tried = np.tile(row, (len(fit.study.sample.X), 1))
-            tried[:, index] = fit.study.sample.X[:, index]
+        for index, feature in enumerate(fit.prepared.features):
+            tried = np.tile(row, (len(fit.prepared.sample.X), 1))
+            tried[:, index] = fit.prepared.sample.X[:, index]
             working = tried[fit.tree.predict(tried) != answer, index]
             assert len(working) == 0 or index in changes
             if change := changes.get(index):
@@ -34,7 +34,7 @@ def test_smallest_changes_work_and_no_smaller_one_does(seed):
 
 def test_misclassified_rows_come_first():
     fit = example("titanic", 0.25, max_depth=2)
-    wrong = (fit.predicted != fit.study.sample.y)[rows_worst_first(fit)]
+    wrong = (fit.predicted != fit.prepared.sample.y)[rows_worst_first(fit)]
     assert wrong[: wrong.sum()].all()
 
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from explorer.analysis import by_hand
+from explorer.analysis.prepared import Fit
 from explorer.analysis.rivals import Stop, are_tied, rivals_at, why_leaf
-from explorer.analysis.study import Fit
 from explorer.cart.tree import Node
 from tests.samples import example, fitted, random_fit
 
@@ -12,27 +12,27 @@ from tests.samples import example, fitted, random_fit
 def test_play_tennis_has_the_textbook_gains():
     fit = example("play_tennis", criterion="entropy", categorical_splits="multiway")
     gains = {
-        fit.study.features[rival.feature].name: round(rival.stump.gain, 3)
-        for rival in rivals_at(fit, fit.study.train)
+        fit.prepared.features[rival.feature].name: round(rival.stump.gain, 3)
+        for rival in rivals_at(fit, fit.prepared.train)
     }
     assert gains == {"Outlook": 0.247, "Humidity": 0.152, "Wind": 0.048, "Temperature": 0.029}
 
 
 def test_the_petals_tie_at_the_root_of_iris():
     fit = example("iris")
-    first, second, third, _ = (rival.stump for rival in rivals_at(fit, fit.study.train))
+    first, second, third, _ = (rival.stump for rival in rivals_at(fit, fit.prepared.train))
     assert (first.split, second.split) == (2.45, 0.8)
     assert are_tied(first, second) and not are_tied(first, third)
 
 
 def test_gain_curves_equal_a_direct_count():
     fit = example("wine")
-    X, y = fit.study.training.X, fit.study.training.y
+    X, y = fit.prepared.training.X, fit.prepared.training.y
 
     def weighted_gini(labels):
         return len(labels) / len(y) * (1 - ((np.bincount(labels) / len(labels)) ** 2).sum())
 
-    for rival in rivals_at(fit, fit.study.train):
+    for rival in rivals_at(fit, fit.prepared.train):
         lefts = [X[:, rival.feature] <= threshold for threshold in rival.thresholds]
         gains = [weighted_gini(y) - weighted_gini(y[s]) - weighted_gini(y[~s]) for s in lefts]
         assert len(gains) == len(np.unique(X[:, rival.feature])) - 1
@@ -73,15 +73,15 @@ def test_why_growth_stopped(x, y, settings, stop):
 
 def test_a_student_can_beat_greedy_search_on_xor():
     greedy = example("xor", 0.25, max_leaf_nodes=4)
-    study = greedy.study
+    prepared = greedy.prepared
 
     def at_zero(feature):
-        splits = by_hand.threshold_splits(feature, study.training.X[:, feature])
+        splits = by_hand.threshold_splits(feature, prepared.training.X[:, feature])
         return min(splits, key=lambda split: abs(split.threshold))
 
     splits = {(): at_zero(0), (0,): at_zero(1), (1,): at_zero(1)}
     mine = Fit(
-        study, greedy.settings, by_hand.tree_by_hand(study.training, greedy.settings, splits)
+        prepared, greedy.settings, by_hand.tree_by_hand(prepared.training, greedy.settings, splits)
     )
     assert mine.tree.n_leaves == 4
     assert mine.train_score > greedy.train_score + 0.05
@@ -92,5 +92,5 @@ def test_a_student_can_beat_greedy_search_on_xor():
 def test_finishing_from_the_algorithms_own_root_gives_its_tree(name):
     fit = example(name, max_depth=4, min_impurity_decrease=0.002)
     splits = {(): fit.tree.root.question}
-    finished = by_hand.tree_by_hand(fit.study.training, fit.settings, splits, finish=True)
-    assert finished.predict(fit.study.sample.X) == pytest.approx(fit.predicted)
+    finished = by_hand.tree_by_hand(fit.prepared.training, fit.settings, splits, finish=True)
+    assert finished.predict(fit.prepared.sample.X) == pytest.approx(fit.predicted)

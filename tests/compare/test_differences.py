@@ -2,16 +2,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.analysis.study import fit_tree
+from explorer.analysis.prepared import fit_tree
 from explorer.compare.differences import Cause, judge
 from explorer.compare.reference import fit_reference
 from explorer.data.catalogue import CATALOGUE
-from explorer.draw.verdict import headline
+from explorer.text.verdict import headline
 from tests.samples import example, fitted, random_fit
 
 
 def verdict_on(fit):
-    return judge(fit, fit_reference(fit.study, fit.settings).fit)
+    return judge(fit, fit_reference(fit.prepared, fit.settings).fit)
 
 
 def causes(fit):
@@ -23,7 +23,7 @@ def test_no_difference_goes_unexplained():
     for seed in range(300):
         fit = random_fit(seed)[1]
         if seed % 10 == 0:
-            fit = fit_tree(fit.study.with_validation, fit.settings)
+            fit = fit_tree(fit.prepared.with_validation, fit.settings)
         seen |= causes(fit)
         assert Cause.UNEXPLAINED not in seen, seed
     assert seen >= set(Cause) - {Cause.UNEXPLAINED, Cause.FLOAT32, Cause.ROUNDING}
@@ -37,17 +37,17 @@ def test_whole_trees_on_the_built_in_tables_are_explained(name):
 def test_a_worse_split_of_ours_would_be_caught():
     fit = example("iris", max_depth=1)
     sepals_only = example("iris", max_depth=1)
-    sepals_only.study.training.X[:, 2:] = 0
-    handicapped = fit_tree(sepals_only.study, fit.settings)
-    verdict = judge(handicapped, fit_reference(fit.study, fit.settings).fit)
+    sepals_only.prepared.training.X[:, 2:] = 0
+    handicapped = fit_tree(sepals_only.prepared, fit.settings)
+    verdict = judge(handicapped, fit_reference(fit.prepared, fit.settings).fit)
     assert [difference.cause for difference in verdict.differences] == [Cause.UNEXPLAINED]
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_the_converted_tree_routes_rows_as_scikit_learn_does(seed):
     fit = random_fit(seed)[1]
-    reference = fit_reference(fit.study, fit.settings)
-    X = fit.study.sample.X
+    reference = fit_reference(fit.prepared, fit.settings)
+    X = fit.prepared.sample.X
     assert reference.fit.tree.predict(X) == pytest.approx(reference.predict(X))
     assert reference.fit.tree.n_leaves == reference.model.get_n_leaves()
 
@@ -80,4 +80,4 @@ def test_one_hot_is_named():
 def test_a_value_too_large_for_float32_is_refused_in_words():
     fit = fitted(pd.DataFrame({"x": [1e308, 1.6e308], "y": ["a", "b"]}))
     with pytest.raises(ValueError, match="float32"):
-        fit_reference(fit.study, fit.settings)
+        fit_reference(fit.prepared, fit.settings)

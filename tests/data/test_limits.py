@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from explorer.home import HOME
+from explorer.app_folder import APP_FOLDER
 
 
 @pytest.mark.parametrize("kind", ["commas", "spaces", "xlsx", "ods", "parquet"])
@@ -136,7 +136,7 @@ def test_small_files_that_expand_hugely_stay_under_a_cap_on_memory_and_time(tmp_
         assert len(data) < 2**20
         path.write_bytes(data)
     command = [sys.executable, "-c", READ_UNDER_A_CAP, *paths]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=HOME)
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=APP_FOLDER)
     assert result.returncode == 0, result.stderr
     for line, expected in zip(result.stdout.splitlines(), cases.values(), strict=True):
         assert expected in line

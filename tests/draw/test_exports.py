@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 from explorer.compare.reference import fit_reference
-from explorer.compare.script import sklearn_script
-from explorer.draw import code, spreadsheet
 from explorer.draw.palette import Palette
-from explorer.draw.tree import to_dot, to_image
+from explorer.draw.tree.diagram import to_dot, to_image
+from explorer.export import code, spreadsheet
+from explorer.export.sklearn_script import sklearn_script
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
 
@@ -27,8 +27,8 @@ def answers(fit):
 def check_both_exports(table, fit):
     predict = run(code.python_function(fit.tree))
     assert [predict(row) for row in table.to_dict("records")] == list(answers(fit))
-    theirs = fit_reference(fit.study, fit.settings).fit
-    assert list(run(sklearn_script(fit.study, fit.settings))(table)) == list(answers(theirs))
+    theirs = fit_reference(fit.prepared, fit.settings).fit
+    assert list(run(sklearn_script(fit.prepared, fit.settings))(table)) == list(answers(theirs))
 
 
 @pytest.mark.parametrize("seed", range(40))

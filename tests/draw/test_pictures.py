@@ -13,26 +13,29 @@ from explorer.analysis.rivals import rivals_at
 from explorer.analysis.stability import resampled_trees
 from explorer.analysis.validation import cross_validate
 from explorer.cart.tree import Node
-from explorer.draw import quality, regions, stability, tree_picture, words
-from explorer.draw.columns import Spread, spread_figure
-from explorer.draw.curves import curve_figure
-from explorer.draw.escape import shorten
+from explorer.draw.charts import quality, stability
+from explorer.draw.charts.columns import Spread, spread_figure
+from explorer.draw.charts.curves import curve_figure
+from explorer.draw.charts.split_data import split_figure
 from explorer.draw.palette import Palette, class_colour
-from explorer.draw.plane import Plane
-from explorer.draw.split_data import split_figure
-from explorer.draw.tree import Diagram, to_dot, to_image
+from explorer.draw.regions import regions
+from explorer.draw.regions.plane import Plane
+from explorer.draw.tree import tree_picture
+from explorer.draw.tree.diagram import Diagram, to_dot, to_image
+from explorer.text import words
+from explorer.text.escape import shorten
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
 awkward = pytest.mark.parametrize("name", AWKWARD, ids=lambda name: name[:12])
 
 
 def palette_of(fit):
-    return Palette.spanning(fit.study.training.y if fit.study.regression else None)
+    return Palette.spanning(fit.prepared.training.y if fit.prepared.regression else None)
 
 
 def plane_of(fit, axes):
-    held = {i: value for i, value in enumerate(fit.study.typical) if i not in axes}
-    return Plane(fit.study, axes, held)
+    held = {i: value for i, value in enumerate(fit.prepared.typical) if i not in axes}
+    return Plane(fit.prepared, axes, held)
 
 
 def svg_texts(svg):
@@ -43,9 +46,9 @@ def svg_texts(svg):
 def test_regions_tile_the_plane_and_agree_with_predict(seed):
     fit, rng = random_fit(seed)[1], np.random.default_rng(seed)
     plane = plane_of(fit, tuple(rng.choice(5, 2, replace=False).tolist()))
-    rows = np.tile(fit.study.typical, (len(fit.study.sample.y), 1))
+    rows = np.tile(fit.prepared.typical, (len(fit.prepared.sample.y), 1))
     for index in plane.axes:
-        rows[:, index] = rng.permutation(fit.study.sample.X[:, index])
+        rows[:, index] = rng.permutation(fit.prepared.sample.X[:, index])
     x, y = (scale.place(rows[:, i]) for scale, i in zip(plane.scales, plane.axes, strict=True))
     boxes = plane.regions(fit.tree)
     for at_x, at_y, leaf in zip(x, y, fit.tree.apply(rows), strict=True):
@@ -56,25 +59,27 @@ def test_regions_tile_the_plane_and_agree_with_predict(seed):
 @pytest.mark.parametrize("seed", range(6))
 def test_every_figure_is_valid_plotly(seed):
     table, fit = random_fit(seed)
-    study, palette = fit.study, palette_of(fit)
-    trees = resampled_trees(study, fit.settings, lambda _: None)[:3]
-    curve = cross_validate(study.training, fit.settings, "max_depth", np.arange(1, 4))
+    prepared, palette = fit.prepared, palette_of(fit)
+    trees = resampled_trees(prepared, fit.settings, lambda _: None)[:3]
+    curve = cross_validate(prepared.training, fit.settings, "max_depth", np.arange(1, 4))
     figures = [
         quality.importances_figure(fit),
-        quality.residuals_figure(fit, study.test, palette)
-        if study.regression
-        else quality.confusion_figure(fit, study.test),
+        quality.residuals_figure(fit, prepared.test, palette)
+        if prepared.regression
+        else quality.confusion_figure(fit, prepared.test),
         stability.roots_figure(trees),
-        curve_figure(curve, "max_depth", study.regression, 1),
+        curve_figure(curve, "max_depth", prepared.regression, 1),
         *(spread_figure(Spread.of(table[name]), name == "y") for name in table),
     ]
-    for rival in rivals_at(fit, study.train):
-        figures.append(split_figure(study, study.train, rival.feature, rival, rival.stump, palette))
+    for rival in rivals_at(fit, prepared.train):
+        figures.append(
+            split_figure(prepared, prepared.train, rival.feature, rival, rival.stump, palette)
+        )
     for axes in ((0,), (2, 4)):
         plane = plane_of(fit, axes)
         shown = regions.regions_figure(fit, plane, palette)
         shown = regions.highlighted(shown, fit, plane, fit.tree.at((0,)))
-        figures.append(regions.with_row(shown, plane, study.sample.X[0], 0))
+        figures.append(regions.with_row(shown, plane, prepared.sample.X[0], 0))
         figures.append(stability.boundaries_figure(trees, fit, plane, palette))
     for figure in figures:
         # The validator knows no hex colour with an alpha, though Plotly draws it.
@@ -134,7 +139,7 @@ def test_a_rounded_threshold_parts_the_rows_as_the_real_one_does(scale):
     fit = fitted(pd.DataFrame({"x": rng.normal(size=200) * scale, "y": rng.integers(0, 2, 200)}))
     for index in np.flatnonzero(fit.tree.is_inner):
         split = Node(fit.tree, int(index)).question
-        drawn = float(words.threshold_text(split, fit.study.features[0]))
+        drawn = float(words.threshold_text(split, fit.prepared.features[0]))
         assert split.low <= drawn <= split.threshold
 
 
@@ -168,6 +173,6 @@ def test_too_many_regions_are_merged_and_still_cover_the_plane(monkeypatch):
 
 def test_the_plotted_sample_has_its_share_of_test_rows():
     fit = example("digits", 0.25, max_depth=1)
-    assert np.isin(plane_of(fit, (0, 1)).rows, fit.study.test).mean() == pytest.approx(
+    assert np.isin(plane_of(fit, (0, 1)).rows, fit.prepared.test).mean() == pytest.approx(
         0.25, abs=0.06
     )

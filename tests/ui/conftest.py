@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from explorer.home import HOME
+from explorer.app_folder import APP_FOLDER
 
 
 class Visit:
@@ -11,7 +11,7 @@ class Visit:
 
     def __init__(self, link):
         address = urlsplit(link)
-        self.app = AppTest.from_file(HOME / "app.py", default_timeout=120)
+        self.app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=120)
         self.app.query_params.update(parse_qs(address.query, keep_blank_values=True))
         self.run()
         if address.path.strip("/"):

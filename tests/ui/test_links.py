@@ -4,17 +4,17 @@ import re
 
 import pytest
 
+from explorer.app_folder import APP_FOLDER
 from explorer.cart.learn import Settings
-from explorer.home import HOME
-from explorer.ui.choices import Question
+from explorer.ui.state.choices import Problem
 
 
 def test_the_bare_address(visit):
     user = visit("/")
     features = ("sepal length", "sepal width", "petal length", "petal width")
-    assert user.lesson.question == Question("species", False, features, 0.25, 0)
+    assert user.lesson.problem == Problem("species", False, features, 0.25, 0)
     assert user.lesson.settings == Settings(3, 2, "gini", 1, None, 0, 0, "binary", "learn")
-    assert user.lesson.study.test[:6].tolist() == [7, 8, 16, 18, 22, 24]
+    assert user.lesson.prepared.test[:6].tolist() == [7, 8, 16, 18, 22, 24]
     assert user.link == {
         "dataset": "iris",
         "criterion": "gini",
@@ -31,7 +31,7 @@ def test_every_setting(visit):
         "&categorical_splits=multiway&missing=majority&reduced_error=1&projector=1&tree=sklearn"
     )
     lesson = user.lesson
-    assert lesson.question == Question("class", False, ("sex", "age"), 0.4, 7)
+    assert lesson.problem == Problem("class", False, ("sex", "age"), 0.4, 7)
     assert lesson.settings == Settings(
         None, 0.05, "gain_ratio", 3, 9, 0.001, 0.002, "multiway", "majority"
     )
@@ -81,12 +81,12 @@ def test_a_link_made_on_a_file_asks_for_it_and_then_applies(visit):
     user = visit("/?dataset=upload&target=b&max_depth=1&separator=pipe&type.a=category")
     assert "Upload the same file" in user.text
     user.upload("a|b|c\n1|x|3\n2|y|4\n3|x|3\n")
-    assert (user.lesson.question.target, user.lesson.settings.max_depth) == ("b", 1)
-    assert user.lesson.study.features[0].kind == "category"
+    assert (user.lesson.problem.target, user.lesson.settings.max_depth) == ("b", 1)
+    assert user.lesson.prepared.features[0].kind == "category"
 
 
 def test_the_links_in_the_docs_open_cleanly(visit):
-    text = "".join(path.read_text("utf-8") for path in (HOME / "docs").glob("*.md"))
+    text = "".join(path.read_text("utf-8") for path in (APP_FOLDER / "docs").glob("*.md"))
     links = set(re.findall(r"\(http://localhost:8501(/[^)]*)\)", text))
     assert len(links) > 10
     assert [link for link in links if visit(link).app.warning] == []

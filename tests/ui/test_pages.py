@@ -6,7 +6,8 @@ import weakref
 import pytest
 
 from explorer.data.catalogue import CATALOGUE
-from explorer.ui import shell, tables
+from explorer.ui import shell
+from explorer.ui.state import tables
 from tests.samples import AWKWARD, awkward_table, random_table
 
 PETS = "weight,ears,animal\n4,up,cat\n5,up,cat\n20,down,dog\n30,up,dog\n"
@@ -73,7 +74,7 @@ def test_a_random_walk_raises_nothing(visit, seed):
 def _values(user):
     if user.lesson is None:
         return {"task": ["regression"]}
-    question, view = user.lesson.question, user.link.get("view")
+    question, view = user.lesson.problem, user.link.get("view")
     values = {
         "target": list(user.lesson.table.frame),
         "task": ["classification", "regression"],
@@ -158,7 +159,7 @@ def test_an_upload_touches_no_shared_shelf_and_goes_when_replaced(visit):
     assert [list(shelf._slots) for shelf in shelves] == before
     frame = weakref.ref(user.lesson.table.frame)
     user.upload(PETS.replace("cat", "fox"))
-    assert "fox" in user.lesson.study.sample.classes
+    assert "fox" in user.lesson.prepared.sample.classes
     user.run()  # Streamlit keeps the state of the run before
     gc.collect()
     assert frame() is None
@@ -170,7 +171,7 @@ def test_an_unexpected_error_is_plain_and_logged_without_data(visit, monkeypatch
     def fail(*_):
         raise KeyError(cell)
 
-    monkeypatch.setattr("explorer.ui.regions_view.plane", fail)
+    monkeypatch.setattr("explorer.ui.views.regions_view.plane", fail)
     with caplog.at_level(logging.ERROR, "explorer"):
         user.app.run()
     assert "went wrong" in user.errors and not user.app.exception
@@ -183,7 +184,7 @@ def test_choices_on_an_upload_survive_a_look_at_another_table(visit):
     user.set("target", "ears")
     user.set("dataset", "iris")
     user.set("dataset", "upload")
-    assert user.lesson.question.target == "ears"
+    assert user.lesson.problem.target == "ears"
 
 
 def test_new_rows_come_back_as_they_were_written(visit):

@@ -2,51 +2,57 @@
 
 import streamlit as st
 
-from explorer.analysis.study import Fit
+from explorer.analysis.prepared import Fit
 from explorer.compare.differences import Cause, Verdict, judge
 from explorer.compare.reference import Reference
-from explorer.draw import panels, quality
-from explorer.draw import verdict as verdict_words
-from explorer.draw.plane import Plane
-from explorer.ui import components, controls, downloads, regions_view, text, tree_view
-from explorer.ui.lesson import WORKING, Lesson, current, select
-from explorer.wording import counted
+from explorer.draw import panels
+from explorer.draw.charts import quality
+from explorer.draw.regions.plane import Plane
+from explorer.text import verdict as verdict_words
+from explorer.text.phrases import counted
+from explorer.ui.state.context import WORKING, Context, current, select
+from explorer.ui.views import downloads, regions_view, tree_view
+from explorer.ui.widgets import components, controls, messages
 
 TITLES = {"ours": "Our tree", "sklearn": "scikit-learn"}
 ONE_HOT = "scikit-learn gets categories as one-hot columns. Its tree is drawn in your words."
 MOST_MARKED, MOST_LISTED = 200, 10
 
 
-def compare(lesson: Lesson) -> None:
-    ours, reference = lesson.fit, lesson.reference
+def compare(context: Context) -> None:
+    ours, reference = context.fit, context.reference
     theirs = reference.fit if isinstance(reference, Reference) else reference or WORKING
-    verdict = lesson.memo(judge, ours, theirs) if isinstance(theirs, Fit) else None
+    verdict = context.memo(judge, ours, theirs) if isinstance(theirs, Fit) else None
     sides: dict[str, Fit | str] = {"ours": ours, "sklearn": theirs}
     fits = [fit for fit in sides.values() if isinstance(fit, Fit)]
     with st.container(key="verdict", horizontal=True, vertical_alignment="center"):
-        if lesson.projector:
+        if context.projector:
             chosen = controls.tabs("tree", TITLES)
             sides = {chosen: sides[chosen]}
         announce(verdict, theirs)
-    plane = regions_view.plane(lesson, ours, lesson.selected(ours))
+    plane = regions_view.plane(context, ours, context.selected(ours))
     for column, (name, fit) in zip(st.columns(len(sides), gap=24), sides.items(), strict=True):
         with column:
-            side(lesson, name, fit, plane, verdict)
-    regions_view.footer(lesson, plane, fits, remark=ONE_HOT * ours.study.has_categories)
-    details(lesson, sides, verdict)
+            side(context, name, fit, plane, verdict)
+    regions_view.footer(context, plane, fits, remark=ONE_HOT * ours.prepared.has_categories)
+    details(context, sides, verdict)
 
 
 def announce(verdict: Verdict | None, theirs: Fit | str) -> None:
     if verdict is None:
-        st.info(text.led(str(theirs), "No verdict yet." if theirs is WORKING else "No verdict."))
+        st.info(
+            messages.led(str(theirs), "No verdict yet." if theirs is WORKING else "No verdict.")
+        )
         return
     title, sentence = verdict_words.headline(verdict)
     only_ties = all(difference.cause is Cause.TIE for difference in verdict.differences)
-    (st.success if only_ties else st.info)(text.led(sentence, title))
+    (st.success if only_ties else st.info)(messages.led(sentence, title))
 
 
-def side(lesson: Lesson, name: str, fit: Fit | str, plane: Plane, verdict: Verdict | None) -> None:
-    frame = tree_view.PROJECTED if lesson.projector else tree_view.SHORT
+def side(
+    context: Context, name: str, fit: Fit | str, plane: Plane, verdict: Verdict | None
+) -> None:
+    frame = tree_view.PROJECTED if context.projector else tree_view.SHORT
     if isinstance(fit, str):
         st.html(panels.heading(TITLES[name]))
         tree_view.absent(f"{name}_tree", frame, fit)
@@ -54,14 +60,14 @@ def side(lesson: Lesson, name: str, fit: Fit | str, plane: Plane, verdict: Verdi
         return
     differences = verdict.differences[:MOST_MARKED] if verdict else []
     marked = [each.ours if name == "ours" else each.theirs for each in differences]
-    node = lesson.selected(fit)
+    node = context.selected(fit)
     st.html(panels.heading(TITLES[name], fit, timed=True))
-    tree_view.show(lesson, f"{name}_tree", fit, node, frame, marked=marked)
-    regions_view.show(lesson, f"{name}_regions", fit, plane, node)
+    tree_view.show(context, f"{name}_tree", fit, node, frame, marked=marked)
+    regions_view.show(context, f"{name}_regions", fit, plane, node)
 
 
-def details(lesson: Lesson, sides: dict[str, Fit | str], verdict: Verdict | None) -> None:
-    errors = "Residuals" if lesson.study.regression else "Confusion matrix"
+def details(context: Context, sides: dict[str, Fit | str], verdict: Verdict | None) -> None:
+    errors = "Residuals" if context.prepared.regression else "Confusion matrix"
     titles = {
         "errors": errors,
         "importances": "Feature importances",
@@ -76,29 +82,29 @@ def details(lesson: Lesson, sides: dict[str, Fit | str], verdict: Verdict | None
         for column, (name, fit) in zip(st.columns(len(sides), gap=24), sides.items(), strict=True):
             with column:
                 st.markdown(f"**{TITLES[name]}**")
-                fill(lesson, name, fit if isinstance(fit, Fit) else None)
+                fill(context, name, fit if isinstance(fit, Fit) else None)
 
 
-def show_errors(lesson: Lesson, name: str, fit: Fit | None) -> None:
-    study = lesson.study
-    rows, which = (study.test, "test") if len(study.test) else (study.train, "training")
+def show_errors(context: Context, name: str, fit: Fit | None) -> None:
+    prepared = context.prepared
+    rows, which = (prepared.test, "test") if len(prepared.test) else (prepared.train, "training")
     figure = None
-    if fit and study.regression:
-        figure = quality.residuals_figure(fit, rows, lesson.palette)
+    if fit and prepared.regression:
+        figure = quality.residuals_figure(fit, rows, context.palette)
     elif fit:
         figure = quality.confusion_figure(fit, rows)
     components.chart(f"{name}_errors", figure, "Errors")
     st.caption(f"On {counted(len(rows), f'{which} row')}.")
 
 
-def show_importances(lesson: Lesson, name: str, fit: Fit | None) -> None:
+def show_importances(context: Context, name: str, fit: Fit | None) -> None:
     figure = quality.importances_figure(fit) if fit else None
     components.chart(f"{name}_importances", figure, "Feature importances")
 
 
-def show_downloads(lesson: Lesson, name: str, fit: Fit | None) -> None:
+def show_downloads(context: Context, name: str, fit: Fit | None) -> None:
     if fit:
-        downloads.of_tree(fit, lesson.palette, name == "ours")
+        downloads.of_tree(fit, context.palette, name == "ours")
     else:
         st.empty()
 
@@ -110,7 +116,7 @@ def list_differences(verdict: Verdict | None) -> None:
             st.button(
                 "Show", f"difference_{position}", on_click=select, args=[difference.ours.path]
             )
-            text.say(verdict_words.explanation(difference))
+            messages.say(verdict_words.explanation(difference))
     if len(differences) > MOST_LISTED:
         st.caption(f"And {len(differences) - MOST_LISTED:,} more, further down.")
     if not differences:

@@ -7,27 +7,29 @@ import streamlit as st
 
 from explorer.data.options import KINDS, ReadOptions
 from explorer.draw import panels
-from explorer.draw.columns import Spread, spread_figure
-from explorer.draw.escape import for_markdown, shorten
-from explorer.ui import components, controls, link, read_options, table_view, upload
-from explorer.ui.choices import Question
-from explorer.ui.lesson import Lesson, current, halves
-from explorer.ui.tables import Table
-from explorer.wording import counted, quoted
+from explorer.draw.charts.columns import Spread, spread_figure
+from explorer.text.escape import for_markdown, shorten
+from explorer.text.phrases import counted, quoted
+from explorer.ui.state import link
+from explorer.ui.state.choices import Problem
+from explorer.ui.state.context import Context, current, halves
+from explorer.ui.state.tables import Table
+from explorer.ui.views import upload
+from explorer.ui.widgets import components, controls, read_options, table_view
 
 
-def data(lesson: Lesson) -> None:
-    frame, options = lesson.table.frame, read_options.from_link()
+def data(context: Context) -> None:
+    frame, options = context.table.frame, read_options.from_link()
     is_upload = link.is_on_upload()
     change = upload.read_again if is_upload else read_options.to_link
-    spreads = lesson.slowly("Counting…", spreads_of, lesson.table)
+    spreads = context.slowly("Counting…", spreads_of, context.table)
     left, right = halves()
     with left:
         size = f"{counted(len(frame), 'row')} and {counted(frame.shape[1], 'column')}"
         st.html(panels.heading(size))
         bars = st.column_config.BarChartColumn(y_min=0, width=80, color="gray")
         st.dataframe(
-            lesson.shelves.pictures.get(summary, lesson.table, lesson.question, spreads=spreads),
+            context.shelves.pictures.get(summary, context.table, context.problem, spreads=spreads),
             column_config={"spread": bars},
             hide_index=True,
             height=min(310, 31 * len(spreads) + 33),
@@ -35,7 +37,7 @@ def data(lesson: Lesson) -> None:
     with right:
         with st.container(horizontal=True):
             titles = controls.titled(frame.columns)
-            name = controls.choice(st.selectbox, "column", "Column", titles, lesson.question.target)
+            name = controls.choice(st.selectbox, "column", "Column", titles, context.problem.target)
             controls.bound(
                 st.selectbox,
                 "column_type",
@@ -45,14 +47,14 @@ def data(lesson: Lesson) -> None:
                 options=KINDS,
                 width=140,
             )
-        show_spread(lesson, name, spreads[name])
+        show_spread(context, name, spreads[name])
     left, right = halves()
     with left:
         st.html(panels.heading("The rows"))
         table_view.show(frame, len(frame))
     with right:
         st.html(panels.heading("What was decided"))
-        st.markdown("\n".join(f"- {for_markdown(note)}" for note in decisions(lesson)))
+        st.markdown("\n".join(f"- {for_markdown(note)}" for note in decisions(context)))
         controls.bound(
             st.toggle,
             "unique",
@@ -73,8 +75,8 @@ def spreads_of(table: Table) -> dict[str, Spread]:
     return {name: Spread.of(column) for name, column in table.frame.items()}
 
 
-def summary(table: Table, asked: Question, spreads: dict[str, Spread]) -> pd.DataFrame:
-    uses = dict.fromkeys(asked.features, "feature") | {asked.target: "target"}
+def summary(table: Table, problem: Problem, spreads: dict[str, Spread]) -> pd.DataFrame:
+    uses = dict.fromkeys(problem.features, "feature") | {problem.target: "target"}
     rows = [
         (shorten(name), uses.get(name, "left out"), s.feature.kind, s.gaps, s.bars, s.summary)
         for name, s in spreads.items()
@@ -82,28 +84,28 @@ def summary(table: Table, asked: Question, spreads: dict[str, Spread]) -> pd.Dat
     return pd.DataFrame(rows, columns=["column", "use", "type", "gaps", "spread", "values"])
 
 
-def show_spread(lesson: Lesson, name: str, spread: Spread) -> None:
-    as_classes = name == lesson.question.target and not lesson.question.regression
+def show_spread(context: Context, name: str, spread: Spread) -> None:
+    as_classes = name == context.problem.target and not context.problem.regression
     if as_classes and spread.feature.kind == "number":
-        spread = Spread.of(lesson.table.frame[name], as_categories=True)
+        spread = Spread.of(context.table.frame[name], as_categories=True)
     figure = spread_figure(spread, as_classes)
     components.chart("spread", figure, "How the values are spread")
 
 
-def decisions(lesson: Lesson) -> list[str]:
-    asked, table = lesson.question, lesson.table
-    task = "a number" if asked.regression else "its classes"
-    notes = [*table.notes, f"The target is {quoted(asked.target)}, and the tree predicts {task}."]
-    unused = {*table.excluded} - {asked.target, *asked.features}
+def decisions(context: Context) -> list[str]:
+    problem, table = context.problem, context.table
+    task = "a number" if problem.regression else "its classes"
+    notes = [*table.notes, f"The target is {quoted(problem.target)}, and the tree predicts {task}."]
+    unused = {*table.excluded} - {problem.target, *problem.features}
     reasons = [
         f"{quoted(n)} is left out: {why}." for n, why in table.excluded.items() if n in unused
     ]
     notes += reasons[:20] + [f"So are {len(reasons) - 20:,} more columns."] * (len(reasons) > 20)
     try:
-        study, about_rows = lesson.prepared
+        prepared, about_rows = context.prepared_with_notes
     except ValueError:
         return notes  # the cause is shown at the top of the page
-    sizes = f"{len(study.train):,} rows train the tree and {len(study.test):,} test it."
+    sizes = f"{len(prepared.train):,} rows train the tree and {len(prepared.test):,} test it."
     return [*notes, *about_rows, sizes]
 
 

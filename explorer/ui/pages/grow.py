@@ -4,33 +4,37 @@ import time
 
 import streamlit as st
 
-from explorer.analysis.study import Fit
+from explorer.analysis.prepared import Fit
 from explorer.cart import prune
 from explorer.cart.tree import Node
-from explorer.draw import narration, panels, tree_picture
+from explorer.draw import panels
 from explorer.draw.palette import Palette
-from explorer.draw.tree import Diagram
-from explorer.ui import controls, hand_view, link, regions_view, text, tree_view
-from explorer.ui.lesson import Lesson, current, halves
+from explorer.draw.tree import tree_picture
+from explorer.draw.tree.diagram import Diagram
+from explorer.text import narration
+from explorer.ui.state import link
+from explorer.ui.state.context import Context, current, halves
+from explorer.ui.views import hand_view, regions_view, tree_view
+from explorer.ui.widgets import controls, messages
 
 # The tree is laid out for this many splits at a time, so that its boxes keep their places.
 STAGES = (8, 20, 60)
 SECONDS_PER_STEP = 1.2
 
 
-def grow(lesson: Lesson) -> None:
+def grow(context: Context) -> None:
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
         view = controls.tabs("view", {"steps": "Step by step", "hand": "Build by hand"})
     if view == "steps":
-        order = lesson.memo(growth_order, lesson.fit)
+        order = context.memo(growth_order, context.fit)
         with bar:
-            step = player(lesson, len(order))
-        show_step(lesson, order, step)
+            step = player(context, len(order))
+        show_step(context, order, step)
     else:
         st.session_state["_playing"] = False
         bar.markdown("Click a leaf, choose its question, and split it. Can you beat the algorithm?")
-        hand_view.show(lesson)
+        hand_view.show(context)
 
 
 def growth_order(fit: Fit) -> list[int]:
@@ -38,7 +42,7 @@ def growth_order(fit: Fit) -> list[int]:
     return prune.best_first(fit.tree, fit.tree.n_leaves)
 
 
-def player(lesson: Lesson, n_splits: int) -> int:
+def player(context: Context, n_splits: int) -> int:
     last = min(n_splits, STAGES[-1])
     step = min(link.get("step", link.between(0), 1), last)
     playing = st.session_state["_playing"] = st.session_state.get("_playing") and step < last
@@ -52,7 +56,7 @@ def player(lesson: Lesson, n_splits: int) -> int:
         go(step + 1, play=True)
 
     if playing:
-        lesson.afterwards.append(advance)
+        context.afterwards.append(advance)
     st.button("Back", on_click=go, args=[step - 1], disabled=step == 0, shortcut="B")
     st.button("Next", on_click=go, args=[step + 1], disabled=step == last, shortcut="N")
     st.button(
@@ -69,8 +73,8 @@ def player(lesson: Lesson, n_splits: int) -> int:
     return step
 
 
-def show_step(lesson: Lesson, order: list[int], step: int) -> None:
-    fit = lesson.fit
+def show_step(context: Context, order: list[int], step: int) -> None:
+    fit = context.fit
     node = Node(fit.tree, order[step - 1]) if step else None
     sentence = narration.before_growth(fit.tree.root)
     if node:
@@ -80,21 +84,21 @@ def show_step(lesson: Lesson, order: list[int], step: int) -> None:
     elif step == STAGES[-1]:
         sentence += " The rest follow in the same way."
     with st.container(key="narration"):
-        text.say(sentence, f"Split {step} of {len(order):,}." if step else "Start.")
-    so_far = lesson.memo(cut_after, fit, tuple(order[:step]))
-    picture = lesson.memo(stage_picture, fit, tuple(order[: STAGES[-1]]), step, lesson.palette)
-    plane = regions_view.plane(lesson, fit)
+        messages.say(sentence, f"Split {step} of {len(order):,}." if step else "Start.")
+    so_far = context.memo(cut_after, fit, tuple(order[:step]))
+    picture = context.memo(stage_picture, fit, tuple(order[: STAGES[-1]]), step, context.palette)
+    plane = regions_view.plane(context, fit)
     left, right = halves()
     with left:
         st.html(panels.heading("The tree so far", so_far))
         tree_view.show(
-            lesson, "grow_tree", fit, node, tree_view.TALL, picture=picture, on_pick=None
+            context, "grow_tree", fit, node, tree_view.TALL, picture=picture, on_pick=None
         )
     with right:
         st.html(panels.heading("Its regions"))
         latest = node and so_far.tree.at(node.path)
-        regions_view.show(lesson, "grow_regions", so_far, plane, latest, tree_view.BESIDE_TALL)
-    regions_view.footer(lesson, plane, [fit])
+        regions_view.show(context, "grow_regions", so_far, plane, latest, tree_view.BESIDE_TALL)
+    regions_view.footer(context, plane, [fit])
 
 
 def cut_after(fit: Fit, splits: tuple[int, ...]) -> Fit:

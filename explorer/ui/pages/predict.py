@@ -3,57 +3,52 @@
 import numpy as np
 import streamlit as st
 
+from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
-from explorer.analysis.study import Fit
 from explorer.analysis.what_if import leaf_of, rows_worst_first, smallest_changes
 from explorer.cart.tree import Node
 from explorer.compare.reference import Reference
-from explorer.draw import narration, panels, regions, words
-from explorer.ui import (
-    batch,
-    components,
-    controls,
-    link,
-    regions_view,
-    text,
-    tree_view,
-    value_input,
-)
-from explorer.ui.lesson import WORKING, Lesson, current, halves
+from explorer.draw import panels
+from explorer.draw.regions import regions
+from explorer.text import narration, words
+from explorer.ui.state import link
+from explorer.ui.state.context import WORKING, Context, current, halves
+from explorer.ui.views import new_rows_view, regions_view, tree_view
+from explorer.ui.widgets import components, controls, messages, value_input
 
 MOST_LISTED, MOST_INPUTS = 150, 24
 
 
-def predict(lesson: Lesson) -> None:
-    fit = lesson.fit
-    study = fit.study
-    worst = lesson.memo(listed_rows, fit)
-    position = link.get("row", study.position_of, worst[0])
-    row, typed = study.sample.X[position].copy(), value_input.read("set.", study.features)
+def predict(context: Context) -> None:
+    fit = context.fit
+    prepared = fit.prepared
+    worst = context.memo(listed_rows, fit)
+    position = link.get("row", prepared.position_of, worst[0])
+    row, typed = prepared.sample.X[position].copy(), value_input.read("set.", prepared.features)
     row[list(typed)] = list(typed.values())
     leaf = leaf_of(fit, row)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         row_picker(fit, worst, position, bool(typed))
-        inputs(fit, row, leaf_of(fit, study.sample.X[position]))
+        inputs(fit, row, leaf_of(fit, prepared.sample.X[position]))
     left, right = halves()
     with left:
         st.html(panels.heading(f"The tree says {words.answer(fit.tree, leaf.value)}"))
-        tree_view.show(lesson, "predict_tree", fit, leaf, tree_view.TALL, on_pick=None)
-        text.say(narration.reason(leaf, row))
-        if not study.regression:
+        tree_view.show(context, "predict_tree", fit, leaf, tree_view.TALL, on_pick=None)
+        messages.say(narration.reason(leaf, row))
+        if not prepared.regression:
             st.html(panels.shares(leaf))
     with right:
-        truth = "" if typed else words.answer(fit.tree, study.sample.y[position])
+        truth = "" if typed else words.answer(fit.tree, prepared.sample.y[position])
         st.html(panels.heading((truth and f"The true answer is {truth}") or "A row of your own"))
-        plane = regions_view.plane(lesson, fit, through=row)
-        figure = regions.highlighted(regions_view.figure(lesson, fit, plane), fit, plane, leaf)
+        plane = regions_view.plane(context, fit, through=row)
+        figure = regions.highlighted(regions_view.figure(context, fit, plane), fit, plane, leaf)
         figure = regions.with_row(figure, plane, row, leaf.value)
         components.chart("predict_regions", figure, "This row", "max(360px, 47vh)")
-        regions_view.footer(lesson, plane, [fit], movable=False)
-        text.say(second_opinion(lesson, leaf, row))
+        regions_view.footer(context, plane, [fit], movable=False)
+        messages.say(second_opinion(context, leaf, row))
         changes = [narration.what_if(change, row) for change in smallest_changes(fit, row)[:2]]
-        text.say(" ".join(changes) or "No change to just one feature alters it.", "What if?")
-    batch.show(fit)
+        messages.say(" ".join(changes) or "No change to just one feature alters it.", "What if?")
+    new_rows_view.show(fit)
 
 
 def listed_rows(fit: Fit) -> list[int]:
@@ -63,12 +58,12 @@ def listed_rows(fit: Fit) -> list[int]:
 
 
 def row_picker(fit: Fit, worst: list[int], position: int, edited: bool) -> None:
-    study, numbers = fit.study, fit.study.row_numbers
+    prepared, numbers = fit.prepared, fit.prepared.row_numbers
 
     def title(at: int) -> str:
-        truth, said = (words.answer(fit.tree, y[at]) for y in (study.sample.y, fit.predicted))
+        truth, said = (words.answer(fit.tree, y[at]) for y in (prepared.sample.y, fit.predicted))
         outcome = truth if truth == said else f"{truth}, predicted {said}"
-        return f"Row {study.row_numbers[at]} ({'test' if is_test[at] else 'train'}): {outcome}"
+        return f"Row {prepared.row_numbers[at]} ({'test' if is_test[at] else 'train'}): {outcome}"
 
     def choose(at: int | None) -> None:
         link.forget("set.")
@@ -76,7 +71,7 @@ def row_picker(fit: Fit, worst: list[int], position: int, edited: bool) -> None:
             link.put("row", numbers[at])
 
     listed = list(dict.fromkeys([*worst, position]))
-    is_test = dict(zip(listed, np.isin(listed, study.test).tolist(), strict=True))
+    is_test = dict(zip(listed, np.isin(listed, prepared.test).tolist(), strict=True))
     titles = {at: title(at) for at in listed}
     controls.bound(
         st.selectbox,
@@ -93,7 +88,7 @@ def row_picker(fit: Fit, worst: list[int], position: int, edited: bool) -> None:
 
 def inputs(fit: Fit, row: np.ndarray, picked: Node) -> None:
     """First the features on the picked row's path, which keep their places while the user types."""
-    features, used = fit.study.features, fit.tree.features_used()
+    features, used = fit.prepared.features, fit.tree.features_used()
     ranked = list(dict.fromkeys([*rule_of(picked), *used, *range(len(features))]))
     in_view = 4 if len(features) <= 4 else 3
     for index in sorted(ranked[:in_view]):
@@ -106,8 +101,8 @@ def inputs(fit: Fit, row: np.ndarray, picked: Node) -> None:
                     value_input.show("set.", index, features[index], row[index])
 
 
-def second_opinion(lesson: Lesson, leaf: Node, row: np.ndarray) -> str:
-    reference = lesson.reference
+def second_opinion(context: Context, leaf: Node, row: np.ndarray) -> str:
+    reference = context.reference
     if not isinstance(reference, Reference):
         return reference or WORKING
     try:

@@ -7,15 +7,19 @@ import numpy as np
 import streamlit as st
 
 from explorer.analysis import validation
+from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.analysis.stability import LEAVES_KEPT, RESAMPLES, resampled_trees
-from explorer.analysis.study import Fit, Study
 from explorer.analysis.validation import Curve, cross_validate, pruning_path, unpruned
 from explorer.cart import prune as pruning
 from explorer.cart.learn import Settings, learn
-from explorer.draw import panels, stability, words
-from explorer.draw.curves import curve_figure
-from explorer.ui import choices, components, controls, link, regions_view, text, tree_view
-from explorer.ui.lesson import Lesson, current, halves
+from explorer.draw import panels
+from explorer.draw.charts import stability
+from explorer.draw.charts.curves import curve_figure
+from explorer.text import words
+from explorer.ui.state import choices, link
+from explorer.ui.state.context import Context, current, halves
+from explorer.ui.views import regions_view, tree_view
+from explorer.ui.widgets import components, controls, messages
 
 VIEWS = {
     "depth": "Depth",
@@ -26,37 +30,37 @@ VIEWS = {
 FEWEST_ROWS = 2 * validation.FOLDS
 
 
-def prune(lesson: Lesson) -> None:
+def prune(context: Context) -> None:
     view = controls.tabs("view", VIEWS)
-    if len(lesson.plain_study.train) < FEWEST_ROWS and view in ("depth", "alpha"):
+    if len(context.plain_prepared.train) < FEWEST_ROWS and view in ("depth", "alpha"):
         st.info(f"Cross-validation needs at least {FEWEST_ROWS} training rows.")
         return
     show = {"depth": by_depth, "alpha": by_alpha, "reduced_error": by_validation_rows}
-    show.get(view, by_resampling)(lesson)
+    show.get(view, by_resampling)(context)
 
 
-def by_depth(lesson: Lesson) -> None:
-    fit, whole = lesson.fit, whole_tree(lesson)
+def by_depth(context: Context) -> None:
+    fit, whole = context.fit, whole_tree(context)
     depths = range(1, min(max(whole.tree.depth, 2), validation.DEEPEST) + 1)
-    curve = lesson.stepwise("Cross-validating…", curve_of, whole, "max_depth", tuple(depths))
-    advise(lesson, curve, "max_depth", lambda depth: apply(max_depth=int(depth)))
+    curve = context.stepwise("Cross-validating…", curve_of, whole, "max_depth", tuple(depths))
+    advise(context, curve, "max_depth", lambda depth: apply(max_depth=int(depth)))
     left, right = halves()
     with left:
         st.html(panels.heading("Your tree now", fit))
-        tree_view.show(lesson, "depth_tree", fit, lesson.selected(fit), tree_view.TALL)
-        st.html(panels.legend(fit.study, lesson.palette, points=False))
+        tree_view.show(context, "depth_tree", fit, context.selected(fit), tree_view.TALL)
+        st.html(panels.legend(fit.prepared, context.palette, points=False))
     with right:
         st.html(panels.heading("Deeper is not always better"))
-        show_curve(lesson, curve, "max_depth", tree_view.BESIDE_TALL)
+        show_curve(context, curve, "max_depth", tree_view.BESIDE_TALL)
 
 
-def by_alpha(lesson: Lesson) -> None:
-    whole = whole_tree(lesson)
-    goes_at, alphas, sizes = lesson.slowly("Finding the weakest links…", path_of, whole)
-    curve = lesson.stepwise("Cross-validating…", curve_of, whole, "ccp_alpha", tuple(alphas))
-    advise(lesson, curve, "ccp_alpha", lambda alpha: apply(ccp_alpha=float(alpha)))
-    applied = lesson.settings.ccp_alpha
-    usual = lesson.fit.tree.n_leaves if applied else sizes[curve.simplest_good]
+def by_alpha(context: Context) -> None:
+    whole = whole_tree(context)
+    goes_at, alphas, sizes = context.slowly("Finding the weakest links…", path_of, whole)
+    curve = context.stepwise("Cross-validating…", curve_of, whole, "ccp_alpha", tuple(alphas))
+    advise(context, curve, "ccp_alpha", lambda alpha: apply(ccp_alpha=float(alpha)))
+    applied = context.settings.ccp_alpha
+    usual = context.fit.tree.n_leaves if applied else sizes[curve.simplest_good]
     leaves = link.get("leaves", link.between(1), usual)
     step = int(np.abs(sizes - min(leaves, sizes[-1])).argmin())
     left, right = halves()
@@ -67,29 +71,29 @@ def by_alpha(lesson: Lesson) -> None:
                 st.select_slider, "leaves", label, int(sizes[step]), options=sizes.tolist()
             )
         kept = pruning.stronger_than(goes_at, alphas[step])
-        pruned = lesson.memo(cut, whole, kept.tobytes())
-        show_cut_tree(lesson, whole, pruned, kept)
+        pruned = context.memo(cut, whole, kept.tobytes())
+        show_cut_tree(context, whole, pruned, kept)
     with right:
-        show_curve(lesson, curve, "ccp_alpha", "max(235px, 30vh)", step)
-        plane = regions_view.plane(lesson, whole)
-        regions_view.show(lesson, "prune_regions", pruned, plane, lesson.selected(pruned))
-    regions_view.footer(lesson, plane, [pruned])
+        show_curve(context, curve, "ccp_alpha", "max(235px, 30vh)", step)
+        plane = regions_view.plane(context, whole)
+        regions_view.show(context, "prune_regions", pruned, plane, context.selected(pruned))
+    regions_view.footer(context, plane, [pruned])
 
 
-def by_validation_rows(lesson: Lesson) -> None:
-    study = lesson.plain_study.with_validation
-    whole = lesson.slowly(
-        "Growing the tree…", grown_without_pruning, study, unpruned(lesson.settings)
+def by_validation_rows(context: Context) -> None:
+    prepared = context.plain_prepared.with_validation
+    whole = context.slowly(
+        "Growing the tree…", grown_without_pruning, prepared, unpruned(context.settings)
     )
-    kept = lesson.memo(Fit.kept_by_validation, whole)
-    pruned = lesson.memo(cut, whole, kept.tobytes())
+    kept = context.memo(Fit.kept_by_validation, whole)
+    pruned = context.memo(cut, whole, kept.tobytes())
     before, after = (
-        words.score(study.score(fit.predicted, study.validation), study.regression)
+        words.score(prepared.score(fit.predicted, prepared.validation), prepared.regression)
         for fit in (whole, pruned)
     )
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        text.say(
-            f"We set aside {len(study.validation):,} of the training rows and grow a tree on the "
+        messages.say(
+            f"We set aside {len(prepared.validation):,} training rows and grow a tree on the "
             "rest, with no depth limit. From the leaves up, we cut each split that does not help "
             f"on the rows set aside. That keeps {pruned.tree.n_leaves:,} of "
             f"{whole.tree.n_leaves:,} leaves, and the score on those rows goes from {before} to "
@@ -98,17 +102,17 @@ def by_validation_rows(lesson: Lesson) -> None:
         st.button("Use this tree", on_click=apply, kwargs={"reduced_error": True}, type="primary")
     left, right = halves()
     with left:
-        show_cut_tree(lesson, whole, pruned, kept)
+        show_cut_tree(context, whole, pruned, kept)
     with right:
         st.html(panels.heading("Its regions"))
-        plane, node = regions_view.plane(lesson, whole), lesson.selected(pruned)
-        regions_view.show(lesson, "prune_regions", pruned, plane, node, tree_view.BESIDE_TALL)
-    regions_view.footer(lesson, plane, [pruned])
+        plane, node = regions_view.plane(context, whole), context.selected(pruned)
+        regions_view.show(context, "prune_regions", pruned, plane, node, tree_view.BESIDE_TALL)
+    regions_view.footer(context, plane, [pruned])
 
 
-def by_resampling(lesson: Lesson) -> None:
-    fit = lesson.fit
-    trees = lesson.stepwise("Refitting on resamples…", resampled_trees, fit.study, fit.settings)
+def by_resampling(context: Context) -> None:
+    fit = context.fit
+    trees = context.stepwise("Refitting on resamples…", resampled_trees, fit.prepared, fit.settings)
     st.markdown(
         f"We drew the training rows again, with replacement, {RESAMPLES} times, and grew a tree on "
         "each draw. Where the lines pile up the trees agree. Where they scatter, the boundary is "
@@ -116,45 +120,45 @@ def by_resampling(lesson: Lesson) -> None:
         + f" Only each tree's first {LEAVES_KEPT} leaves are drawn."
         * (fit.tree.n_leaves > LEAVES_KEPT)
     )
-    plane, height = regions_view.plane(lesson, fit), tree_view.BESIDE_TALL
+    plane, height = regions_view.plane(context, fit), tree_view.BESIDE_TALL
     left, right = halves()
     with left:
         st.html(panels.heading("The first question"))
         figure = stability.roots_figure(trees)
         components.chart("roots", figure, "Root splits", "170px")
-        tree_view.show(lesson, "stability_tree", fit, lesson.selected(fit))
+        tree_view.show(context, "stability_tree", fit, context.selected(fit))
     with right:
         st.html(panels.heading("The boundary"))
-        figure = stability.boundaries_figure(trees, fit, plane, lesson.palette)
+        figure = stability.boundaries_figure(trees, fit, plane, context.palette)
         components.chart("boundaries", figure, "Boundaries", height)
-    regions_view.footer(lesson, plane, [fit], keys=False)
+    regions_view.footer(context, plane, [fit], keys=False)
 
 
-def whole_tree(lesson: Lesson) -> Fit:
-    return lesson.fit_with(lesson.plain_study, unpruned(lesson.settings))
+def whole_tree(context: Context) -> Fit:
+    return context.fit_with(context.plain_prepared, unpruned(context.settings))
 
 
 def curve_of(whole: Fit, name: Any, values: tuple, progress: validation.Progress) -> Curve:
-    return cross_validate(whole.study.training, whole.settings, name, np.array(values), progress)
+    return cross_validate(whole.prepared.training, whole.settings, name, np.array(values), progress)
 
 
 def path_of(whole: Fit) -> validation.PruningPath:
     return pruning_path(whole.tree)
 
 
-def grown_without_pruning(study: Study, settings: Settings) -> Fit:
-    return Fit(study, settings, learn(study.training, settings))
+def grown_without_pruning(prepared: PreparedTable, settings: Settings) -> Fit:
+    return Fit(prepared, settings, learn(prepared.training, settings))
 
 
 def cut(whole: Fit, kept: bytes) -> Fit:
     return whole.cut(np.frombuffer(kept, bool))
 
 
-def advise(lesson: Lesson, curve: Curve, name: str, use: Callable[[Any], None]) -> None:
+def advise(context: Context, curve: Curve, name: str, use: Callable[[Any], None]) -> None:
     best, simplest = curve.settings[[curve.best, curve.simplest_good]]
-    score = words.score(curve.validation[:, curve.best].mean(), lesson.study.regression)
+    score = words.score(curve.validation[:, curve.best].mean(), context.prepared.regression)
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.say(
+        messages.say(
             f"Cross-validation scores best, {score}, at {name} = {best:g}. The simplest tree "
             f"within one standard error of that has {name} = {simplest:g}."
         )
@@ -175,17 +179,19 @@ def apply(
     st.toast("Applied. Every page now uses this tree.")
 
 
-def show_curve(lesson: Lesson, curve: Curve, name: str, height: str, at: int | None = None) -> None:
-    if name == "max_depth" and lesson.settings.max_depth in curve.settings:
-        at = list(curve.settings).index(lesson.settings.max_depth)
-    figure = curve_figure(curve, name, lesson.study.regression, at)
+def show_curve(
+    context: Context, curve: Curve, name: str, height: str, at: int | None = None
+) -> None:
+    if name == "max_depth" and context.settings.max_depth in curve.settings:
+        at = list(curve.settings).index(context.settings.max_depth)
+    figure = curve_figure(curve, name, context.prepared.regression, at)
     components.chart("curve", figure, f"Score against {name}", height)
     st.caption("Five folds of the training rows, ± one standard deviation. Test rows play no part.")
 
 
-def show_cut_tree(lesson: Lesson, whole: Fit, pruned: Fit, kept: np.ndarray) -> None:
+def show_cut_tree(context: Context, whole: Fit, pruned: Fit, kept: np.ndarray) -> None:
     st.html(panels.heading("Pruned", pruned))
-    tree_view.show(lesson, "prune_tree", whole, lesson.selected(whole), tree_view.TALL, kept=kept)
+    tree_view.show(context, "prune_tree", whole, context.selected(whole), tree_view.TALL, kept=kept)
 
 
 prune(current())

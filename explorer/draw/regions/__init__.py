@@ -1,0 +1,1 @@
+"""A tree's decision regions on a slice of feature space."""

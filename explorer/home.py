@@ -1,8 +1,0 @@
-"""The folder that holds `app.py`, `datasets/` and `.streamlit/`."""
-
-from pathlib import Path
-
-_PACKAGE = Path(__file__).parent
-_BUNDLE = _PACKAGE / "bundle"  # a wheel carries the three inside the package
-
-HOME = _BUNDLE if _BUNDLE.is_dir() else _PACKAGE.parent

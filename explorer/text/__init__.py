@@ -1,0 +1,1 @@
+"""Numbers into sentences and labels, and the escaping of users' text."""

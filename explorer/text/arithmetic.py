@@ -1,0 +1,63 @@
+"""A split's gain worked out with its real counts, as LaTeX. It holds no text of the user's."""
+
+import re
+
+from explorer.analysis.rivals import gain_ratio, split_information
+from explorer.cart.tree import Node
+from explorer.text import words
+
+MOST_TERMS = 4
+
+
+def arithmetic(node: Node, criterion: str) -> str:
+    children = node.children
+    names = ["left", "right"] if len(children) == 2 else [f"branch {i + 1}" for i in range(9)]
+    steps = [("parent", _impurity(node, criterion))]
+    steps += [
+        (name, _impurity(child, criterion))
+        for name, child in zip(names, children[:MOST_TERMS], strict=False)
+    ]
+    weighted = [rf"{_share(c.n_samples, node)} \cdot {_number(c.impurity)}" for c in children]
+    after = sum(child.n_samples * child.impurity for child in children) / node.n_samples
+    steps.append(("children", rf"{_joined(weighted, '+')} \approx {_number(after)}"))
+    difference = f"{_number(node.impurity)} - {_number(after)}"
+    steps.append(("gain", rf"{difference} \approx \mathbf{{{_number(node.gain)}}}"))
+    if criterion == "gain_ratio":
+        ratio = rf"{_number(node.gain)} \div {_number(split_information(node))}"
+        steps.append(("gain ratio", rf"{ratio} \approx \mathbf{{{_number(gain_ratio(node))}}}"))
+    lines = r" \\[2pt] ".join(rf"\text{{{name}}} &= {working}" for name, working in steps)
+    return rf"\begin{{aligned}} {lines} \end{{aligned}}"
+
+
+def gain_text(gain: float) -> str:
+    """Three decimals, as textbooks print it, unless that would hide the number."""
+    return f"{gain:.3f}" if 0.01 <= gain < 100 else words.number(gain * (gain > 1e-300), 3)
+
+
+def _impurity(node: Node, criterion: str) -> str:
+    if criterion == "squared_error":
+        mean = _number(node.value)
+        working = rf"\tfrac{{1}}{{{node.n_samples}}} \textstyle\sum (y - {mean})^2"
+        working = working.replace("- -", "+ ")
+    else:
+        shares = [_share(int(count), node) for count in node.stats if count]
+        if criterion == "gini":
+            working = "1 - " + _joined([rf"\left({share}\right)^2" for share in shares], "-")
+        else:
+            working = "-" + _joined([rf"{share} \log_2 {share}" for share in shares], "-")
+    return f"{working} = {_number(node.impurity)}"
+
+
+def _share(count: int, node: Node) -> str:
+    return rf"\tfrac{{{count}}}{{{node.n_samples}}}"
+
+
+def _joined(terms: list[str], sign: str) -> str:
+    if len(terms) > MOST_TERMS:
+        terms = [*terms[:2], r"\cdots", terms[-1]]
+    return f" {sign} ".join(terms)
+
+
+def _number(value: float) -> str:
+    text = "-" * (value < 0) + gain_text(abs(value))
+    return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)

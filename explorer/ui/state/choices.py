@@ -1,0 +1,91 @@
+"""The sidebar's choices, read from the link. The defaults here are part of the link format."""
+
+from dataclasses import dataclass
+
+from explorer.cart import learn
+from explorer.cart.learn import Settings
+from explorer.data.kinds import column_kind
+from explorer.ui.state import link
+from explorer.ui.state.tables import Table
+
+TEST_SHARES, SEEDS = (0.0, 0.9), (0, 2**32 - 1)
+LARGEST = 10**9
+_TEXTBOOK = Settings(3, criterion="entropy", categorical_splits="multiway")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What is to be learned, from what."""
+
+    target: str
+    regression: bool
+    features: tuple[str, ...]
+    test_share: float
+    seed: int
+
+
+def problem(table: Table) -> Problem:
+    columns = table.frame.columns
+    target = link.get("target", link.one_of(columns), table.target)
+    tasks = ["classification", *["regression"] * (column_kind(table.frame[target]) == "number")]
+    task = link.get("task", link.one_of(tasks), "") or table.likely_task(target)
+
+    def names(texts: tuple[str, ...]) -> set[str]:
+        return set(map(link.one_of(columns), filter(None, texts)))
+
+    usual = usual_features(table, target) - link.get_all("without", names, set[str]())
+    chosen = link.get_all("features", names, usual) - {target}
+    return Problem(
+        target,
+        task == "regression",
+        tuple(name for name in columns if name in chosen),
+        link.get("test", link.between(*TEST_SHARES), 0.25),
+        link.get("seed", link.between(*SEEDS), 0),
+    )
+
+
+def usual_features(table: Table, target: str) -> set[str]:
+    return set(table.frame.columns) - table.excluded.keys() - {target}
+
+
+def put_features(usual: set[str], chosen: list[str]) -> None:
+    """Name the features, or those left out if that makes a shorter link."""
+    left_out = sorted(usual - set(chosen))
+    by_omission = usual.issuperset(chosen) and len(left_out) < len(chosen)
+    link.put("without", left_out if by_omission and left_out else None)
+    link.put("features", None if by_omission else chosen or [""])
+    link.put("node", None)
+
+
+def settings(dataset: str, regression: bool) -> Settings:
+    usual = _TEXTBOOK if dataset == link.TEXTBOOK_DATASET else Settings(3)
+    criteria = learn.NUMBER_CRITERIA if regression else learn.CLASS_CRITERIA
+    kinds = link.one_of(learn.CATEGORICAL_SPLITS)
+    return Settings(
+        max_depth=link.get("max_depth", _depth, usual.max_depth),
+        min_samples_split=_rows_or_share("min_samples_split", 2),
+        criterion=link.get(
+            "criterion", link.one_of(criteria), criteria[0] if regression else usual.criterion
+        ),
+        min_samples_leaf=_rows_or_share("min_samples_leaf", 1),
+        max_leaf_nodes=link.get("max_leaf_nodes", link.between(2, LARGEST), None),
+        min_impurity_decrease=link.get("min_impurity_decrease", link.between(0.0), 0.0),
+        ccp_alpha=link.get("ccp_alpha", link.between(0.0), 0.0),
+        categorical_splits=link.get("categorical_splits", kinds, usual.categorical_splits),
+        missing=link.get("missing", link.one_of(learn.MISSING_RULES), "learn"),
+    )
+
+
+def put_depth(depth: int | None) -> None:
+    link.put("max_depth", "none" if depth is None else depth)
+
+
+def _depth(text: str) -> int | None:
+    return None if text.lower() == "none" else link.between(1, LARGEST)(text)
+
+
+def _rows_or_share(name: str, fewest: float) -> float:
+    def parse(text: str) -> float:
+        return float(text) if 0 < float(text) < 1 else link.between(fewest, LARGEST)(text)
+
+    return link.get(name, parse, fewest)

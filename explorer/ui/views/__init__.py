@@ -1,0 +1,1 @@
+"""The larger parts that pages are made of."""

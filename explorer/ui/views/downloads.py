@@ -1,0 +1,38 @@
+"""Files to take away. Each is made only when its button is clicked."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from explorer.analysis.prepared import Fit
+from explorer.draw.palette import Palette
+from explorer.draw.tree.diagram import to_dot, to_image
+from explorer.export import code
+from explorer.export.sklearn_script import sklearn_script
+from explorer.ui.widgets import messages
+
+
+def button(label: str, file_name: str, make: Callable[[], str | bytes]) -> None:
+    def made() -> str | bytes:
+        try:
+            return make()
+        except Exception as error:
+            messages.log_unexpected(error)
+            raise RuntimeError("The file could not be made.") from None
+
+    st.download_button(label, made, file_name, key=f"download_{file_name}", on_click="ignore")
+
+
+def of_tree(fit: Fit, palette: Palette, is_ours: bool) -> None:
+    tree, stem = fit.tree, "tree" if is_ours else "sklearn_tree"
+    with st.container(horizontal=True, gap="xsmall"):
+        button("SVG", f"{stem}.svg", partial(to_image, tree, "svg", palette))
+        button("PNG", f"{stem}.png", partial(to_image, tree, "png", palette))
+        button("DOT", f"{stem}.dot", partial(to_dot, tree, palette))
+        button("Rules", f"{stem}_rules.txt", partial(code.rules_text, tree, fit.prepared.target))
+        if is_ours:
+            button("Python function", "tree.py", partial(code.python_function, tree))
+        else:
+            script = partial(sklearn_script, fit.prepared, fit.settings)
+            button("Script with the training rows", "sklearn_tree.py", script)

@@ -1,0 +1,1 @@
+"""Small controls and messages that know no page."""

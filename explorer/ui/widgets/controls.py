@@ -1,0 +1,86 @@
+"""Widgets that show a value of the link and write their changes back to it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from explorer.text.escape import shorten
+from explorer.ui.state import link
+
+
+def bound(
+    widget: Callable[..., Any],
+    key: str,
+    label: str,
+    current: Any,
+    write: Callable[[Any], object] | None = None,
+    **options: Any,
+) -> None:
+    """Show `current`. A change goes to `write`, or into the link under the widget's key.
+
+    Streamlit keeps `write` for the whole session, so it must not hold a table.
+    """
+    store = write or partial(link.put, key)
+    if "options" in options and key not in ("dataset", "criterion"):
+        # Other options make another widget, or a late answer to the old ones would count.
+        key += f"~{hash(tuple(options['options']))}"
+    if key not in st.session_state or st.session_state[key] != current:
+        st.session_state[key] = current
+    widget(label, key=key, on_change=lambda: store(st.session_state[key]), **options)
+
+
+def choice(
+    widget: Callable[..., Any],
+    name: str,
+    label: str,
+    titles: Mapping[str, str],
+    default: str | None = None,
+    **options: Any,
+) -> str:
+    """One of the keys of `titles`. The default is the first."""
+    current = link.get(name, link.one_of(titles), default or next(iter(titles)))
+    bound(widget, name, label, current, **listing(titles), **options)
+    return current
+
+
+def switch(name: str, label: str, **options: Any) -> bool:
+    current = link.get(name, link.flag, False)
+    bound(st.toggle, name, label, current, lambda on: link.put(name, on or None), **options)
+    return current
+
+
+def number(
+    widget: Callable[..., Any], name: str, label: str, span: tuple, default: Any, **options: Any
+) -> Any:
+    current = link.get(name, link.between(*span), default)
+    bound(widget, name, label, current, min_value=span[0], max_value=span[1], **options)
+    return current
+
+
+def tabs(name: str, titles: Mapping[str, str]) -> str:
+    """A page's own tabs. Only the chosen one is computed."""
+    options = {"required": True, "label_visibility": "collapsed"}
+    return choice(st.segmented_control, name, name, titles, None, **options)
+
+
+def listing(titles: Mapping[Any, str]) -> dict[str, Any]:
+    """A widget's options. Streamlit also asks for the title of a value that is no longer one."""
+    return {"options": list(titles), "format_func": lambda value: titles.get(value, str(value))}
+
+
+def titled(names: Iterable[str]) -> dict[str, str]:
+    """Short titles for a list to choose from. Streamlit tells options apart by their titles."""
+    titles = {name: shorten(name, 60) for name in names}
+    uses = Counter(titles.values())
+    return {
+        name: f"{title} ({position})" if uses[title] > 1 else title
+        for position, (name, title) in enumerate(titles.items(), 1)
+    }
+
+
+def on_demand(key: str, titles: Mapping[str, str]) -> str | None:
+    """Extras below a page, at most one at a time. None is computed until it is chosen."""
+    return st.pills("Show more", key=key, label_visibility="collapsed", **listing(titles))
