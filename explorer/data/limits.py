@@ -1,8 +1,35 @@
 """How large a table may be. A small host lowers the numbers in `Limits`."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
+
+import psutil
+
+MEGABYTE = 2**20
+
+_BUDGET_VARIABLE = "TREE_EXPLORER_MEMORY_MB"
+_LEAST_BUDGET_MB = 500
+# Where cgroup v2 and v1 state a container's limit. With no limit they hold "max" or a huge number.
+_CONTAINER_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
+
+
+def memory_budget() -> int:
+    """The bytes that the app may use: as set, else the container's limit, else the machine's."""
+    if setting := os.environ.get(_BUDGET_VARIABLE, "").strip():
+        if not setting.isdecimal() or int(setting) < _LEAST_BUDGET_MB:
+            raise ValueError(
+                f"{_BUDGET_VARIABLE} must be a whole number of megabytes, at least "
+                f'{_LEAST_BUDGET_MB}, such as 1000. It is "{setting}".'
+            )
+        return int(setting) * MEGABYTE
+    stated = [path.read_text().strip() for path in _CONTAINER_LIMITS if os.access(path, os.R_OK)]
+    return min([psutil.virtual_memory().total, *map(int, filter(str.isdecimal, stated))])
 
 
 @dataclass(frozen=True)
@@ -16,7 +43,6 @@ class Limits:
 
 LIMITS = Limits()
 
-MEGABYTE = 2**20
 # Workbooks and Parquet files are compressed: this many times `megabytes` may come out of one.
 UNPACKED_FACTOR = 2
 

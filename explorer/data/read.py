@@ -12,18 +12,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.data import limits
-from explorer.data.arff import is_arff, read_arff
 from explorer.data.cells import Cells, filled_columns, spread_sample, trimmed
-from explorer.data.columns import ColumnReader
-from explorer.data.delimited import read_delimited
+from explorer.data.errors import AmbiguousDates, StrayWords
+from explorer.data.formats.arff import is_arff, read_arff
+from explorer.data.formats.delimited import read_delimited
+from explorer.data.formats.parquet import read_parquet
+from explorer.data.formats.text import to_utf8
+from explorer.data.formats.workbook import is_workbook, list_sheets, read_workbook
+from explorer.data.infer.columns import ColumnReader
+from explorer.data.infer.numbers import decimal_mark
+from explorer.data.infer.rows import only_records, without_totals
 from explorer.data.kinds import column_kind
-from explorer.data.numbers import decimal_mark
 from explorer.data.options import ReadOptions
-from explorer.data.parquet import read_parquet
-from explorer.data.questions import AmbiguousDates, StrayWords
-from explorer.data.rows import only_records, without_totals
-from explorer.data.text import to_utf8
-from explorer.data.workbook import is_workbook, list_sheets, read_workbook
 from explorer.text.phrases import counted, listed, quoted
 
 __all__ = [

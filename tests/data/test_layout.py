@@ -5,7 +5,7 @@ import io
 import pandas as pd
 import pytest
 
-from explorer.data import regular
+from explorer.data.formats import arrow_csv
 from explorer.data.read import read_table
 
 CLEAN = {"x": [1.5, 2.5, 4], "n": [10, 20, 30], "y": ["a", "b", "a"]}
@@ -109,9 +109,9 @@ def test_quoted_cells(read):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("size", [11, 16, 23, 40])
 def test_a_large_file_is_cut_only_between_rows(monkeypatch, line_end, size):
-    monkeypatch.setattr(regular, "_PIECE_BYTES", size)
+    monkeypatch.setattr(arrow_csv, "_PIECE_BYTES", size)
     text = line_end.join(['"a\n""b,\n",1', "c,2"] * 20).encode()
-    first, second = regular.read_regular(text, 0, ",", 2)
+    first, second = arrow_csv.read_with_arrow(text, 0, ",", 2)
     assert first.to_pylist() == ['a\n"b,\n', "c"] * 20
     assert second.to_pylist() == ["1", "2"] * 20
 

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.data.cells import Cells, is_blank
-from explorer.data.distinct import Distinct
-from explorer.data.numbers import parse_numbers
+from explorer.data.infer.distinct import Distinct
+from explorer.data.infer.numbers import parse_numbers
 from explorer.text.phrases import counted, quoted
 
 RULE = r"\+?-{3,}\+[-+]*$"  # as database shells draw between rows

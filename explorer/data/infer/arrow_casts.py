@@ -12,7 +12,7 @@ _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 _DATE = pa.timestamp("us")
 
 
-def bare_numbers(
+def cast_numbers(
     cells: pa.ChunkedArray, mark: str, missing_words: Sequence[str]
 ) -> tuple[np.ndarray, list[str]] | None:
     """The numbers and the missing words among them, or None if the column needs a closer look."""
@@ -34,7 +34,7 @@ def bare_numbers(
     return unpadded or _gapped_floats(pc.ascii_trim_whitespace(cells), mark, gap_words)
 
 
-def bare_dates(cells: pa.ChunkedArray) -> np.ndarray | None:
+def cast_dates(cells: pa.ChunkedArray) -> np.ndarray | None:
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
         return cells.cast(_DATE, safe=False).to_numpy()
     if not pa.types.is_string(cells.type):

@@ -2,8 +2,8 @@
 
 import re
 
-from explorer.data.header import HEAD_ROWS, usual_width
-from explorer.data.records import SPACES
+from explorer.data.formats.records import SPACES
+from explorer.data.infer.header import HEAD_ROWS, usual_width
 
 # Likeliest first where several fit: commas also occur inside numbers and sentences.
 _MARKS = "\t;|,"

@@ -13,11 +13,11 @@ from zipfile import BadZipFile, ZipFile
 import pyarrow as pa
 
 from explorer.data.cells import Cells, columns_from_rows, trimmed
-from explorer.data.header import HEAD_ROWS, find_layout, is_empty
+from explorer.data.formats.workbook_size import check_workbook_size
+from explorer.data.infer.header import HEAD_ROWS, find_layout, is_empty
+from explorer.data.infer.numbers import decimal_mark
 from explorer.data.limits import check_shape
-from explorer.data.numbers import decimal_mark
 from explorer.data.options import ReadOptions
-from explorer.data.workbook_size import check_workbook_size
 from explorer.text.phrases import listed, quoted
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

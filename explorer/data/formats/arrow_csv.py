@@ -18,7 +18,7 @@ class _Irregular(Exception):
     """Arrow would not see a quote after a space, and would let an open one swallow the rest."""
 
 
-def read_regular(
+def read_with_arrow(
     text: bytes, offset: int, separator: str, width: int
 ) -> list[pa.ChunkedArray] | None:
     """The columns from `offset` on, or None if the text must be read line by line."""

@@ -10,14 +10,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.data import missing
-from explorer.data.bare import bare_dates, bare_numbers
 from explorer.data.cells import spread_sample
-from explorer.data.dates import DATE_PATTERN, parse_dates
-from explorer.data.distinct import Distinct
-from explorer.data.numbers import parse_numbers
+from explorer.data.errors import AmbiguousDates, StrayWords
+from explorer.data.infer import missing
+from explorer.data.infer.arrow_casts import cast_dates, cast_numbers
+from explorer.data.infer.dates import DATE_PATTERN, parse_dates
+from explorer.data.infer.distinct import Distinct
+from explorer.data.infer.numbers import parse_numbers
 from explorer.data.options import ReadOptions
-from explorer.data.questions import AmbiguousDates, StrayWords
 from explorer.text.phrases import counted, listed, quoted
 
 _SAMPLE = 500  # values tried before the whole column is
@@ -83,14 +83,14 @@ class ColumnReader:
 
     def _column(self, name: str, cells: pa.ChunkedArray, kind: str | None) -> Column:
         if kind in (None, "number") and (
-            bare := bare_numbers(cells, self._mark, self._given_words)
+            bare := cast_numbers(cells, self._mark, self._given_words)
         ):
             numbers, words = bare
             if not np.isnan(numbers).all():
                 self._words_among_numbers.update(words)
                 return _narrowed(numbers, cells)
         bare_allowed = kind in (None, "date") and not self._given_words
-        if bare_allowed and (dates := bare_dates(cells)) is not None:
+        if bare_allowed and (dates := cast_dates(cells)) is not None:
             self._remark(name, "read as dates")
             return dates
 

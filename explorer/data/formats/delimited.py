@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from explorer.data.cells import Cells, columns_from_rows
-from explorer.data.header import HEAD_ROWS, find_layout, is_empty
+from explorer.data.formats.arrow_csv import read_with_arrow
+from explorer.data.formats.records import SPACES, Records
+from explorer.data.formats.separator import SEPARATOR_NAMES, find_separator
+from explorer.data.infer.header import HEAD_ROWS, find_layout, is_empty
+from explorer.data.infer.rows import REMARK, RULE
 from explorer.data.limits import check_rows
 from explorer.data.options import ReadOptions
-from explorer.data.records import SPACES, Records
-from explorer.data.regular import read_regular
-from explorer.data.rows import REMARK, RULE
-from explorer.data.separator import SEPARATOR_NAMES, find_separator
 from explorer.text.phrases import counted, quoted
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
@@ -47,7 +47,7 @@ def read_delimited(text: bytes, options: ReadOptions, least_columns: int) -> Cel
 
     notes = [f"Columns are separated by {SEPARATOR_NAMES.get(separator, quoted(separator))}."]
     notes += layout.notes
-    columns = None if separator == SPACES else read_regular(text, offset, separator, width)
+    columns = None if separator == SPACES else read_with_arrow(text, offset, separator, width)
     if columns is None:
         if b'"' not in text:  # so each line is a row
             check_rows(_FILLED_LINE.finditer(text, offset), width)

@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.data import missing
 from explorer.data.cells import PADDING
-from explorer.data.dates import DATE_PATTERN
+from explorer.data.infer import missing
+from explorer.data.infer.dates import DATE_PATTERN
+from explorer.data.infer.numbers import parse_numbers
 from explorer.data.limits import check_shape
-from explorer.data.numbers import parse_numbers
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import counted, quoted
 
