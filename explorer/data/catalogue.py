@@ -128,6 +128,13 @@ CATALOGUE: dict[str, Example] = {
         "classification",
         _digits,
     ),
+    "attrition": Example(
+        "Staff attrition",
+        "Only one employee in six quits, so a tree can score well and still miss most of them.",
+        "employee",
+        "classification",
+        _csv("attrition"),
+    ),
     "cars": Example(
         "Cars",
         "A regression tree predicts miles per gallon as the mean of each leaf.",

@@ -16,7 +16,8 @@ PINNED = {
     "wine": ((178, 14), "cultivar", 1085017105),
     "breast_cancer": ((569, 31), "diagnosis", 2832612178),
     "digits": ((1797, 65), "digit", 2886259861),
-    "cars": ((406, 9), "mpg", 1210231981),
+    "attrition": ((1470, 12), "employee", 12570318),
+    "cars": ((406, 9), "mpg", 2676061780),
     "diabetes": ((442, 11), "progression", 472855289),
     "moons": ((300, 3), "moon", 2888746914),
     "xor": ((300, 3), "signs", 1043777221),
@@ -35,6 +36,11 @@ def test_names_and_rows_stay_the_same():
         key: (table.shape, CATALOGUE[key].target, zlib.crc32(as_csv(table)))
         for key, table in tables.items()
     } == PINNED
+
+
+def test_cars_has_the_years_of_auto_mpg():
+    known = CATALOGUE["cars"].load().groupby("year")["mpg"].count()
+    assert known.loc[1980:].tolist() == [29, 29, 31]
 
 
 def test_a_seed_keeps_its_test_rows():
