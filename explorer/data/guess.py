@@ -1,28 +1,26 @@
-"""First guesses about a table: its target, its task and the columns to leave out."""
+"""First guesses about a table: its target and its task."""
 
-import re
+import math
 
 import numpy as np
 import pandas as pd
 
 from explorer.data.dataset import Task
+from explorer.data.exclusions import name_words, names_rows, numbered_targets, unusable
 from explorer.data.kinds import column_kind
 from explorer.data.limits import LIMITS
 
 # Names that people give to what they predict, the surest first.
-_TARGET_WORDS = (
-    {"target", "label", "outcome"},
-    {"survived", "churn", "exited", "attrition", "diagnosis", "species", "play", "fraud"},
-    {"class", "y"},
-    {"price", "salary", "mpg", "quality", "yield", "sales", "charges"},
-)
-_TRAIT_WORDS = {"sex", "gender"}  # two classes in an outer column, yet seldom the target
-_ID_WORDS = {"id", "uuid", "key", "index", "idx", "rownames", "unnamed"}
+_ROLES = {"target", "label", "outcome"}
+_EVENTS = {"survived", "churn", "exited", "attrition", "diagnosis", "species", "play", "fraud"}
+_AMBIGUOUS = {"class", "y"}  # also a ticket's class, or a coordinate
+_AMOUNTS = {"price", "salary", "mpg", "quality", "yield", "sales", "charges"}
+_TRAITS = {"sex", "gender"}  # two classes in an outer column, yet seldom the target
 _YES_AND_NO = ({"yes", "no"}, {"y", "n"}, {"true", "false"}, {"0", "1"})
 
 _FEW_CLASSES = 12
-_FEW_ROWS = 10  # below this, every value being different says nothing
-_SAMPLE_ROWS = 20_000
+_SAMPLE_ROWS, _MOST_COMPARED = 20_000, 30
+_CHANCE, _BEYOND_DOUBT = 3, 6  # standard deviations
 
 
 def guess_task(column: pd.Series) -> Task:
@@ -38,44 +36,24 @@ def guess_task(column: pd.Series) -> Task:
     return "classification" if whole and (repeated or len(distinct) <= 2) else "regression"
 
 
-def guess_target(table: pd.DataFrame) -> str:
-    """A column named like a target, else the likelier of the first and the last."""
-    sample = _sample(table)
-    unusable = _unusable(table)
-    names = [name for name in table if name not in unusable and _can_be_target(sample[name])]
+def guess_target(table: pd.DataFrame, declared: str | None = None) -> str:
+    """The target that the file declares, else a column named like one, else by the layout."""
+    if declared in table:
+        return str(declared)
+    sample = table.sample(_SAMPLE_ROWS, random_state=0) if len(table) > _SAMPLE_ROWS else table
+    left_out = unusable(table)
+    names = [name for name in table if name not in left_out and _can_be_target(sample[name])]
     if not names:
         return table.columns[-1]
-    first, last = names[0], names[-1]
-    if outputs := [name for name in _numbered_targets(table) if name in names]:
+    if outputs := [name for name in numbered_targets(table) if name in names]:
         return outputs[0]
     if named := _named_target(names):
         # "MonthlyCharges ... Churn": a closing yes/no column outranks a mere amount.
         amount = guess_task(sample[named]) == "regression"
-        return last if amount and _is_yes_no(sample[last]) else named
-    if table.columns[-1] in unusable and table.columns[0] == first and _is_name(table.iloc[:, -1]):
-        return first  # a table that ends with the rows' names is laid out target first
-    return max(last, first, key=lambda name: _likeness_to_classes(sample[name], name == last))
-
-
-def exclusions(table: pd.DataFrame) -> dict[str, str]:
-    """The columns that start out unused, each with its reason."""
-    return _unusable(table) | dict.fromkeys(_numbered_targets(table), "one of several targets")
-
-
-def _numbered_targets(table: pd.DataFrame) -> list[str]:
-    """Y1 and Y2 in a table of X1 to X8, but not in one of x1, y1, x2, y2."""
-    inputs = [name for name in table if re.fullmatch(r"[xX]\d+", name)]
-    outputs = [name for name in table if re.fullmatch(r"[yY]\d+", name)]
-    return outputs if len(inputs) > len(outputs) > 1 else []
-
-
-def _sample(table: pd.DataFrame) -> pd.DataFrame:
-    return table.sample(_SAMPLE_ROWS, random_state=0) if len(table) > _SAMPLE_ROWS else table
-
-
-def _words(name: object) -> list[str]:
-    """The words of a name in any style: "customerID" gives customer and id."""
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", str(name))]
+        return names[-1] if amount and _is_yes_no(sample[names[-1]]) else named
+    if table.columns[0] == names[0] and names_rows(table.iloc[:, -1]):
+        return names[0]  # a table that ends with the rows' names is laid out target first
+    return _first_response(sample[names]) or _outer_target(sample[names])
 
 
 def _can_be_target(column: pd.Series) -> bool:
@@ -84,25 +62,55 @@ def _can_be_target(column: pd.Series) -> bool:
 
 
 def _named_target(names: list[str]) -> str | None:
-    for words in _TARGET_WORDS:
+    for words in (_ROLES, _EVENTS, _AMBIGUOUS, _AMOUNTS):
         for name in names:
-            parts = _words(name)
-            # Amid the features, "work class" and even "class" are features too.
-            outer = name in (names[0], names[-1])
-            alone = len(parts) == 1 and parts[0] not in ("class", "y")
-            if words.intersection(parts) and (alone or outer):
+            parts = name_words(name)
+            alone, first, last = len(parts) == 1, name == names[0], name == names[-1]
+            # "Building class" is a kind of building, unless it closes the table.
+            placed = last or ((alone and first) if words is _AMBIGUOUS else (alone or first))
+            if placed and words.intersection(parts):
                 return name
     return None
 
 
-def _is_yes_no(column: pd.Series) -> bool:
-    values = column.dropna().unique()
-    return len(values) == 2 and {str(v).lower().removesuffix(".0") for v in values} in _YES_AND_NO
+def _first_response(table: pd.DataFrame) -> str | None:
+    """An experiment lists its factors, one row for each combination, then what it measured."""
+    is_factor = [guess_task(column) == "classification" for _, column in table.items()]
+    count = sum(is_factor)
+    if not 3 <= count < len(is_factor) or not all(is_factor[:count]):
+        return None
+    factors = table.iloc[:, :count]
+    crossed = math.prod(factors.nunique().tolist()) <= 1.5 * len(table)
+    return table.columns[count] if crossed and not factors.duplicated().any() else None
 
 
-def _likeness_to_classes(column: pd.Series, is_last: bool) -> int:
-    if guess_task(column) == "regression" or _TRAIT_WORDS.intersection(_words(column.name)):
+def _outer_target(table: pd.DataFrame) -> str:
+    """The likelier of the first and the last column, unless the data speaks against it."""
+    first, last = table.columns[0], table.columns[-1]
+    outer = sorted([last, first], key=lambda name: -_likeness(table[name], name == last))
+    if guess_task(table[outer[0]]) == "regression" or _is_yes_no(table[outer[0]]):
+        return outer[0]
+    # A target depends on some other column. Classes that depend on none are just a grouping.
+    inner = table.columns[1:-1][:_MOST_COMPARED]
+    groups = {name: _groups(table[name]) for name in [*outer, *inner]}
+
+    def dependence(name: str) -> float:
+        others = (codes for other, codes in groups.items() if other != name)
+        return max((_association(groups[name], codes) for codes in others), default=0)
+
+    if dependence(outer[0]) > _CHANCE:
+        return outer[0]
+    rivals = [name for name in inner if table[name].nunique() == 2 and not _is_trait(name)]
+    rivals = [last, *rivals] if outer[0] == first else rivals
+    return next((name for name in rivals if dependence(name) > _BEYOND_DOUBT), outer[0])
+
+
+def _likeness(column: pd.Series, is_last: bool) -> int:
+    """How much an outer column looks like a target. The last wins a tie."""
+    if _is_trait(column.name):
         return 0
+    if guess_task(column) == "regression":
+        return 2 if is_last else 0
     if column_kind(column) == "number":
         # Small whole numbers up front are more often a group or a count than the answer.
         return 3 if is_last and _is_yes_no(column) else int(is_last)
@@ -112,56 +120,26 @@ def _likeness_to_classes(column: pd.Series, is_last: bool) -> int:
     return 3 if classes == 2 else 2
 
 
-def _unusable(table: pd.DataFrame) -> dict[str, str]:
-    reasons = {}
-    for position, (name, column) in enumerate(table.items()):
-        if _is_constant(column):
-            reasons[name] = "constant: the same in every row"
-        elif column_kind(column) == "category" and _is_name(column):
-            texts = column.dropna().head(200).astype(str)
-            wordy = texts.str.count(" ").mean() >= 1.5
-            what = "free text" if wordy else "identifier"
-            reasons[name] = f"{what}: few rows share a value"
-        elif column_kind(column) == "number":
-            # With one feature and a target, a count of 1, 2, 3 is that feature.
-            leading = position == 0 and table.shape[1] > 2 and len(table) >= _FEW_ROWS
-            if reason := _numbering(column, leading):
-                reasons[name] = reason
-    return reasons
+def _is_trait(name: object) -> bool:
+    return bool(_TRAITS.intersection(name_words(name)))
 
 
-def _is_constant(column: pd.Series) -> bool:
-    # A gap counts as a value: a tick-box column of "x" and blanks can split.
-    return all(part.nunique(dropna=False) <= 1 for part in (column.head(100), column))
+def _is_yes_no(column: pd.Series) -> bool:
+    values = column.dropna().unique()
+    return len(values) == 2 and {str(v).lower().removesuffix(".0") for v in values} in _YES_AND_NO
 
 
-def _is_name(column: pd.Series) -> bool:
-    """Whether a text column tells rows apart rather than grouping them."""
-    if column_kind(column) != "category":
-        return False
-    present, distinct = column.count(), column.nunique()
-    if present < _FEW_ROWS:
-        return distinct == len(column) and bool({"name", *_ID_WORDS} & {*_words(column.name)})
-    return distinct > 0.9 * present or distinct > max(100, min(0.2 * present, 1000))
+def _groups(column: pd.Series) -> np.ndarray:
+    """Each row's class or quartile, numbered from 0. The gaps are one more group."""
+    if guess_task(column) == "regression":
+        column = np.ceil(4 * column.rank(pct=True))
+    return pd.factorize(column, use_na_sentinel=False)[0]
 
 
-def _numbering(column: pd.Series, leading: bool) -> str | None:
-    words = _words(column.name)
-    named = bool(words) and (words[0] in ("id", "unnamed") or words[-1] in _ID_WORDS)
-    if not (named or leading) or column.hasnans or (column % 1 != 0).any():
-        return None
-    if column.iloc[0] in (0, 1) and (column.diff().iloc[1:] == 1).all():
-        return "row number"
-    # "Body mass index" may be whole and all different in a small table; an index is not wordy.
-    if named and (words[-1] != "index" or len(words) == 1):
-        return "identifier: few rows share a value" if _mostly_unique(column) else None
-    if words == ["column"] and _mostly_unique(column):  # no name: only the values can tell
-        if column.is_monotonic_increasing and column.iloc[0] < 100:
-            return "row number"
-        if column.median() >= 100_000:
-            return "identifier: few rows share a value"
-    return None
-
-
-def _mostly_unique(column: pd.Series) -> bool:
-    return column.nunique() > 0.9 * len(column)
+def _association(one: np.ndarray, other: np.ndarray) -> float:
+    """How many standard deviations Pearson's chi-squared lies above what chance gives."""
+    expected = np.outer(np.bincount(one), np.bincount(other)) / len(one)
+    height, width = expected.shape
+    observed = np.bincount(one * width + other, minlength=expected.size).reshape(height, width)
+    freedom = max(1, (height - 1) * (width - 1))
+    return (((observed - expected) ** 2 / expected).sum() - freedom) / math.sqrt(2 * freedom)

@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.data.guess import exclusions, guess_target, guess_task
+from explorer.data.exclusions import exclusions
+from explorer.data.guess import guess_target, guess_task
 
 ROWS = 60
 COLUMNS = {
@@ -19,6 +20,10 @@ COLUMNS = {
     "sentence": [f"the car number {row}" for row in range(ROWS)],
     "same": ["p"] * ROWS,
     "tick": np.resize(np.array(["x", None]), ROWS),
+    "stamp": pd.date_range("2024-01-01", periods=ROWS, freq="3607s"),
+    "hour": pd.date_range("2024-01-01", periods=ROWS, freq="h"),
+    "rising": np.arange(ROWS) * 3 + 2,
+    "gappy": np.where(np.arange(ROWS) < 25, np.arange(ROWS), np.nan),
     "date": pd.date_range("2024-01-01", periods=ROWS),
 }
 
@@ -48,10 +53,40 @@ def table_of(columns):
         ("X1:amount, X2:amount, X3:amount, Y1:amount, Y2:amount", "Y1"),
         ("a:amount, b:small, c:sentence", "a"),
         ("a:amount, b:three, c:date, d:same", "b"),
+        ("RoofClass:small, a:three, SalePrice:amount", "SalePrice"),
+        ("a:amount, b:two, RiskClass:three", "RiskClass"),
+        ("region:three, a:small, rent:amount", "rent"),
     ],
 )
 def test_target(columns, target):
     assert guess_target(table_of(columns)) == target
+
+
+def test_a_declared_target_wins():
+    table = table_of("a:amount, b:small, target:two")
+    assert guess_target(table, "b") == "b"
+    assert guess_target(table, "since renamed") == "target"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_classes_that_depend_on_nothing_give_way(seed):
+    rng = np.random.default_rng(seed)
+    x, group = rng.normal(size=(2, 200))
+    shop = pd.Categorical(np.where(group > 0, "north", "south"))
+    city = pd.Categorical(rng.choice(list("abc"), 200))
+    assert guess_target(pd.DataFrame({"shop": shop, "x": x, "takings": x + x**3})) == "takings"
+    assert guess_target(pd.DataFrame({"shop": shop, "x": group, "z": x})) == "shop"
+    late = pd.DataFrame({"x": x, "late": (x > 0.5) + 1, "z": group, "city": city})
+    assert guess_target(late) == "late"
+    assert guess_target(late.assign(city=pd.qcut(group, 3, list("abc")))) == "city"
+
+
+def test_an_experiment_predicts_its_first_measurement():
+    plots = pd.MultiIndex.from_product([[1, 2, 3], list("abcd"), [0, 10, 20, 30, 40]])
+    table = plots.to_frame(index=False, name=["block", "seed", "dose"])
+    table = table.assign(grain=COLUMNS["amount"], straw=COLUMNS["amount"] * 2)
+    assert guess_target(table) == "grain"
+    assert guess_target(table.assign(dose=table["dose"] % 20)) == "straw"
 
 
 @pytest.mark.parametrize(
@@ -79,6 +114,11 @@ def test_task(values, task):
         ("order:code", "identifier"),
         ("name:sentence", "free text"),
         ("veil:same", "constant"),
+        ("Sent:stamp", "timestamp"),
+        ("Badge No:rising", "identifier"),
+        ("column 1:gappy", "row number"),
+        ("Number:small", None),
+        ("measured:hour", None),
         ("year:year", None),
         ("income:serial", None),
         ("store_id:small", None),
