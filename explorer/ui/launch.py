@@ -1,13 +1,33 @@
 """The `tree-explorer` command: `streamlit run` on the installed app."""
 
 import sys
+from pathlib import Path
 
 from streamlit.web import cli
 
 from explorer.app_folder import APP_FOLDER
 
+# The table named on the command line. The server runs in the command's own process, so no link,
+# and no server that was started another way, can set it.
+given_file: Path | None = None
+
 
 def main() -> None:
+    global given_file
     # The user's flags come last, so they win.
-    command = ["run", str(APP_FOLDER / "app.py"), "--server.address", "localhost", *sys.argv[1:]]
-    cli.main(command, prog_name="streamlit")
+    arguments = [str(APP_FOLDER / "app.py"), "--server.address", "localhost", *sys.argv[1:]]
+    given_file = file_among(arguments)
+    cli.main(["run", *arguments], prog_name="streamlit")
+
+
+def file_among(arguments: list[str]) -> Path | None:
+    """Streamlit's own parser tells a file's name from the value of a flag."""
+    parsed = cli.main_run.make_context("run", list(arguments), resilient_parsing=True)
+    names = parsed.params["args"]
+    if not names:
+        return None
+    if len(names) > 1:
+        sys.exit(f"tree-explorer opens one table, but was given {len(names)}: {' '.join(names)}")
+    if not Path(names[0]).is_file():
+        sys.exit(f"tree-explorer cannot find the file {names[0]}")
+    return Path(names[0]).resolve()
