@@ -1,7 +1,6 @@
 """Tables to download. Text stays text when a spreadsheet opens them."""
 
 import io
-import re
 from typing import Any
 
 import pandas as pd
@@ -9,6 +8,7 @@ import pandas as pd
 from explorer.text.escape import for_spreadsheet
 
 MOST_EXCEL_CELLS = 500_000  # writing more takes longer than people will wait
+_PLAIN_NUMBER, _EXCEL_DIGITS = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?", 15
 
 
 def to_csv(table: pd.DataFrame) -> bytes:
@@ -27,12 +27,19 @@ def to_excel(table: pd.DataFrame) -> bytes:
     with pd.ExcelWriter(workbook, engine="xlsxwriter", engine_kwargs={"options": options}) as excel:
         sheet = excel.book.add_worksheet("Predictions")
         sheet.add_write_handler(str, _write_text)  # never as a formula or a link
-        table.to_excel(excel, sheet_name="Predictions", index=False)
+        table.apply(_numbers_if_all).to_excel(excel, sheet_name="Predictions", index=False)
     return workbook.getvalue()
 
 
+def _numbers_if_all(cells: pd.Series) -> pd.Series:
+    """A text file's cells arrive as text. They become numbers if that changes none of them."""
+    if cells.dtype.kind != "O":
+        return cells
+    texts = cells.astype("str").replace("", None)
+    filled = texts.dropna()
+    are_numbers = filled.str.fullmatch(_PLAIN_NUMBER) & (filled.str.len() <= _EXCEL_DIGITS)
+    return texts.astype(float) if are_numbers.all() else cells
+
+
 def _write_text(sheet: Any, row: int, column: int, text: str, *style: object) -> int:
-    """Cells of a text file arrive as text. Those that a number holds unchanged become numbers."""
-    if len(text) <= 15 and re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", text):
-        return sheet.write_number(row, column, float(text), *style)
     return sheet.write_string(row, column, text, *style) if text else 0

@@ -4,7 +4,7 @@ import html
 import re
 
 LONGEST_NAME = 48
-_PLAIN_NUMBER = re.compile(r"-[0-9.,]*([eE][-+]?[0-9]+)?")
+_NUMBER_OR_SIGNS = re.compile(r"[-+][0-9.,]*([eE][-+]?[0-9]+)? ?[%€£$]?|[-+][-+/]+")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -36,5 +36,5 @@ def for_markdown(text: str) -> str:
 
 def for_spreadsheet(text: str) -> str:
     """In a CSV file, a leading apostrophe stops a spreadsheet from running a cell as a formula."""
-    runs = text.startswith(("=", "+", "-", "@", "\t", "\r")) and not _PLAIN_NUMBER.fullmatch(text)
-    return f"'{text}" if runs else text
+    starts_formula = text.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{text}" if starts_formula and not _NUMBER_OR_SIGNS.fullmatch(text) else text

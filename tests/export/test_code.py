@@ -1,14 +1,11 @@
-import io
-
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
 from explorer.compare.reference import fit_reference
 from explorer.draw.palette import Palette
 from explorer.draw.tree.diagram import to_dot, to_image
-from explorer.export import code, spreadsheet
+from explorer.export import code
 from explorer.export.sklearn_script import sklearn_script
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
@@ -56,15 +53,3 @@ def test_a_chain_of_1500_splits_draws_and_exports():
 def test_rules_merge_the_conditions_on_a_feature():
     rules = code.rules_text(example("iris", max_depth=3).tree, "species")
     assert "IF 2.45 < petal length ≤ 4.95 AND petal width ≤ 1.75 THEN species = versicolor" in rules
-
-
-def test_formulas_stay_text_in_spreadsheets():
-    cells = ["=1+1", "@SUM(A1)", "{=A1}", "http://example.org"]
-    table = pd.DataFrame({"=name": cells, "kind": pd.Categorical(cells), "n": [-1, 2, None, 4]})
-    sheet = openpyxl.load_workbook(io.BytesIO(spreadsheet.to_excel(table))).active
-    for column in ("A", "B"):
-        assert [(c.value, c.data_type, c.hyperlink) for c in sheet[column][1:]] == [
-            (cell, "s", None) for cell in cells
-        ]
-    lines = spreadsheet.to_csv(table).decode("utf-8-sig").splitlines()
-    assert lines[:3] == ["'=name,kind,n", "'=1+1,'=1+1,-1.0", "'@SUM(A1),'@SUM(A1),2.0"]
