@@ -8,8 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.prepared import Fit
+from explorer.analysis.rivals import are_tied
 from explorer.cart.tree import Node
 from explorer.cart.workspace import TIE
+from explorer.compare.encoding import Encoding
+from explorer.compare.twins import fingerprints
 
 EPSILON = np.finfo(float).eps
 CLOSEST_SEPARATED = 1e-7  # scikit-learn treats nearer values as equal
@@ -20,6 +23,7 @@ class Cause(Enum):
     FLOAT32 = auto()
     ROUNDING = auto()
     ONE_HOT = auto()
+    SUBSETS_TRIED = auto()
     MULTIWAY = auto()
     GAIN_RATIO = auto()
     MISSING_RULE = auto()
@@ -33,23 +37,42 @@ class Difference(NamedTuple):
     theirs: Node
     cause: Cause
     same_rows: bool  # the questions differ, but they divide the training rows alike
+    rows: int  # of the whole table, that reach our node
+    disagreements: int  # those of them that get different predictions
 
 
 @dataclass(frozen=True)
 class Verdict:
     differences: list[Difference]  # nearest the root first
-    agreement: float  # the share of all rows that get the same prediction
+    rows: int
+    disagreements: int
 
 
 def judge(ours: Fit, theirs: Fit) -> Verdict:
     scale = np.ptp(ours.prepared.sample.y) if ours.prepared.regression else 0
-    agree = np.isclose(ours.predicted, theirs.predicted, rtol=1e-13, atol=1e-9 * scale)
-    return Verdict(list(_differences(ours, theirs)), float(agree.mean()))
+    differ = ~np.isclose(ours.predicted, theirs.predicted, rtol=1e-13, atol=1e-9 * scale)
+    rows, disagreements = (
+        ours.tree.summed_up(np.bincount(leaves, minlength=len(ours.tree.nodes))).tolist()
+        for leaves in (ours.leaves, ours.leaves[differ])
+    )
+    one_hot = Encoding.best_for(ours.prepared, ours.settings).one_hot
+    differences = [
+        Difference(
+            one,
+            other,
+            _cause(ours, one, other, one_hot),
+            same_rows,
+            rows[one.index],
+            disagreements[one.index],
+        )
+        for one, other, same_rows in _partings(ours, theirs)
+    ]
+    return Verdict(differences, rows[0], disagreements[0])
 
 
-def _differences(ours: Fit, theirs: Fit) -> Iterator[Difference]:
+def _partings(ours: Fit, theirs: Fit) -> Iterator[tuple[Node, Node, bool]]:
     """Walk down both trees for as long as their nodes hold the same training rows."""
-    our_prints, their_prints = _fingerprints(ours), _fingerprints(theirs)
+    our_prints, their_prints = fingerprints(ours), fingerprints(theirs)
     pairs = [(ours.tree.root, theirs.tree.root)]
     for one, other in pairs:
         if one.is_leaf and other.is_leaf:
@@ -59,37 +82,32 @@ def _differences(ours: Fit, theirs: Fit) -> Iterator[Difference]:
         if same_rows:
             pairs += [(child, twins[our_prints[child.index]]) for child in one.children]
         if not same_rows or one.feature_idx != other.feature_idx:
-            cause = Cause.TIE if same_rows else _cause(ours, one, other)
-            yield Difference(one, other, cause, same_rows)
+            yield one, other, same_rows
 
 
-def _fingerprints(fit: Fit) -> list[int]:
-    """Per node, a sum of random numbers, one for each of its training rows."""
-    leaves, sums = fit.leaves[fit.prepared.train], np.zeros(len(fit.tree.nodes), np.uint64)
-    np.add.at(sums, leaves, np.random.default_rng(0).integers(2**64, size=len(leaves), dtype="u8"))
-    return fit.tree.summed_up(sums).tolist()
-
-
-def _cause(fit: Fit, ours: Node, theirs: Node) -> Cause:
+def _cause(fit: Fit, ours: Node, theirs: Node, one_hot: set[int]) -> Cause:
     """Each cause is named only if its own evidence is there."""
     settings, lead = fit.settings, ours.gain - theirs.gain
     both_split = not (ours.is_leaf or theirs.is_leaf)
     if len(ours.children) > 2:
         return Cause.MULTIWAY
     if both_split and abs(lead) <= 2 * TIE * ours.impurity:
-        return Cause.TIE
+        by_ratio = settings.criterion == "gain_ratio"
+        return Cause.TIE if are_tied(ours, theirs, by_ratio) else Cause.GAIN_RATIO
     if ours.is_leaf and len(fit.prepared.validation):
         return Cause.VALIDATION
     if settings.criterion == "gain_ratio" and lead < 0:
         return Cause.GAIN_RATIO
     if lead < 0 and (limit := _beyond_our_search(fit, theirs)):
         return limit
-    if not ours.is_leaf and (limit := _beyond_their_search(fit, ours)):
+    if not ours.is_leaf and (limit := _beyond_their_search(fit, ours, one_hot)):
         return limit
     if _within_their_rounding(fit, ours, theirs):
         return Cause.ROUNDING
     if not both_split and (settings.max_leaf_nodes or settings.ccp_alpha):
         return Cause.SIZE_LIMIT
+    if settings.min_samples_leaf != 1 and (ours if lead > 0 else theirs).categories:
+        return Cause.SUBSETS_TRIED
     return Cause.UNEXPLAINED
 
 
@@ -103,7 +121,7 @@ def _beyond_our_search(fit: Fit, theirs: Node) -> Cause | None:
     return None
 
 
-def _beyond_their_search(fit: Fit, ours: Node) -> Cause | None:
+def _beyond_their_search(fit: Fit, ours: Node, one_hot: set[int]) -> Cause | None:
     """Why scikit-learn could not have made our split."""
     split = ours.question
     if ours.categories:
@@ -111,7 +129,7 @@ def _beyond_their_search(fit: Fit, ours: Node) -> Cause | None:
         if min(sizes) == 1 and fit.prepared.features[split.feature].has_missing:
             values = fit.prepared.sample.X[fit.training_rows(ours), split.feature]
             sizes[split.missing_branch] += np.isnan(values).any()
-        return Cause.ONE_HOT if min(sizes) > 1 else None
+        return Cause.ONE_HOT if min(sizes) > 1 and split.feature in one_hot else None
     blurred = np.float32(split.high) <= np.float32(split.low) + np.float32(CLOSEST_SEPARATED)
     return Cause.FLOAT32 if blurred else None
 

@@ -7,6 +7,7 @@ import numpy as np
 from explorer.analysis.prepared import PreparedTable, decode
 from explorer.cart.features import Feature
 from explorer.cart.learn import Settings
+from explorer.compare.encoding import GAP, Encoding
 from explorer.compare.reference import parameters
 
 _SCRIPT = '''"""The scikit-learn tree that Tree Explorer showed. Needs scikit-learn and pandas."""
@@ -18,7 +19,9 @@ from sklearn.tree import {estimator}, export_text
 
 FEATURES = {features!r}
 CATEGORIES = {categories!r}  # None stands for a missing value
+NATIVE = {native!r}  # given as codes; the other categories are one-hot
 DATES = {dates!r}
+TWICE = {twice!r}  # given with the gaps below all values, then above them
 
 
 def encode(table):
@@ -26,7 +29,10 @@ def encode(table):
     columns = []
     for name in FEATURES:
         column = table[name]
-        if name in CATEGORIES:
+        if name in NATIVE:
+            codes = {{c: code for code, c in enumerate(CATEGORIES[name]) if c is not None}}
+            columns.append(column.map(codes))
+        elif name in CATEGORIES:
             for category in CATEGORIES[name]:
                 match = column.isna() if category is None else column.isin([category])
                 columns.append(match.rename(f"{{name}} is {{category}}"))
@@ -35,6 +41,8 @@ def encode(table):
             columns.append((moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds())
         else:
             columns.append(column)
+        if name in TWICE:
+            columns[-1:] = [columns[-1].astype(float).fillna(gap) for gap in (-{gap!r}, {gap!r})]
     return pd.concat(columns, axis=1).astype(float)
 
 
@@ -65,7 +73,11 @@ def sklearn_script(prepared: PreparedTable, settings: Settings) -> str:
     columns.append(y.tolist())
     encoder = json.JSONEncoder(ensure_ascii=False)
     rows = "\n".join(map(encoder.encode, zip(*columns, strict=True)))
+    encoded = Encoding.best_for(prepared, settings).columns
     return _SCRIPT.format(
+        native=[prepared.features[c.feature].name for c in encoded if c.kind == "codes"],
+        twice=[prepared.features[c.feature].name for c in encoded if c.kind == "gaps_low"],
+        gap=GAP,
         estimator=f"DecisionTree{'Regressor' if prepared.regression else 'Classifier'}",
         features=[feature.name for feature in prepared.features],
         categories={
@@ -76,7 +88,7 @@ def sklearn_script(prepared: PreparedTable, settings: Settings) -> str:
         dates=[feature.name for feature in prepared.features if feature.kind == "date"],
         rows=rows.replace("'", r"\u0027"),  # so that no cell can end the string
         parameters="\n".join(
-            f"    {name}={value!r}," for name, value in parameters(settings).items()
+            f"    {name}={value!r}," for name, value in parameters(prepared, settings).items()
         ),
     )
 

@@ -1,18 +1,16 @@
 """The comparison of two trees in words."""
 
-from collections import Counter
-
+from explorer.analysis.prepared import PreparedTable
 from explorer.analysis.rules import rule_of
+from explorer.cart.learn import Settings
 from explorer.cart.tree import Node
 from explorer.compare.differences import Cause, Difference, Verdict
+from explorer.compare.encoding import MOST_NATIVE_CATEGORIES, Encoding, why_not_native
 from explorer.text import words
 from explorer.text.phrases import counted
 
 _CAUSES = {
-    Cause.TIE: (
-        "a tie",
-        "Both are right. We take the first column; scikit-learn takes one at random.",
-    ),
+    Cause.TIE: ("ties", "The two are equally good."),
     Cause.FLOAT32: (
         "scikit-learn's float32",
         "scikit-learn rounds values to float32 and never parts two within 1e-7, so it cannot "
@@ -23,8 +21,13 @@ _CAUSES = {
         "The difference is smaller than the rounding error in scikit-learn's sums.",
     ),
     Cause.ONE_HOT: (
-        "one-hot columns against subsets",
-        "scikit-learn gets one-hot columns, so it can only split off one category at a time.",
+        "one-hot columns",
+        "With one-hot columns, scikit-learn can only split off one category at a time.",
+    ),
+    Cause.SUBSETS_TRIED: (
+        "the subsets tried",
+        "min_samples_leaf rules out the best subset of categories, and the two searches try "
+        "different ones in its place.",
     ),
     Cause.MULTIWAY: (
         "multiway splits",
@@ -51,34 +54,90 @@ _CAUSES = {
 
 
 def headline(verdict: Verdict) -> tuple[str, str]:
-    """A few words, and a sentence on the first difference."""
-    differences, share = verdict.differences, words.percent(verdict.agreement)
-    agreement = f"They agree on {'all' if verdict.agreement == 1 else share + ' of'} rows."
+    """The verdict in a line, and what more there is to say, if anything."""
+    differences = verdict.differences
+    answers = "give every row the same answer"
+    if verdict.disagreements:
+        share = words.percent(max(verdict.disagreements / verdict.rows, 0.001))
+        answers = f"disagree on {verdict.disagreements:,} of {verdict.rows:,} rows ({share})"
+    if not differences and not verdict.disagreements:
+        return "Both programs grew the same tree.", ""
     if not differences:
-        if verdict.agreement < 1:
-            agreement += (
-                " Each other row lies on a threshold, which scikit-learn holds in float32, or "
-                "has a category or a gap that no training row at its node had."
-            )
-        return "The trees are the same.", agreement
-    causes = Counter(difference.cause for difference in differences)
-    names = words.series([_CAUSES[cause][0] for cause in causes], "and")
-    title = f"The trees differ at {counted(len(differences), 'red node')}, through {names}."
+        return (
+            f"The trees ask the same questions, but {answers}.",
+            "Each such row lies between the two programs' thresholds, or has a category or a gap "
+            "that no training row at its node had.",
+        )
+    causes = dict.fromkeys(difference.cause for difference in differences)
     if set(causes) == {Cause.TIE}:
-        title = f"The trees differ only by {counted(len(differences), 'tie')}, ringed in red."
-    return title, f"{agreement} {explanation(differences[0])}"
+        ties = counted(len(differences), "tie")
+        return f"The trees differ only in {ties} between equally good splits, and {answers}.", ""
+    where = f"at {counted(len(differences), 'node')}"
+    if differences[0].ours.parent is None and not differences[0].same_rows:
+        where = "from the first question on"
+    why = _CAUSES[differences[0].cause][1]
+    if len(causes) > 1:
+        why = f"The causes are {words.series([_CAUSES[cause][0] for cause in causes], 'and')}."
+    return f"The trees differ {where}, and {answers}.", why
 
 
 def explanation(difference: Difference) -> str:
-    ours, theirs, cause, same_rows = difference
+    ours, theirs = difference.ours, difference.theirs
     where = "At the root" if ours.parent is None else f"At depth {ours.depth}"
     if len(steps := ours.steps()) in (1, 2):
         where = f"Where {words.rule_text(rule_of(ours), ours.tree.features)}"
     elif steps:
         where += f", after {words.step_text(*steps[-1])}"
-    alike = " They part the training rows alike." * same_rows
     choices = f"ours {_choice(ours)} and scikit-learn's {_choice(theirs)}"
-    return f"{where}, {choices}.{alike} {_CAUSES[cause][1]}"
+    why = _CAUSES[difference.cause][1]
+    if difference.cause is Cause.TIE:
+        why = f"{'They part the training rows alike.' if difference.same_rows else why} "
+        why += _tie_break(ours, theirs)
+    return f"{where}, {choices}. {why}"
+
+
+def reach(difference: Difference) -> str:
+    """How many rows a difference touches."""
+    changed = f"{difference.disagreements:,}" if difference.disagreements else "none"
+    return f"{counted(difference.rows, 'row')}, {changed} answered differently."
+
+
+def encoding_text(prepared: PreparedTable, settings: Settings) -> str:
+    """How scikit-learn gets the table's categories. Empty if there are none."""
+    if not prepared.has_categories:
+        return ""
+    encoding = Encoding.best_for(prepared, settings)
+    if not encoding.one_hot:
+        return "scikit-learn gets the categories as they are, with its categorical_features option."
+    why = why_not_native(prepared, settings)
+    why = why or f"it takes at most {MOST_NATIVE_CATEGORIES} categories in a column"
+    which = "the categories"
+    if encoding.native:
+        names = [words.shorten(prepared.features[i].name) for i in sorted(encoding.one_hot)]
+        which = f"the other categories as they are, but {words.series(names, 'and', 3)}"
+    return f"scikit-learn gets {which} one-hot, as a yes-or-no column for each: {why}."
+
+
+def no_twin(node: Node, counterpart: Node, other_tree: str) -> str:
+    """Why the other tree selects a larger node. Empty if it has one with just the same rows."""
+    if counterpart.n_samples == node.n_samples:
+        return ""
+    return (
+        f"{other_tree} has no node with just the selected {counted(node.n_samples, 'row')}. It "
+        f"shows the smallest that holds them all, which has {counterpart.n_samples:,}."
+    )
+
+
+def _tie_break(ours: Node, theirs: Node) -> str:
+    ours_at, theirs_at = ours.question.feature, theirs.question.feature
+    if ours_at < theirs_at:
+        return "We take the first column; scikit-learn takes one at random."
+    if ours_at == theirs_at:
+        return (
+            "They are in one column, where the order of each program's search, or the last digit "
+            "of its rounding, decides."
+        )
+    return "Under these settings, our search does not put scikit-learn's split forward."
 
 
 def _choice(node: Node) -> str:

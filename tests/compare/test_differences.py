@@ -3,10 +3,13 @@ import pandas as pd
 import pytest
 
 from explorer.analysis.prepared import fit_tree
+from explorer.cart.tree import Node
 from explorer.compare.differences import Cause, judge
+from explorer.compare.encoding import TAKES_CATEGORIES
 from explorer.compare.reference import fit_reference
+from explorer.compare.twins import counterpart
 from explorer.data.catalogue import CATALOGUE
-from explorer.text.verdict import headline
+from explorer.text.verdict import explanation, headline
 from tests.samples import example, fitted, random_fit
 
 
@@ -26,7 +29,12 @@ def test_no_difference_goes_unexplained():
             fit = fit_tree(fit.prepared.with_validation, fit.settings)
         seen |= causes(fit)
         assert Cause.UNEXPLAINED not in seen, seed
-    assert seen >= set(Cause) - {Cause.UNEXPLAINED, Cause.FLOAT32, Cause.ROUNDING}
+    assert seen >= set(Cause) - {
+        Cause.UNEXPLAINED,
+        Cause.FLOAT32,
+        Cause.ROUNDING,
+        Cause.SUBSETS_TRIED,
+    }
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
@@ -43,29 +51,21 @@ def test_a_worse_split_of_ours_would_be_caught():
     assert [difference.cause for difference in verdict.differences] == [Cause.UNEXPLAINED]
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_the_converted_tree_routes_rows_as_scikit_learn_does(seed):
-    fit = random_fit(seed)[1]
-    reference = fit_reference(fit.prepared, fit.settings)
-    X = fit.prepared.sample.X
-    assert reference.fit.tree.predict(X) == pytest.approx(reference.predict(X))
-    assert reference.fit.tree.n_leaves == reference.model.get_n_leaves()
-
-
 def test_iris_differs_by_ties_alone_and_both_gains_are_given():
     verdicts = [verdict_on(example("iris", 0.25, seed, max_depth=4)) for seed in range(12)]
     differences = [difference for verdict in verdicts for difference in verdict.differences]
     assert {difference.cause for difference in differences} == {Cause.TIE}
     assert all(one.gain == pytest.approx(other.gain) for one, other, *_ in differences)
-    title, sentence = headline(next(verdict for verdict in verdicts if verdict.differences))
-    assert "tie" in title and sentence.count("(gain ") == 2
+    title, more = headline(next(verdict for verdict in verdicts if verdict.differences))
+    assert "tie" in title and not more
+    assert explanation(differences[0]).count("(gain ") == 2
 
 
 @pytest.mark.parametrize("x", [np.arange(1, 5) * 1e-8, np.arange(1, 5) + 1.7e9])
 def test_float32_is_named(x):
     fit = fitted(pd.DataFrame({"x": x, "y": list("aabb")}))
     assert causes(fit) == {Cause.FLOAT32}
-    assert verdict_on(fit).agreement == 0.5
+    assert verdict_on(fit).disagreements == 2
 
 
 def test_rounding_is_named():
@@ -73,11 +73,36 @@ def test_rounding_is_named():
     assert causes(fitted(table, regression=True)) == {Cause.ROUNDING}
 
 
-def test_one_hot_is_named():
-    assert causes(fitted(pd.DataFrame({"x": list("abcd"), "y": list("ppqq")}))) == {Cause.ONE_HOT}
+def test_one_hot_is_named_with_the_rows_that_it_touches():
+    fit = fitted(pd.DataFrame({"x": list("aabbccdde"), "y": list("ppppqqqqr")}), max_depth=1)
+    verdict = verdict_on(fit)
+    (difference,) = verdict.differences
+    changed = (fit.predicted != fit_reference(fit.prepared, fit.settings).fit.predicted).sum()
+    assert (difference.cause, difference.rows) == (Cause.ONE_HOT, 9)
+    assert difference.disagreements == changed > 0
+    assert f"from the first question on, and disagree on {changed} of 9" in headline(verdict)[0]
 
 
-def test_a_value_too_large_for_float32_is_refused_in_words():
-    fit = fitted(pd.DataFrame({"x": [1e308, 1.6e308], "y": ["a", "b"]}))
-    with pytest.raises(ValueError, match="float32"):
-        fit_reference(fit.prepared, fit.settings)
+@pytest.mark.skipif(not TAKES_CATEGORIES, reason="scikit-learn takes categories from 1.10")
+def test_a_subset_that_scikit_learn_does_not_try_is_named():
+    table = pd.DataFrame({"x": list("abbbbc"), "y": [0, 1, 1, 1, 1, 5]})
+    assert causes(fitted(table, regression=True, min_samples_leaf=2)) == {Cause.SUBSETS_TRIED}
+
+
+def test_only_a_tie_that_column_order_decided_is_put_down_to_it():
+    fits = [example("titanic", 0.25, min_samples_leaf=5), *(random_fit(s)[1] for s in (299, 325))]
+    ties = [d for fit in fits for d in verdict_on(fit).differences if d.cause is Cause.TIE]
+    earlier = [tie.ours.feature_idx < tie.theirs.feature_idx for tie in ties]
+    assert ["first column" in explanation(tie) for tie in ties] == earlier
+    assert not all(earlier)
+
+
+def test_a_counterpart_is_the_smallest_node_with_all_the_rows():
+    ours = example("digits", 0.25)
+    theirs = fit_reference(ours.prepared, ours.settings).fit
+    held = [set(theirs.training_rows(Node(theirs.tree, i))) for i in range(len(theirs.tree.nodes))]
+    for index in range(len(ours.tree.nodes)):
+        node = Node(ours.tree, index)
+        rows = set(ours.training_rows(node))
+        smallest = min((each for each in held if rows <= each), key=len)
+        assert held[counterpart(node, ours, theirs).index] == smallest

@@ -15,7 +15,6 @@ from explorer.ui.views import downloads, regions_view, tree_view
 from explorer.ui.widgets import components, controls, messages
 
 TITLES = {"ours": "Our tree", "sklearn": "scikit-learn"}
-ONE_HOT = "scikit-learn gets categories as one-hot columns. Its tree is drawn in your words."
 MOST_MARKED, MOST_LISTED = 200, 10
 
 
@@ -34,7 +33,8 @@ def compare(context: Context) -> None:
     for column, (name, fit) in zip(st.columns(len(sides), gap=24), sides.items(), strict=True):
         with column:
             side(context, name, fit, plane, verdict)
-    regions_view.footer(context, plane, fits, remark=ONE_HOT * ours.prepared.has_categories)
+    remark = verdict_words.encoding_text(ours.prepared, ours.settings)
+    regions_view.footer(context, plane, fits, remark=remark)
     details(context, sides, verdict)
 
 

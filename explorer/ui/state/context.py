@@ -14,7 +14,8 @@ from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
 from explorer.analysis.validation import DEEPEST
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Node, Path
-from explorer.compare.reference import Reference, fit_reference, one_hot_columns
+from explorer.compare.cost import estimate
+from explorer.compare.reference import Reference, reference_or_reason
 from explorer.data.dataset import Task, make_dataset
 from explorer.draw.palette import Palette
 from explorer.ui.state import link
@@ -23,8 +24,8 @@ from explorer.ui.state.choices import Problem
 from explorer.ui.state.tables import SHARED, Shelves, Table
 
 Value = TypeVar("Value")
-# In cells × levels. Up to this, scikit-learn is so quick that the page may as well wait for it.
-QUICK_FOR_SKLEARN = 600_000
+# In seconds. Up to this, scikit-learn is so quick that the page may as well wait for it.
+QUICK_FOR_SKLEARN = 0.15
 WORKING = "scikit-learn is still working…"
 BREATHER_SECONDS = 0.2  # lets a browser on the same computer paint, and a slider move on
 
@@ -68,8 +69,7 @@ class Context:
 
     @property
     def _is_small(self) -> bool:
-        cells = len(self.prepared.train) * len(one_hot_columns(self.prepared.features))
-        return cells * min(self.settings.max_depth or 12, 12) <= QUICK_FOR_SKLEARN
+        return estimate(self.prepared, self.settings).seconds <= QUICK_FOR_SKLEARN
 
     @property
     def _deep_settings(self) -> Settings | None:
@@ -92,7 +92,7 @@ class Context:
     def reference(self) -> Reference | str | None:
         """scikit-learn's tree, or why it has none. None means that it is still working."""
         prepared, fits = self.prepared, self.shelves.fits
-        arguments = (_reference_or_reason, prepared, self.settings)
+        arguments = (reference_or_reason, prepared, self.settings)
         if self._is_small or fits.holds(*arguments):
             return fits.get(*arguments)
         # Meanwhile ours is timed, if it was only a cut, and grown deep for the slider's next move.
@@ -176,10 +176,3 @@ def _prepare(table: Table, problem: Problem) -> tuple[PreparedTable, list[str]]:
         table.frame, problem.target, problem.features, task, problem.test_share, problem.seed
     )
     return PreparedTable.of(rows.X, rows.y, problem.regression, rows.train, rows.test), rows.notes
-
-
-def _reference_or_reason(prepared: PreparedTable, settings: Settings) -> Reference | str:
-    try:
-        return fit_reference(prepared, settings)
-    except ValueError as error:
-        return str(error)
