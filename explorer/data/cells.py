@@ -27,6 +27,12 @@ class Cells:
     declared: dict[int, str] = field(default_factory=dict)  # kinds that the format states
     separator: str | None = None  # of a text file
     mark: str | None = None  # the decimal mark, where the format has settled it
+    sheets: list[str] = field(default_factory=list)  # or the tables of an archive
+    sheet: str | None = None
+    from_workbook: bool = False
+    encoding: str | None = None  # of a text file that is not Unicode
+    sample_words: list[str] = field(default_factory=list)  # as read in that encoding
+    roles: dict[int, str] = field(default_factory=dict)  # "target", "meta", "ignore" or "weight"
 
     @property
     def is_text(self) -> bool:

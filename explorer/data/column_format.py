@@ -1,5 +1,6 @@
 """What the reader decided about a column. It also reads new rows and shapes exported code."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -40,3 +41,6 @@ class ColumnFormat:
         if self.category_type == "number":
             return int(category) if category.lstrip("+-").isdigit() else float(category)
         return category
+
+
+Formats = Mapping[str, ColumnFormat]  # by column name

@@ -1,13 +1,11 @@
-"""The two refusals that a user answers with an option."""
+"""The refusal that a user can answer."""
+
+from explorer.data.options import ReadOptions
 
 
-class AmbiguousDates(ValueError):
-    """Day and month could be either way round: set `day_first`."""
+class ChoiceNeeded(ValueError):
+    """The file can be read in several ways. `answers` maps a label for each to its options."""
 
-
-class StrayWords(ValueError):
-    """A column of numbers has a few cells that are none: give `column` a type in `types`."""
-
-    def __init__(self, message: str, column: str = "") -> None:
+    def __init__(self, message: str, answers: dict[str, ReadOptions] | None = None) -> None:
         super().__init__(message)
-        self.column = column
+        self.answers = answers or {}

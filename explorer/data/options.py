@@ -1,6 +1,8 @@
 """What a user may tell the reader."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from explorer.data.encodings import WESTERN
 
 KINDS = ("number", "category", "date")
 
@@ -14,10 +16,11 @@ class ReadOptions:
     decimal: str | None = None
     header: bool | None = None
     encoding: str | None = None
-    missing_words: tuple[str, ...] | None = None  # the words that are missing in every column
+    missing_words: tuple[str, ...] | None = None  # missing in every column, with the usual ones
     day_first: bool | None = None
     types: tuple[tuple[str, str], ...] = ()  # (column name, one of KINDS)
     drop_duplicates: bool = False
+    assumed_encoding: str = WESTERN  # of text that is not Unicode, unless `encoding` is chosen
 
     def __post_init__(self) -> None:
         # A notebook may pass a dict or a list; tuples keep the options hashable.
@@ -34,6 +37,9 @@ class ReadOptions:
         for name, kind in self.types:
             if kind not in KINDS:
                 raise ValueError(f'The type of "{name}" must be number, category or date.')
+
+    def with_types(self, kinds: dict[str, str]) -> "ReadOptions":
+        return replace(self, types=(*self.types, *kinds.items()))
 
     @property
     def typed_names(self) -> set[str]:

@@ -1,37 +1,32 @@
 """From the bytes of a file to a typed table. Whatever is wrong with a file is a ValueError."""
 
 import os
-import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from explorer.data import limits
-from explorer.data.cells import Cells, filled_columns, spread_sample, trimmed
-from explorer.data.errors import AmbiguousDates, StrayWords
-from explorer.data.formats.arff import is_arff, read_arff
-from explorer.data.formats.delimited import read_delimited
-from explorer.data.formats.parquet import read_parquet
-from explorer.data.formats.text import to_utf8
-from explorer.data.formats.workbook import is_workbook, list_sheets, read_workbook
-from explorer.data.infer.columns import ColumnReader
-from explorer.data.infer.numbers import decimal_mark
+from explorer.data.cells import Cells, filled_columns
+from explorer.data.column_format import ColumnFormat, Formats
+from explorer.data.errors import ChoiceNeeded
+from explorer.data.formats.any_format import read_cells, sheet_names
+from explorer.data.infer.categories import category_format
+from explorer.data.infer.decimal_mark import find_mark, trained_mark
+from explorer.data.infer.number_column import percent_scale
 from explorer.data.infer.rows import only_records, without_totals
+from explorer.data.infer.table import type_columns
 from explorer.data.kinds import column_kind
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import counted, listed, quoted
 
 __all__ = [
-    "AmbiguousDates",
+    "ChoiceNeeded",
     "Reading",
-    "StrayWords",
     "adjust",
-    "column_kind",
     "read_bytes",
     "read_new_rows",
     "read_table",
@@ -39,19 +34,24 @@ __all__ = [
 ]
 
 _DEFAULTS = ReadOptions()
-_SAMPLE_ROWS = 200
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     table: pd.DataFrame
     notes: list[str]  # all that was decided, in plain sentences
-    sheets: list[str] = field(default_factory=list)
+    formats: Formats = field(default_factory=dict)
+    sheets: list[str] = field(default_factory=list)  # of a workbook, or the tables in a ZIP
     sheet: str | None = None
+    target: str | None = None  # if the file declares one
+    excluded: dict[str, str] = field(default_factory=dict)  # by the file, each with its reason
+    encoding: str | None = None  # of text that is not Unicode
+    encoding_assumed: bool = False
+    sample_words: list[str] = field(default_factory=list)  # as read in that encoding
 
 
 def read_table(source: str | os.PathLike[str] | IO[bytes], **options: Any) -> pd.DataFrame:
-    """Read a CSV, text, Excel, OpenDocument, Parquet or ARFF table from a path or binary file.
+    """Read a CSV, Excel, ODS, Parquet, JSON, ARFF or zipped table from a path or file.
 
     The keyword options are the fields of `ReadOptions`. ValueError names what is wrong.
     """
@@ -71,124 +71,93 @@ def read_table(source: str | os.PathLike[str] | IO[bytes], **options: Any) -> pd
 
 def read_bytes(data: bytes, options: ReadOptions = _DEFAULTS) -> Reading:
     """Read a table whose format is told from its content."""
-    cells, sheets, sheet = _cells(data, options, least_columns=2)
-    cells, positions = _records(cells, options, options.typed_names)
+    cells = _records(read_cells(data, options, {}), options, {})
+    positions = filled_columns(cells, options.typed_names)
     if len(positions) < 2:
         advice = " If it should have more, choose the separator." if cells.separator else ""
         raise ValueError(
             f"The table has only one column, {quoted(next(iter(positions), ''))}, but a tree "
             f"needs a target and a feature.{advice}"
         )
-    return replace(
-        _finished(*_typed(cells, positions, options), options), sheets=sheets, sheet=sheet
-    )
+    return _finished(_typed(cells, positions, options, {}), options)
 
 
 def read_new_rows(
-    data: bytes, options: ReadOptions, kinds: Mapping[str, str]
+    data: bytes, options: ReadOptions, training: Reading, names: Collection[str]
 ) -> tuple[Reading, pd.DataFrame]:
-    """The features among rows to predict, typed as in training, and every cell as written."""
-    named = replace(options, types=tuple(kinds.items()))  # these names prove a header
-    cells, _, _ = _cells(data, named, least_columns=1)
-    cells, positions = _records(cells, options, cells.names)
-    # Numbers are not forced, as that would turn a mistyped one into a gap without asking.
-    forced = [(name, kind) for name, kind in kinds.items() if kind != "number"]
-    features = {name: at for name, at in positions.items() if name in kinds}
-    table, notes = _typed(cells, features, replace(options, types=(*forced, *options.types)))
+    """Those of the columns `names` that the file has, read as in training, and all as written."""
+    trained = training.formats
+    options = replace(options, assumed_encoding=training.encoding or options.assumed_encoding)
+    cells = _records(read_cells(data, options, trained), options, trained)
+    positions = filled_columns(cells, {*cells.names} - {""})
+    wanted = {name: at for name, at in positions.items() if name in names}
     as_written = pa.table({name: cells.columns[at] for name, at in positions.items()})
-    return Reading(table, notes), as_written.to_pandas(integer_object_nulls=True)
+    return _typed(cells, wanted, options, trained), as_written.to_pandas(integer_object_nulls=True)
 
 
-def sheet_names(data: bytes) -> list[str]:
-    """The sheets of a workbook. Any other file, and an unreadable one, has none."""
-    try:
-        return list_sheets(data) if is_workbook(data) else []
-    except ValueError:
-        return []
-
-
-def adjust(table: pd.DataFrame, options: ReadOptions) -> Reading:
-    """Apply `types` and `drop_duplicates` to a table that is typed already."""
-    kinds = _chosen_kinds(options, list(table))
-    changed = {
-        name: pa.Table.from_pandas(table[[name]], preserve_index=False).column(0)
-        for name, kind in kinds.items()
-        if kind != column_kind(table[name])
-    }
-    reader = ColumnReader(ReadOptions(day_first=options.day_first), ".", Cells([], [], []).places)
-    typed, notes = reader.read(changed, kinds)
+def adjust(table: pd.DataFrame, options: ReadOptions = _DEFAULTS) -> Reading:
+    """The reading of a table that is typed already, with `types` and `drop_duplicates` applied."""
     table = table.reset_index(drop=True)
-    for name in typed:
-        table[name] = typed[name]
-    return _finished(table, notes, options)
+    names = [n for n, kind in options.types if n in table and kind != column_kind(table[n])]
+    cells = Cells(names, pa.Table.from_pandas(table[names], preserve_index=False).columns, [])
+    chosen = ReadOptions(day_first=options.day_first, types=options.types)
+    retyped = _typed(cells, {name: at for at, name in enumerate(names)}, chosen, {})
+    for name in names:
+        table[name] = retyped.table[name]
+    formats = {name: retyped.formats.get(name) or _format_of(table[name]) for name in table}
+    return _finished(Reading(table, retyped.notes, formats), options)
 
 
-def _cells(
-    data: bytes, options: ReadOptions, least_columns: int
-) -> tuple[Cells, list[str], str | None]:
-    """The cells, and for a workbook its sheets and the one that was read."""
-    limits.check_bytes(len(data))
-    if is_workbook(data):
-        return read_workbook(data, options, least_columns)
-    if data.startswith(b"PAR1\x15") or (data.startswith(b"PAR1") and data.endswith(b"PAR1")):
-        return read_parquet(data), [], None
-    text, note = to_utf8(data, options.encoding)
-    if is_arff(text):
-        cells = read_arff(text.decode())
-    else:
-        cells = read_delimited(text, options, least_columns)
-    cells.notes.insert(0, note)
-    return cells, [], None
+def _format_of(column: pd.Series) -> ColumnFormat:
+    kind = column_kind(column)
+    if kind == "category":
+        return category_format(column.astype("category").cat.categories.astype("str"))
+    if kind == "number":
+        return ColumnFormat(kind, percent_scale=percent_scale(column.to_numpy(float)))
+    return ColumnFormat(kind)
 
 
-def _records(
-    cells: Cells, options: ReadOptions, wanted: Collection[str]
-) -> tuple[Cells, dict[str, int]]:
-    """The rows that hold data, and the position of each column that is filled or `wanted`."""
+def _records(cells: Cells, options: ReadOptions, trained: Formats) -> Cells:
+    """The rows that hold data, with the decimal mark settled."""
     cells = only_records(cells)
     if not len(cells.columns[0]):
         raise ValueError("The file has a header but no rows of data.")
-    mark = options.decimal or cells.mark or _file_decimal_mark(cells)
+    kinds = {name: column.kind for name, column in trained.items()} | dict(options.types)
+    columns = zip(cells.names, cells.columns, strict=True)
+    numeric = [column for name, column in columns if kinds.get(name, "number") == "number"]
+    cells.mark = (
+        cells.mark or options.decimal or find_mark(numeric, cells.separator, options, trained)
+    )
+    mark = cells.mark or trained_mark(trained) or "."
     if mark == ",":
         cells.notes.append("Numbers are read with a decimal comma.")
-    cells = replace(without_totals(cells, mark), mark=mark)
-    return cells, filled_columns(cells, {*wanted} - {""})
+    return without_totals(cells, mark)
 
 
 def _typed(
-    cells: Cells, positions: dict[str, int], options: ReadOptions
-) -> tuple[pd.DataFrame, list[str]]:
-    columns = {name: cells.columns[at] for name, at in positions.items()}
-    kinds = {name: cells.declared[at] for name, at in positions.items() if at in cells.declared}
-    kinds |= _chosen_kinds(options, list(columns))
-    table, notes = ColumnReader(options, cells.mark or ".", cells.places).read(columns, kinds)
-    return table, cells.notes + notes
+    cells: Cells, positions: dict[str, int], options: ReadOptions, trained: Formats
+) -> Reading:
+    table, formats, notes = type_columns(cells, positions, options, trained)
+    roles = {name: cells.roles[at] for name, at in positions.items() if at in cells.roles}
+    target = next((name for name, role in roles.items() if role == "target"), None)
+    return Reading(
+        table,
+        cells.notes + notes,
+        formats,
+        cells.sheets,
+        cells.sheet,
+        target,
+        excluded={
+            name: f"marked as {role} in the file" for name, role in roles.items() if name != target
+        },
+        encoding=cells.encoding,
+        encoding_assumed=cells.encoding is not None and options.encoding is None,
+        sample_words=cells.sample_words,
+    )
 
 
-def _file_decimal_mark(cells: Cells) -> str:
-    """The mark for values like 1.234, which fit both: the one that other values prove."""
-    samples = [trimmed(spread_sample(column, _SAMPLE_ROWS)) for column in cells.columns]
-    if mark := decimal_mark(samples):
-        return mark
-    either = pa.concat_arrays(samples)
-    either = either.filter(pc.match_substring_regex(either, r"^-?[1-9]\d{0,2}[.,]\d{3}$"))
-    if not len(either) or cells.separator == ",":
-        return "."
-    # Spreadsheets separate with semicolons where the comma is the decimal mark.
-    example = either[0].as_py()
-    mark = "," if cells.separator == ";" and "," in example else "."
-    whole = re.sub("[.,]", "", example)
-    meaning = "a decimal number" if mark in example else f"the whole number {whole}"
-    cells.notes.append(f"{quoted(example)} is read as {meaning}. If wrong, set the decimal mark.")
-    return mark
-
-
-def _chosen_kinds(options: ReadOptions, names: list[str]) -> dict[str, str]:
-    # A type may outlive its column when the user changes the sheet or the header.
-    return {name: kind for name, kind in options.types if name in names}
-
-
-def _finished(table: pd.DataFrame, notes: list[str], options: ReadOptions) -> Reading:
+def _finished(reading: Reading, options: ReadOptions) -> Reading:
+    table, notes = reading.table, reading.notes
     for name, kind in dict(options.types).items():
         if name in table:
             notes.append(f"Column {quoted(name)} has the type {kind}, as chosen.")
@@ -198,4 +167,4 @@ def _finished(table: pd.DataFrame, notes: list[str], options: ReadOptions) -> Re
         unique = table.drop_duplicates(ignore_index=True)
         notes.append(f"Left out {counted(len(table) - len(unique), 'duplicate row')}.")
         table = unique
-    return Reading(table, notes)
+    return replace(reading, table=table)

@@ -1,10 +1,12 @@
 import io
 
+import pandas as pd
 import pytest
 
 from explorer.data import limits
+from explorer.data.column_format import ColumnFormat
 from explorer.data.options import ReadOptions
-from explorer.data.read import read_bytes, read_new_rows
+from explorer.data.read import Reading, read_bytes, read_new_rows
 
 
 @pytest.fixture
@@ -14,7 +16,9 @@ def reading():
     def read(text, features=None, **options):
         data = text if isinstance(text, bytes) else text.replace(" / ", "\n").encode()
         if features:
-            return read_new_rows(data, ReadOptions(**options), features)[0]
+            formats = {name: ColumnFormat(kind) for name, kind in features.items()}
+            training = Reading(pd.DataFrame(), [], formats)
+            return read_new_rows(data, ReadOptions(**options), training, features)[0]
         return read_bytes(data, ReadOptions(**options))
 
     return read

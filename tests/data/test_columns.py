@@ -4,8 +4,9 @@ import pandas as pd
 import pytest
 
 from explorer.data.catalogue import CATALOGUE
+from explorer.data.kinds import column_kind
 from explorer.data.options import ReadOptions
-from explorer.data.read import AmbiguousDates, StrayWords, adjust, column_kind
+from explorer.data.read import ChoiceNeeded, adjust
 
 
 def with_x(*cells):
@@ -26,19 +27,38 @@ def with_x(*cells):
         (["3 kg", "4.5kg", "5 kg"], [3, 4.5, 5]),
         (["−2", "3-", "+4", "１２", "1e3", ".5", "3504."], [-2, -3, 4, 12, 1000, 0.5, 3504]),
         (["1", "NA", "n/a", "-", "#DIV/0!", "?", " ", "null", "NAN"], [1] + [None] * 8),
-        (["9007199254740993", "1"], [9007199254740993, 1]),
+        (["1.033 €", "960 €", "1.527 €"], [1033, 960, 1527]),
+        (["007.5", "08", "0"], [7.5, 8, 0]),
+        (["1", "#NV", "#WERT!", "#¿NOMBRE?", "#Н/Д", "#DZIEL/0!"], [1] + [None] * 5),
     ],
 )
 def test_numbers(read, cells, values):
     assert read(with_x(*cells))["x"] == values
 
 
-def test_a_number_that_fits_both_marks_follows_the_file_or_is_noted(read, reading):
+def test_a_number_that_fits_both_marks_follows_the_file(read):
     assert read("a;b / 1.234;0,5 / 2.345;1,5")["a"] == [1234, 2345]
     assert read('a,b / "1,234",x / "2,345",y')["a"] == [1234, 2345]
+    assert read("a,b / 1.234,x / 2.345,y / 3,y")["a"] == [1.234, 2.345, 3]
+    assert read("a,b / 1.234 €,x / 950 €,y")["a"] == [1234, 950]
     assert read(with_x("1,234", "2,345"))["x"] == [1.234, 2.345]
-    assert read(with_x("1.234", "2.345"), decimal=",")["x"] == [1234, 2345]
-    assert "set the decimal mark" in " ".join(reading(with_x("1.234", "2.345")).notes)
+    assert read(with_x("1,234", "987"))["x"] == [1234, 987]
+    assert read(with_x("1.234", "2.345"), types={"x": "category"})["x"] == ["1.234", "2.345"]
+    assert read(with_x(*range(999), "1.033", 5))["x"][-2] == 1033
+    assert read(with_x(*["1.234"] * 999, "0.5", "1.234"))["x"][0] == 1.234
+
+
+@pytest.mark.parametrize(
+    "text", [with_x("1.234", "2.345"), "x\ty / 1,234\ta / 7\tb", "x,y / 1.234,a / 950,b"]
+)
+def test_a_number_that_the_file_cannot_settle_is_asked_about(read, text):
+    with pytest.raises(ChoiceNeeded, match=r"1[.,]234") as raised:
+        read(text)
+    answers = raised.value.answers
+    assert {label: read(text, decimal=a.decimal)["x"][0] for label, a in answers.items()} == {
+        "A decimal: about 1.2": 1.234,
+        "Thousands: 1234": 1234,
+    }
 
 
 @pytest.mark.parametrize(
@@ -51,6 +71,15 @@ def test_a_number_that_fits_both_marks_follows_the_file_or_is_noted(read, readin
         ["True", "False"],
         ["3 days", "2 weeks"],
         ["12:30", "13:45"],
+        ["00184", "20121"],
+        [*map(str, range(600)), "012"],
+        ["9007199254740993", "1"],
+        ["a", "A", "b", "unknown"],
+        ["Aa", "AA", "aa", "unknown"],
+        ["AAA", "Aaa", "aabb", "AABB"],
+        ["Co", "CO", "NO", "No"],
+        ["xKq", "XkQ"],
+        ["#FFF", "#ABC", "5"],
         ["0", "1", "2", "3+"] * 5,
         [*map(str, range(1, 17))] * 5 + ["A", "B", "C", "D", "13 15"] * 4,
     ],
@@ -65,19 +94,61 @@ def test_missing_words_are_judged_by_column(read):
     assert read("w,y / NA,None / 1,? / 2,")["y"] == ["None", None, None]
 
 
-def test_chosen_missing_words(read):
-    text = "w,prov / -999,NA / NA,? / 3,unknown"
+def test_chosen_missing_words_add_to_the_usual_ones(read):
+    text = "w,prov / -999,NA / NA,? / 3,unknown / -999.0,-999.0 / -999.00,MI"
     assert read(text, missing_words=("-999", "unknown")) == {
-        "w": [None, None, 3],
-        "prov": ["NA", "?", None],
+        "w": [None, None, 3, None, None],
+        "prov": [None, None, None, None, "MI"],
     }
+    assert read(with_x("-999,0", "1,5"), missing_words=["-999"])["x"] == [None, 1.5]
+    assert read(text, missing_words=[])["prov"][:2] == ["NA", "?"]
+
+
+def test_codes_and_text_have_gaps_too(read):
+    assert read(with_x("007", "NA", "12"))["x"] == ["007", None, "12"]
+    assert read(with_x("red", "#NV", "#N/A"))["x"] == ["red", None, None]
+
+
+def test_a_word_in_several_cases_takes_its_commonest_spelling(reading):
+    result = reading(with_x("YES", "yes", "yes", "No", "no", "No", "McLeod", "MCLEOD"))
+    assert result.table["x"].tolist() == ["yes"] * 3 + ["No"] * 3 + ["McLeod"] * 2
+    assert dict(result.formats["x"].spellings) == {"YES": "yes", "no": "No", "MCLEOD": "McLeod"}
+    assert 'read "MCLEOD" as "McLeod"' in " ".join(result.notes)
+
+
+@pytest.mark.parametrize(
+    ("cells", "category_type", "typed"),
+    [
+        (["TRUE", "false"], "boolean", [True, False]),
+        (["3.0", "-2.5"], "number", [3, -2.5]),
+        (["007", "12"], "code", ["007", "12"]),
+        (["007", "7"], "text", ["007", "7"]),
+        (["3", "many"], "text", ["3", "many"]),
+    ],
+)
+def test_a_format_knows_the_own_type_of_its_categories(reading, cells, category_type, typed):
+    result = reading(with_x(*cells), types={"x": "category"})
+    assert result.formats["x"].category_type == category_type
+    assert repr([*map(result.formats["x"].typed, result.table["x"])]) == repr(typed)
+
+
+def test_stray_words_are_asked_about_once_for_the_file(read):
+    text = "a,b,c / 1,2,3 / 4,5,6 / ten,7,8 / 9,lost,inf"
+    with pytest.raises(ChoiceNeeded, match=r'"a".*"ten".*"b".*"lost".*"c".*"inf"') as raised:
+        read(text)
+    as_missing, as_categories = (read(text, types=a.types) for a in raised.value.answers.values())
+    assert as_missing == {"a": [1, 4, None, 9], "b": [2, 5, 7, None], "c": [3, 6, 8, None]}
+    assert as_categories["b"] == ["2", "5", "7", "lost"]
 
 
 def test_stray_words_are_named_and_can_be_answered(read, reading):
     text = "Title /  / " + with_x(*range(2000), "", "ten", *range(40))
-    with pytest.raises(StrayWords, match=r'"ten" \(line 2,005\)') as raised:
+    with pytest.raises(ChoiceNeeded, match=r'"ten" \(line 2,005\)') as raised:
         reading(text)
-    assert raised.value.column == "x"
+    assert [answer.types for answer in raised.value.answers.values()] == [
+        (("x", "number"),),
+        (("x", "category"),),
+    ]
     as_numbers = reading(text, types=(("x", "number"),))
     assert as_numbers.table["x"].isna().sum() == 2
     assert '"ten"' in " ".join(as_numbers.notes)
@@ -85,7 +156,7 @@ def test_stray_words_are_named_and_can_be_answered(read, reading):
 
 
 def test_one_word_on_many_rows_is_still_a_question(reading):
-    with pytest.raises(StrayWords, match="and 27 more"):
+    with pytest.raises(ChoiceNeeded, match="and 27 more"):
         reading(with_x(*range(30), *["unknown"] * 30))
 
 
@@ -123,7 +194,7 @@ def test_months_with_two_digit_years(reading):
     assert "1969 to 2068" in " ".join(result.notes)
 
 
-@pytest.mark.parametrize("slip", ["WEAK", "Weak.", "Ｗｅａｋ"])
+@pytest.mark.parametrize("slip", ["We ak", "Weak.", "Ｗｅａｋ"])
 def test_categories_that_look_alike_are_named(reading, slip):
     result = reading(with_x("Weak", "Strong", slip))
     assert result.table["x"].nunique() == 3
@@ -140,7 +211,7 @@ def test_times_of_day(read):
 
 def test_ambiguous_dates_are_asked_about(read):
     text = with_x("01/01/2024", "01/02/2024")
-    with pytest.raises(AmbiguousDates, match=r'"x".*01/02/2024'):
+    with pytest.raises(ChoiceNeeded, match=r'"x".*01/02/2024'):
         read(text)
     assert read(text, day_first=True)["x"][1] == pd.Timestamp("2024-02-01")
     assert read(text, day_first=False)["x"][1] == pd.Timestamp("2024-01-02")

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 import xlwt
 
-from explorer.data.read import StrayWords, sheet_names
+from explorer.data.read import ChoiceNeeded, sheet_names
 
 CSV = "x,n,day,y / 1.234,1,2024-01-31,é / ,2,2024-02-03 12:30,NA / 3,3,2024-02-04,é"
 
@@ -69,7 +69,7 @@ def test_numbers_stored_as_text_share_their_decimal_mark(read, xlsx):
 
 
 def test_a_stray_word_is_named_by_its_row_in_the_sheet(read, xlsx):
-    with pytest.raises(StrayWords, match=r'"two" \(row 6\)'):
+    with pytest.raises(ChoiceNeeded, match=r'"two" \(row 6\)'):
         read(xlsx(data=[[], [], ["x", "y"], [1, "a"], [], ["two", "b"], [3, "a"]]))
 
 

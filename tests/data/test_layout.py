@@ -173,7 +173,7 @@ def test_refusals_name_the_cause(reading, text, message):
     ("options", "message"),
     [
         ({"encoding": "klingon"}, "no text encoding"),
-        ({"encoding": "ascii"}, "Line 2 is not ascii"),
+        ({"encoding": "ascii"}, "Line 2 is not text in ascii"),
         ({"separator": "::"}, "one plain character"),
         ({"decimal": "x"}, "point or a comma"),
         ({"types": {"x": "float"}}, "number, category or date"),

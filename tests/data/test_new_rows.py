@@ -5,6 +5,97 @@ import io
 import pandas as pd
 import pytest
 
+from explorer.data.catalogue import CATALOGUE
+from explorer.data.options import ReadOptions
+from explorer.data.read import ChoiceNeeded, adjust, read_new_rows
+
+
+def new_rows(training, text, **options):
+    """The first column of the training table, read from a file of new rows."""
+    data = text if isinstance(text, bytes) else text.replace(" / ", "\n").encode()
+    name = training.table.columns[0]
+    column = read_new_rows(data, ReadOptions(**options), training, [name])[0].table[name]
+    return [None if pd.isna(value) else value for value in column]
+
+
+FEBRUARY_FIRST = pd.Timestamp("2024-02-01")
+
+
+@pytest.mark.parametrize(
+    ("training", "options", "new", "values"),
+    [
+        ("x;y / 439,76 €;a", {}, "x;z / 1.900 €;a / 2.300 €;b", [1900, 2300]),
+        ("x;y / 439,76 €;a", {}, "x / 1.900 EUR", [1900]),
+        ("x;y / 439,76 €;a", {}, "x,z / 1900.5,a / 1.125,b", [1900.5, 1.125]),
+        ("x;y / 4.5;a", {}, "x;z / 1.900;a", [1.9]),
+        ("x,y / 5,a", {"missing_words": ["-999"]}, "x / -999.0 / 3", [None, 3]),
+        ("x,y / 5,a / lost,b", {"types": {"x": "number"}}, "x / lost / 3", [None, 3]),
+        ("x,y / 5,a", {}, "x,y / NA,a", [None]),
+        ("x,y / 5,a", {}, "x / 007", [7]),
+        ("x,n / None,1 / Basic,2", {}, "x,n / None,None / NA,2", ["None", None]),
+        ("x,n / NA,NA / Basic,2", {}, "x,n / NA,1", [None]),
+        ("x,y / 0.84,a / 0.4,b", {}, "x / 7% / 0.5", [0.07, 0.5]),
+        ("x,y / 84,a / 40,b", {}, "x / 25%", [25]),
+        ("x,y / 0.8%,a / 1%,b", {}, "x / 0.5%", [0.5]),
+        ("x,y / Yes,a / No,b", {}, "x / YES / no / maybe", ["Yes", "No", "maybe"]),
+        ("x,y / a,1 / B,2", {}, "x / A / B", ["A", "B"]),
+        ("x,y / 00184,a / 20121,b", {}, "x / 184 / 20121.0", ["00184", "20121"]),
+        ("x,y / 31/01/2024,a", {}, "x / 01/02/2024", [FEBRUARY_FIRST]),
+        ("x,y / 01/31/2024,a", {}, "x / 02/01/2024", [FEBRUARY_FIRST]),
+        ("red,1 / red,2 / blue,3", {}, "blue,x", ["blue"]),
+    ],
+)
+def test_new_rows_are_read_as_the_training_rows_were(reading, training, options, new, values):
+    assert new_rows(reading(training, **options), new) == values
+
+
+def test_percentages_in_a_workbook_are_fractions(reading, xlsx):
+    training = reading("x,y / 84%,a / 40%,b")
+    assert new_rows(training, xlsx(new=[["x"], [0.07], [1]])) == [7, 100]
+    assert new_rows(training, xlsx(new=[["x"], [25], [60]])) == [25, 60]
+
+
+@pytest.mark.parametrize(
+    ("training", "new", "values"),
+    [
+        ("x,y / 5,a", "x / ten", [[None]]),
+        ("x,y / 2024-01-31,a", "x / soon", [[None]]),
+        ("x;y / 1,5;a", "x,y / 1.900,a", [[1.9], [1900]]),
+        ("x,y / 2024-01-31,a", "x / 01/02/2024", [[FEBRUARY_FIRST], [pd.Timestamp("2024-01-02")]]),
+    ],
+)
+def test_what_training_does_not_settle_is_asked(reading, training, new, values):
+    with pytest.raises(ChoiceNeeded) as raised:
+        new_rows(reading(training), new)
+    answers = raised.value.answers.values()
+    assert [new_rows(reading(training), new, **vars(answer)) for answer in answers] == values
+
+
+def test_another_unit_is_refused(reading):
+    with pytest.raises(ValueError, match=r'"x" is in "g".*"kg"'):
+        new_rows(reading("x,y / 3 kg,a"), "x / 3000 g")
+
+
+def test_the_sheet_with_the_features_is_read_unless_another_is_chosen(reading, xlsx):
+    data = xlsx(other=[["p", "q"]] + [[1, 2]] * 200, new=[["x"], [1]], newer=[["x"], [2]])
+    assert new_rows(reading("x,y / 5,a"), data) == [1]
+    assert new_rows(reading("x,y / 5,a"), data, sheet="newer") == [2]
+
+
+def test_the_encoding_of_the_training_file_is_assumed(reading):
+    data = "город,n\nМосква,1\n".encode("cp1251")
+    assert new_rows(reading(data, encoding="cp1251"), data) == ["Москва"]
+
+
+def test_a_built_in_table_reads_new_rows_and_their_target():
+    cars = adjust(CATALOGUE["cars"].load(), ReadOptions(types={"cylinders": "category"}))
+    assert list(cars.formats) == list(cars.table)
+    assert cars.formats["cylinders"].category_type == "number"
+    data = b"note,cylinders,origin,mpg\nmine,4.00,JAPAN,31.5"
+    new, as_written = read_new_rows(data, ReadOptions(), cars, ["cylinders", "origin", "mpg"])
+    assert new.table.iloc[0].tolist() == ["4", "Japan", 31.5]
+    assert as_written.iloc[0].tolist() == ["mine", "4.00", "JAPAN", "31.5"]
+
 
 @pytest.mark.parametrize(
     ("text", "kind", "values"),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from explorer.data.cells import Cells, columns_from_rows
+from explorer.data.column_format import Formats
 from explorer.data.formats.arrow_csv import read_with_arrow
 from explorer.data.formats.records import SPACES, Records
 from explorer.data.formats.separator import SEPARATOR_NAMES, find_separator
@@ -20,24 +21,23 @@ _FILLED_LINE = re.compile(rb"\S[^\r\n]*")
 _EXCEL_BLOCK = 16  # Excel leaves off the separators of last cells that are empty for this many rows
 
 
-def read_delimited(text: bytes, options: ReadOptions, least_columns: int) -> Cells:
+def read_delimited(text: bytes, options: ReadOptions, trained: Formats) -> Cells:
     stated = _SEPARATOR_LINE.match(text)
-    lone_names = options.typed_names if least_columns == 1 else set()
     separator = options.separator or (
-        stated[1].decode() if stated else find_separator(text, lone_names)
+        stated[1].decode() if stated else find_separator(text, set(trained))
     )
     if b"\\" in text and _ESCAPED_QUOTE.search(text):
         text = text.replace(b'\\"', b'""')
     records = Records(text, separator, stated.end(), 2) if stated else Records(text, separator)
     located = ((row, records.offset, records.line) for row in records if not _is_spacer(row))
     head = list(islice(located, HEAD_ROWS))
-    layout = find_layout([row for row, _, _ in head], options)
+    layout = find_layout([row for row, _, _ in head], options, trained)
     width = len(layout.names)
-    if width == 1 < least_columns and text.startswith(b'"') and re.search("[,;]", head[0][0][0]):
+    if width == 1 and not trained and text.startswith(b'"') and re.search("[,;]", head[0][0][0]):
         # A spreadsheet that opened a CSV file as one column saves each line in quotes.
         check_rows(islice(Records(text, separator), 1, None), width)
         unwrapped = "\n".join(map(separator.join, Records(text, separator)))
-        return read_delimited(unwrapped.encode(), options, least_columns)
+        return read_delimited(unwrapped.encode(), options, trained)
     _, offset, line = [*head, ([], len(text), 0)][layout.first_data_row]
 
     def places(rows: Sequence[int]) -> list[str]:

@@ -4,20 +4,25 @@ import pyarrow as pa
 
 from explorer.data.cells import Cells
 from explorer.data.limits import check_shape, check_unpacked_bytes
+from explorer.data.options import ReadOptions
 from explorer.text.phrases import listed, quoted
 
 _ROWS_PER_BATCH = 16_384
 _ROWS_PER_DELTA_BATCH = 256  # this encoding hides how long its texts are
 
 
-def read_parquet(data: bytes) -> Cells:
+def is_parquet(data: bytes) -> bool:
+    return data.startswith(b"PAR1\x15") or (data.startswith(b"PAR1") and data.endswith(b"PAR1"))
+
+
+def read_parquet(data: bytes, options: ReadOptions) -> Cells:
     try:
-        return _read(data)
+        return _read(data, options.decimal or ".")
     except (pa.ArrowException, OSError) as error:
         raise ValueError(f"The Parquet file is damaged or cut short: {error}") from None
 
 
-def _read(data: bytes) -> Cells:
+def _read(data: bytes, mark: str) -> Cells:
     from pyarrow.parquet import ParquetFile
 
     file = ParquetFile(pa.BufferReader(data))
@@ -34,7 +39,11 @@ def _read(data: bytes) -> Cells:
         raise ValueError("The Parquet file has no column of numbers, text or dates.")
     # Text that the file stores once stays stored once, however many rows repeat it.
     spelled_out = {chunk.path_in_schema for chunk in chunks if not chunk.has_dictionary_page}
-    file = ParquetFile(pa.BufferReader(data), read_dictionary=list(set(names) - spelled_out))
+    file = ParquetFile(
+        pa.BufferReader(data),
+        read_dictionary=list(set(names) - spelled_out),
+        coerce_int96_timestamp_unit="us",  # nanoseconds overflow after the year 2262
+    )
     batches, size = [], 0
     delta = any("DELTA_BYTE_ARRAY" in chunk.encodings for chunk in chunks)
     step = _ROWS_PER_DELTA_BATCH if delta else _ROWS_PER_BATCH
@@ -55,7 +64,7 @@ def _read(data: bytes) -> Cells:
         table.columns,
         notes,
         declared={i: "category" for i, name in enumerate(table.column_names) if name in categories},
-        mark=".",
+        mark=mark,
     )
 
 

@@ -1,18 +1,18 @@
 """Bring text into UTF-8, and name the files that hold no table as text."""
 
 import codecs
-import math
 import re
+from dataclasses import replace
+from itertools import islice
 
-import charset_normalizer
-
-# Longer lists misread Western files, so any other code page is the user's choice.
-_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+from explorer.data.encodings import ENCODINGS, WESTERN
+from explorer.data.errors import ChoiceNeeded
+from explorer.data.options import ReadOptions
 
 _OTHER_FORMATS = {
     rb"%PDF-": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "a compressed archive",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "a compressed archive, but no ZIP",
     rb"(?i)\s*<(?:!doctype|html|\?xml|table)": "a web page or XML",
     rb'\s*(?:\[\s*)?\{\s*"': "JSON",
     rb"\{\\rtf": "rich text",
@@ -21,37 +21,47 @@ _OTHER_FORMATS = {
     rb"<stata_dta>": "a Stata file",
     rb"version https://git-lfs": "a Git LFS pointer to a file kept elsewhere",
 }
+_NON_ASCII_WORD = re.compile(rb"[A-Za-z]{0,15}+[\x80-\xff][A-Za-z\x80-\xff]{0,30}")
+_WORDS_SHOWN = 5
 
 
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text in UTF-8, as Arrow reads it, and a note that names the encoding it had."""
+def to_utf8(data: bytes, options: ReadOptions) -> tuple[bytes, str]:
+    """The text in UTF-8, as Arrow reads it, and the encoding that it had."""
     for start, what in _OTHER_FORMATS.items():
         if re.match(start, data[:1000]):
             raise ValueError(
-                f"The file is {what}. Give the table as CSV, Excel, ODS, Parquet or ARFF."
+                f"The file is {what}. Give the table as CSV, Excel, ODS, Parquet, JSON or ARFF."
             )
-    text, encoding = _recoded(data, encoding) if encoding else _recognised(data)
-    return text.removeprefix(codecs.BOM_UTF8), f"The text is read as {encoding}."
-
-
-def _recognised(data: bytes) -> tuple[bytes, str]:
-    # A table is no prose: it may look messy in its right encoding, and tidier in a wrong one.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=math.inf)
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None or "\0" in str(match)[:4]:  # NULs are UTF-32, or UTF-16 with no mark
-        raise ValueError(
-            "The file is not text in UTF-8, UTF-16 or Windows-1252. "
-            "If it is a table, choose its encoding."
-        )
-    text = data if match.encoding == "utf_8" else str(match).encode()
-    return text, _ENCODINGS.get(match.encoding, match.encoding)
-
-
-def _recoded(data: bytes, encoding: str) -> tuple[bytes, str]:
+    encoding = options.encoding or _unicode_encoding(data) or options.assumed_encoding
     try:
-        return data.decode(encoding).encode(), encoding
+        text = data if encoding == "utf-8" and data.isascii() else data.decode(encoding).encode()
     except LookupError:
         raise ValueError(f'There is no text encoding called "{encoding}".') from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise ValueError(f"Line {line:,} is not {encoding}. Choose another encoding.") from None
+        western = {f"Read it as {ENCODINGS[WESTERN]}": replace(options, encoding=WESTERN)}
+        raise ChoiceNeeded(
+            f"Line {line:,} is not text in {ENCODINGS.get(encoding, encoding)}. "
+            "If the file is a table, choose its encoding.",
+            {} if encoding == WESTERN or options.encoding else western,
+        ) from None
+    if b"\0" in text[:4]:
+        raise ValueError("The file is not text. If it is a table, choose its encoding.")
+    return text.removeprefix(codecs.BOM_UTF8), encoding
+
+
+def non_ascii_words(text: bytes) -> list[str]:
+    """The first few words that would look wrong in the wrong encoding."""
+    start = next(re.finditer(rb"[\x80-\xff]|\Z", text)).start()
+    matches = islice(_NON_ASCII_WORD.finditer(text, max(0, start - 15), start + 2**20), 200)
+    words = dict.fromkeys(match[0].decode(errors="ignore").strip() for match in matches)
+    return [word for word in words if word][:_WORDS_SHOWN]
+
+
+def _unicode_encoding(data: bytes) -> str | None:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    try:
+        return "utf-8" if data.isascii() or data.decode() else None
+    except UnicodeDecodeError:
+        return None

@@ -5,22 +5,26 @@ import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, islice, product
+from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import chain, islice
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
 import pyarrow as pa
 
-from explorer.data.cells import Cells, columns_from_rows, trimmed
+from explorer.data.cells import Cells, columns_from_rows
+from explorer.data.column_format import Formats
 from explorer.data.formats.workbook_size import check_workbook_size
+from explorer.data.infer.decimal_mark import find_mark, trained_mark
 from explorer.data.infer.header import HEAD_ROWS, find_layout, is_empty
-from explorer.data.infer.numbers import decimal_mark
 from explorer.data.limits import check_shape
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import listed, quoted
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_MOST_COVER_ROWS = 100
 
 
 def is_workbook(data: bytes) -> bool:
@@ -32,10 +36,7 @@ def list_sheets(data: bytes) -> list[str]:
         return _worksheets(workbook)
 
 
-def read_workbook(
-    data: bytes, options: ReadOptions, least_columns: int
-) -> tuple[Cells, list[str], str]:
-    """The cells of the chosen sheet, the names of all sheets, and the name of that one."""
+def read_workbook(data: bytes, options: ReadOptions, trained: Formats) -> Cells:
     with _opened(data) as workbook:
         names = _worksheets(workbook)
         if options.sheet not in (None, *names):
@@ -43,14 +44,40 @@ def read_workbook(
                 f"The workbook has no sheet {quoted(options.sheet)}. "
                 f"It has {listed([quoted(name) for name in names])}."
             )
-        # A cover sheet has one column of text, so the first sheet with more is the table.
         choices = names if options.sheet is None else [options.sheet]
-        for width, name in product(range(2, least_columns - 1, -1), choices):
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-            if sheet.height > 1 and sheet.width >= width:
-                return _read_sheet(sheet, options), names, name
+        sheet = _likeliest_sheet(workbook, choices, trained)
+        if sheet is not None:
+            return replace(_read_sheet(sheet, options, trained), sheets=names, sheet=sheet.name)
     where = "The workbook" if options.sheet is None else f"The sheet {quoted(options.sheet)}"
     raise ValueError(f"{where} has no table: it is empty, or has only one row or one column.")
+
+
+def _likeliest_sheet(workbook: Any, names: list[str], trained: Formats) -> Any:
+    """The first sheet with a table, passing over covers and lists of variables, which are small.
+
+    For new rows it is the first that has the most of the training table's columns.
+    """
+    load = lru_cache(1)(partial(workbook.get_sheet_by_name, load_merged_cells=False))
+    sizes: dict[str, int] = {}
+    known_columns = {}
+    for name in names:
+        if sizes and name in _hidden(workbook):
+            break
+        load.cache_clear()  # one sheet in memory at a time
+        height, width = load(name).height, load(name).width
+        if height > 1 and width > (0 if trained else 1):
+            sizes[name] = height * width
+            head = load(name).to_python(nrows=HEAD_ROWS) if trained else [[]]
+            known_columns[name] = max(len(trained.keys() & set(map(str, row))) for row in head)
+            if height > _MOST_COVER_ROWS and not trained:
+                break
+    if not sizes:
+        return None
+    large = [name for name in sizes if trained or 4 * sizes[name] > max(sizes.values())]
+    chosen = max(large, key=known_columns.__getitem__)
+    if chosen != name:
+        load.cache_clear()
+    return load(chosen)
 
 
 @contextmanager
@@ -81,21 +108,27 @@ def _opened(data: bytes) -> Iterator[Any]:
 
 def _worksheets(workbook: Any) -> list[str]:
     """Visible sheets first."""
-    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import SheetTypeEnum
 
-    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    return [s.name for s in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible)]
+    names = [s.name for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    return sorted(names, key=_hidden(workbook).__contains__)
 
 
-def _read_sheet(sheet: Any, options: ReadOptions) -> Cells:
+def _hidden(workbook: Any) -> set[str]:
+    from python_calamine import SheetVisibleEnum
+
+    return {s.name for s in workbook.sheets_metadata if s.visible != SheetVisibleEnum.Visible}
+
+
+def _read_sheet(sheet: Any, options: ReadOptions, trained: Formats) -> Cells:
     check_shape(sheet.height - 1, sheet.width)
-    mark = options.decimal or _typed_mark(sheet)
+    mark = options.decimal or _mark_of_text_cells(sheet, options, trained)
     rows = enumerate(
         [_as_text(cell, mark) for cell in row] for row in sheet.iter_rows(preserve_errors=True)
     )
     filled = ((number, row) for number, row in rows if not is_empty(row))
     head = list(islice(filled, HEAD_ROWS))
-    layout = find_layout([row for _, row in head], options)
+    layout = find_layout([row for _, row in head], options, trained)
     numbers = []
 
     def body() -> Iterator[list[str]]:
@@ -109,14 +142,16 @@ def _read_sheet(sheet: Any, options: ReadOptions) -> Cells:
         [f"Read the sheet {quoted(sheet.name)}.", *layout.notes],
         lambda rows: [f"row {numbers[row]:,}" for row in rows],
         mark=mark,
+        from_workbook=True,
     )
 
 
-def _typed_mark(sheet: Any) -> str:
+def _mark_of_text_cells(sheet: Any, options: ReadOptions, trained: Formats) -> str:
     """The decimal mark of the numbers that are stored as text."""
     columns = zip(*islice(sheet.iter_rows(), HEAD_ROWS), strict=True)
     texts = ([cell for cell in column if isinstance(cell, str)] for column in columns)
-    return decimal_mark(trimmed(pa.array(column, pa.string())) for column in texts) or "."
+    arrays = [pa.chunked_array([column], pa.string()) for column in texts]
+    return find_mark(arrays, None, options, trained) or trained_mark(trained) or "."
 
 
 def _as_text(cell: Any, mark: str) -> str:

@@ -7,6 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from explorer.data.column_format import ColumnFormat
+from explorer.data.infer.column import SAMPLE, Column
+
 _DAY = "|".join(
     (
         r"\d{4}[-/.]\d\d?[-/.]\d\d?",
@@ -38,7 +41,45 @@ _MICROSECONDS = "datetime64[us]"
 class Dates:
     values: np.ndarray  # NaT where the text is no date
     remarks: list[str]
+    day_first: bool | None = None  # None if the order makes no difference
     ambiguous: str | None = None  # a value that reads both ways, if nothing settles the order
+
+
+def read_iso_dates(column: Column) -> bool:
+    """The quick way, for dates that are stored as dates or are all in ISO 8601."""
+    cells, date = column.cells, pa.timestamp("us")
+    is_stored = pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type)
+    if column.missing_words or not (is_stored or pa.types.is_string(cells.type)):
+        return False
+    try:
+        cells[:SAMPLE].cast(date, safe=False)  # a failing cast is slow
+        column.values = cells.cast(date, safe=False).to_numpy()
+    except pa.ArrowInvalid:
+        return False
+    column.format = ColumnFormat("date")
+    column.remarks.append("read as dates")
+    return True
+
+
+def read_dates(column: Column) -> bool:
+    if not column.kind and not pc.match_substring_regex(column.sample, DATE_PATTERN).true_count:
+        return False
+    day_first = column.options.day_first
+    if day_first is None and column.trained:
+        day_first = column.trained.day_first
+    dates = parse_dates(column.texts, day_first)
+    read = ~np.isnat(dates.values)
+    stray, counts = column.unread(read), column.distinct.counts
+    if stray.any() and not column.kind:
+        if counts[read].sum() >= counts[stray].sum():
+            cells = column.name_cells(stray)
+            column.remarks.append(f"read as categories, since it holds dates except for {cells}")
+        return False
+    column.accept(read, "date")
+    column.remarks += ["read as dates", *dates.remarks]
+    column.values, column.ambiguous_date = dates.values[column.distinct.codes], dates.ambiguous
+    column.format = ColumnFormat("date", day_first=dates.day_first)
+    return True
 
 
 def parse_dates(texts: pa.Array, day_first: bool | None) -> Dates:
@@ -65,7 +106,8 @@ def parse_dates(texts: pa.Array, day_first: bool | None) -> Dates:
         remarks.append("two-digit years are read as 1969 to 2068")
     if pc.any(pc.not_equal(pc.struct_field(parts, "zone"), "")).as_py():
         remarks.append("times are changed to UTC")
-    return Dates((by_day if day_first else by_month)[codes] + _times(parts), remarks, ambiguous)
+    values = (by_day if day_first else by_month)[codes] + _times(parts)
+    return Dates(values, remarks, bool(day_first) if differ.any() else None, ambiguous)
 
 
 def _days(texts: pa.Array, order: tuple[str, ...]) -> np.ndarray:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -19,7 +18,7 @@ _SAMPLE_ROWS = 10_000
 class Distinct:
     texts: pa.Array  # trimmed, which may have made two the same
     codes: np.ndarray  # for each row, a position in `texts`
-    row_by_row: bool = False  # `texts` is the column itself, as next to nothing repeats
+    row_by_row: bool = False  # `texts` is the column itself, because few values repeat
 
     @classmethod
     def of(cls, column: pa.ChunkedArray) -> "Distinct":
@@ -48,33 +47,12 @@ class Distinct:
         found[found] = pc.is_in(short, pa.array(words, pa.string())).to_numpy(zero_copy_only=False)
         return found
 
+    def matching(self, pattern: str) -> np.ndarray:
+        return pc.match_substring_regex(self.texts, pattern).to_numpy(zero_copy_only=False)
+
     def used(self, chosen: np.ndarray) -> set[str]:
         """The chosen texts that some row holds."""
         return set(self.texts.filter(chosen & (self.counts > 0)).to_pylist())
-
-    def to_pandas(self, gaps: np.ndarray) -> pd.api.extensions.ExtensionArray:
-        """Sorted categories, or plain strings for a long column of identifiers."""
-        texts = self._respelled()
-        if self.row_by_row:
-            return pd.array(pc.if_else(gaps, None, texts) if gaps.any() else texts, dtype="str")
-        kept = np.flatnonzero(~gaps & (self.counts > 0))
-        kept = kept[pc.sort_indices(texts.take(kept)).to_numpy()]
-        ordered = texts.take(kept)
-        is_new = np.ones(len(kept), dtype=bool)
-        is_new[1:] = pc.not_equal(ordered[1:], ordered[:-1])
-        ranks = np.full(len(self.texts), -1, dtype=np.int32)
-        ranks[kept] = np.cumsum(is_new) - 1
-        categories = pd.Index(ordered.filter(is_new).to_pandas(), dtype="str")
-        return pd.Categorical.from_codes(ranks[self.codes], categories, validate=False)
-
-    def _respelled(self) -> pa.Array:
-        """One spelling for what each program saves its own way: TRUE or true, 1.0 or 1."""
-        texts, truths = self.texts, self.among(("true", "false"), any_case=True)
-        if truths.any():
-            texts = pc.if_else(truths, pc.ascii_capitalize(texts), texts)
-        if pc.ends_with(texts, ".0").true_count:
-            texts = pc.replace_substring_regex(texts, r"^(-?\d+)\.0$", r"\1")
-        return texts
 
 
 def _is_long_and_unique(column: pa.ChunkedArray) -> bool:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from explorer.data.cells import PADDING
 from explorer.data.infer import missing
 from explorer.data.infer.dates import DATE_PATTERN
+from explorer.data.infer.distinct import Distinct
 from explorer.data.infer.numbers import parse_numbers
 from explorer.data.limits import check_shape
 from explorer.data.options import ReadOptions
@@ -40,7 +41,10 @@ def usual_width(rows: Sequence[Sequence[str]]) -> int:
     return max(counts, key=counts.__getitem__, default=1)
 
 
-def find_layout(rows: Sequence[Sequence[str]], options: ReadOptions) -> Layout:
+def find_layout(
+    rows: Sequence[Sequence[str]], options: ReadOptions, trained: Collection[str]
+) -> Layout:
+    """`trained` holds the training table's column names, if these are new rows."""
     if not rows:
         raise ValueError("The file is empty.")
     check_shape(0, max(map(len, rows)))
@@ -52,7 +56,9 @@ def find_layout(rows: Sequence[Sequence[str]], options: ReadOptions) -> Layout:
         notes.append(f"Skipped {counted(start, 'line')} above the table, starting with {title}.")
     header = options.header
     if header is None:
-        header = not options.typed_names.isdisjoint(head.texts[start]) or head.is_header(start)
+        is_named = not options.typed_names.union(trained).isdisjoint(head.texts[start])
+        numbered = trained and all(re.fullmatch(r"column \d+", name) for name in trained)
+        header = is_named or (not numbered and head.is_header(start))
     if not header:
         notes.append("There is no header row, so the columns are numbered.")
         return Layout([""] * usual_width(rows[start:]), start, notes)
@@ -101,9 +107,9 @@ class _Head:
         is_value = pc.match_substring_regex(flat, DATE_PATTERN).to_numpy(zero_copy_only=False)
         for mark in ".,":
             is_value = is_value | ~np.isnan(parse_numbers(amounts, mark, firm=True).values)
-        is_gap = pc.is_in(pc.utf8_lower(flat), pa.array(missing.AMONG_NUMBERS))
+        is_gap = missing.among_numbers(Distinct(flat, np.arange(len(flat))))
         self.values = is_value.reshape(self.texts.shape)
-        self.words = ~self.values & ~np.asarray(is_gap).reshape(self.texts.shape)
+        self.words = ~self.values & ~is_gap.reshape(self.texts.shape)
 
     def count_title_rows(self) -> int:
         counts = self.filled.sum(axis=1)

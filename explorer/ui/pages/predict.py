@@ -48,7 +48,7 @@ def predict(context: Context) -> None:
         messages.say(second_opinion(context, leaf, row))
         changes = [narration.what_if(change, row) for change in smallest_changes(fit, row)[:2]]
         messages.say(" ".join(changes) or "No change to just one feature alters it.", "What if?")
-    new_rows_view.show(fit)
+    new_rows_view.show(fit, context.table.reading)
 
 
 def listed_rows(fit: Fit) -> list[int]:

@@ -22,6 +22,7 @@ class Table:
     target: str
     task: Task
     excluded: dict[str, str]  # columns that start out unused, each with its reason
+    reading: Reading
 
     def likely_task(self, target: str) -> Task:
         return self.task if target == self.target else guess_task(self.frame[target])
@@ -57,7 +58,7 @@ def from_reading(reading: Reading) -> Table:
             "learn. A tree needs a target and a feature that both vary."
         )
     target = guess_target(frame)
-    return Table(frame, notes, target, guess_task(frame[target]), exclusions(frame))
+    return Table(frame, notes, target, guess_task(frame[target]), exclusions(frame), reading)
 
 
 def _is_constant(column: pd.Series) -> bool:
@@ -66,8 +67,6 @@ def _is_constant(column: pd.Series) -> bool:
 
 def _load_example(name: str, size: int, noise: float, options: ReadOptions) -> Table:
     entry = CATALOGUE[name]
-    reading = Reading(entry.load(size, noise), [])
-    if options != ReadOptions():
-        reading = adjust(reading.table, options)
+    reading = adjust(entry.load(size, noise), options)
     task = entry.task if column_kind(reading.table[entry.target]) == "number" else "classification"
-    return Table(reading.table, reading.notes, entry.target, task, entry.excluded)
+    return Table(reading.table, reading.notes, entry.target, task, entry.excluded, reading)

@@ -11,7 +11,7 @@ from explorer.analysis.new_rows import with_predictions
 from explorer.analysis.prepared import Fit
 from explorer.data.limits import LIMITS
 from explorer.data.options import ReadOptions
-from explorer.data.read import read_new_rows
+from explorer.data.read import Reading, read_new_rows
 from explorer.export import spreadsheet
 from explorer.text.escape import shorten
 from explorer.ui.state import link
@@ -19,7 +19,7 @@ from explorer.ui.views import downloads, upload
 from explorer.ui.widgets import messages, read_options, table_view
 
 
-def show(fit: Fit) -> None:
+def show(fit: Fit, training: Reading) -> None:
     work = link.table_work()
 
     def receive() -> None:
@@ -31,10 +31,10 @@ def show(fit: Fit) -> None:
         label = "A table with the same feature columns, in any order"
         st.file_uploader(label, key="new_rows", on_change=receive, max_upload_size=LIMITS.megabytes)
         if file is not None:
-            _answer(work, file, fit)
+            _answer(work, file, fit, training)
 
 
-def _answer(work: dict[str, Any], file: UploadedFile, fit: Fit) -> None:
+def _answer(work: dict[str, Any], file: UploadedFile, fit: Fit, training: Reading) -> None:
     def change(options: ReadOptions) -> None:
         work["batch_options"] = options
 
@@ -43,7 +43,7 @@ def _answer(work: dict[str, Any], file: UploadedFile, fit: Fit) -> None:
         # Kept in the session: the shelves of a built-in dataset are shared by all visitors.
         if not work["batch"] or work["batch"][0] != (options, fit):
             with st.spinner("Predicting…"):
-                work["batch"] = (options, fit), _predicted(file.getvalue(), options, fit)
+                work["batch"] = (options, fit), _predicted(file.getvalue(), options, fit, training)
     except ValueError as error:
         messages.refuse(f"{shorten(file.name)}: {error}")
         with st.container(horizontal=True):
@@ -60,8 +60,10 @@ def _answer(work: dict[str, Any], file: UploadedFile, fit: Fit) -> None:
             downloads.button("Excel", "predictions.xlsx", partial(spreadsheet.to_excel, table))
 
 
-def _predicted(data: bytes, options: ReadOptions, fit: Fit) -> tuple[pd.DataFrame, list[str]]:
+def _predicted(
+    data: bytes, options: ReadOptions, fit: Fit, training: Reading
+) -> tuple[pd.DataFrame, list[str]]:
     used = [fit.prepared.features[index] for index in fit.tree.features_used()]
-    reading, as_written = read_new_rows(data, options, {f.name: f.kind for f in used})
+    reading, as_written = read_new_rows(data, options, training, [f.name for f in used])
     table, notes = with_predictions(as_written, reading.table, fit)
     return table, reading.notes + notes

@@ -8,7 +8,7 @@ import streamlit as st
 
 from explorer.data.limits import LIMITS
 from explorer.data.options import ReadOptions
-from explorer.data.read import AmbiguousDates, StrayWords, read_bytes, sheet_names
+from explorer.data.read import ChoiceNeeded, read_bytes, sheet_names
 from explorer.text.escape import shorten
 from explorer.ui.state import link, tables
 from explorer.ui.state.link import UPLOAD
@@ -98,20 +98,7 @@ def remedies(
     key: str, refusal: ValueError, options: ReadOptions, change: Callable[[ReadOptions], None]
 ) -> None:
     """Buttons that answer the reader's question, if it asked one."""
-    answers = {}
-    if isinstance(refusal, AmbiguousDates):
-        answers = {
-            "Day first": replace(options, day_first=True),
-            "Month first": replace(options, day_first=False),
-        }
-    if isinstance(refusal, StrayWords):
-        answers = {
-            label: read_options.with_type(options, refusal.column, kind)
-            for label, kind in (
-                ("Treat those cells as missing", "number"),
-                ("Read the column as categories", "category"),
-            )
-        }
+    answers = refusal.answers if isinstance(refusal, ChoiceNeeded) else {}
     for label, answer in answers.items():
         st.button(label, key=f"{key}_{label}", on_click=change, args=(answer,), type="primary")
 

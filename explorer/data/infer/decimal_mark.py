@@ -1,0 +1,92 @@
+"""Settle a file's decimal mark, which says whether 1.234 is about one or about a thousand."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.data.cells import spread_sample, trimmed
+from explorer.data.column_format import Formats
+from explorer.data.errors import ChoiceNeeded
+from explorer.data.infer.numbers import OTHER_MARK, fit_mark, without_units
+from explorer.data.options import ReadOptions
+from explorer.text.phrases import quoted
+
+_SAMPLE_ROWS = 200
+_FITS_BOTH = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+
+
+def find_mark(
+    columns: Sequence[pa.ChunkedArray],
+    separator: str | None,
+    options: ReadOptions,
+    trained: Formats,
+) -> str | None:
+    """The mark that the file shows. None if it needs none, or if training's mark is to hold."""
+    samples = [_numbers(spread_sample(column, _SAMPLE_ROWS))[0] for column in columns]
+    if mark := _proven(samples):
+        return mark
+    in_full = [_numbers(c.unique()) for c, s in zip(columns, samples, strict=True) if len(s)]
+    if mark := _proven([digits for digits, _ in in_full]):
+        return mark
+
+    marks, example = set(), None
+    for digits, units in in_full:
+        if len(either := digits.filter(pc.match_substring_regex(digits, _FITS_BOTH))):
+            example = either[0].as_py()
+            marks.add(_likely_mark(digits, either, bool(units), separator))
+    if example is None:
+        return None
+    known, marks = trained_mark(trained), marks - {None} or marks
+    if known and marks <= {known, None}:
+        return None
+    if not known and len(marks) == 1 and None not in marks:
+        return marks.pop()
+    written = example[-4]
+    whole, decimal = example.replace(written, ""), example.replace(written, ".")
+    raise ChoiceNeeded(
+        f"Numbers such as {quoted(example)} could be decimals or whole thousands. "
+        "Say which the decimal mark is.",
+        {
+            f"A decimal: about {float(decimal):.1f}": replace(options, decimal=written),
+            f"Thousands: {whole}": replace(options, decimal=OTHER_MARK[written]),
+        },
+    )
+
+
+def trained_mark(trained: Formats) -> str | None:
+    return next((column.decimal for column in trained.values() if column.decimal), None)
+
+
+def _numbers(texts: pa.Array) -> tuple[pa.Array, list[str]]:
+    """The texts that are numbers, and their units. None are, unless most of those with digits."""
+    texts = trimmed(texts.filter(pc.match_substring_regex(texts, r"\d")))
+    digits, units = without_units(texts)
+    numbers = digits.filter(pc.or_(fit_mark(digits, "."), fit_mark(digits, ",")))
+    return (numbers if 2 * len(numbers) > len(texts) else numbers[:0]), units
+
+
+def _proven(columns: list[pa.Array]) -> str | None:
+    """The mark that more columns prove, by values that do not fit the other."""
+    votes = sum(np.sign(fit_mark(c, ".").true_count - fit_mark(c, ",").true_count) for c in columns)
+    return None if votes == 0 else "." if votes > 0 else ","
+
+
+def _likely_mark(
+    digits: pa.Array, either: pa.Array, has_unit: bool, separator: str | None
+) -> str | None:
+    """The mark of a column whose numbers are whole, or fit both marks like those in `either`."""
+    written = either[0].as_py()[-4]
+    whole = np.abs(digits.filter(pc.match_substring_regex(digits, r"^-?\d+$")).cast("float64"))
+    leading = np.abs(pc.replace_substring_regex(either, r"[.,]\d+", "").cast("float64"))
+    # 1.033 beside 960 continues the whole numbers only if it is 1033.
+    continues = len(whole) and max(100, 30 * leading.min()) <= whole.max() < 1000
+    if separator in (",", "|", " "):  # not what a spreadsheet with decimal commas writes
+        if continues and written == ".":
+            return "," if has_unit else None
+        return "."
+    if continues:
+        return OTHER_MARK[written]
+    return "," if separator == ";" and written == "," else None

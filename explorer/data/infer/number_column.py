@@ -1,0 +1,150 @@
+"""Read a column as numbers, if that is what it holds."""
+
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.data.cells import trimmed
+from explorer.data.column_format import ColumnFormat
+from explorer.data.infer.column import SAMPLE, Column
+from explorer.data.infer.numbers import CODE, cast_numbers, parse_numbers
+from explorer.text.phrases import listed, quoted
+
+_CURRENCY_SIGNS = {"EUR": "€", "USD": "$", "US$": "$", "GBP": "£"}
+
+
+def read_plain_numbers(column: Column) -> bool:
+    """The quick way, for digits with no unit or thousands mark: most of a large file."""
+    cast = cast_numbers(column.cells, _mark(column) or ".", column.missing_words)
+    if cast is None:
+        return False
+    values, gap_words = cast
+    if np.isnan(values).all() or (not column.kind and _may_be_codes(column.cells, values)):
+        return False
+    column.gap_words.update(gap_words)
+    _finish(column, values, _mark(column), [])
+    return True
+
+
+def read_numbers(column: Column) -> bool:
+    mark = _mark(column) or "."
+    if not column.kind and np.isnan(parse_numbers(column.sample, mark).values).all():
+        return False
+    numbers = parse_numbers(column.texts, mark, firm=column.options.decimal is not None)
+    if not column.kind and _are_categories(column, numbers.values):
+        return False
+    read = np.isfinite(numbers.values)
+    column.accept(read, "number")
+    if column.strays and np.isinf(numbers.values[column.unread(read)]).all():
+        column.strays = f"has an infinite value: {column.name_cells(column.unread(read))}"
+    column.remarks += numbers.remarks
+    values = np.where(read, numbers.values, np.nan)[column.distinct.codes]
+    _finish(column, values, _mark(column) if numbers.mark == mark else numbers.mark, numbers.units)
+    return True
+
+
+def percent_scale(values: np.ndarray) -> float:
+    """A spreadsheet stores 25% as 0.25, so in a column of fractions that is what "25%" means."""
+    sample = values[:: 1 + len(values) // SAMPLE]
+    return 0.01 if (np.abs(sample) <= 1.5).sum() > 4 * (np.abs(sample) > 1.5).sum() else 1.0
+
+
+def _mark(column: Column) -> str | None:
+    return column.file.mark or (column.trained.decimal if column.trained else None)
+
+
+def _may_be_codes(cells: pa.ChunkedArray, values: np.ndarray) -> bool:
+    if not pa.types.is_string(cells.type) or (values[:SAMPLE] % 1 > 0).any():
+        return False
+    padded = pc.or_(pc.starts_with(cells, "0"), pc.starts_with(cells, " "))
+    return np.nanmax(values) >= 1e15 or _has_codes(trimmed(cells.filter(padded).unique()))
+
+
+def _has_codes(texts: pa.Array) -> bool:
+    return pc.match_substring_regex(texts, CODE).true_count > 0
+
+
+def _are_categories(column: Column, values: np.ndarray) -> bool:
+    """Whether a column with numbers in it is one of codes: "00184", or "B" and "3+" among them."""
+    read = np.isfinite(values)
+    if _has_codes(column.texts) and column.distinct.matching(r"^\d+$")[read].all():
+        column.remarks.append("read as codes, with their digits kept as typed")
+        return True
+    stray, counts = column.unread(read), column.distinct.counts
+    if np.isinf(values[stray]).all() or _are_slips(counts[read], counts[stray]):
+        return False
+    if counts[read].sum() >= counts[stray].sum():
+        example = quoted(column.texts[int(stray.argmax())])
+        column.remarks.append(f"read as categories, since codes like {example} are no numbers")
+    return True
+
+
+def _are_slips(number_counts: np.ndarray, word_counts: np.ndarray) -> bool:
+    """Whether the words are rare, or are a few words such as "unknown" among many numbers."""
+    numbers, words = number_counts.sum(), word_counts.sum()
+    if len(number_counts) > 10:
+        return bool(words <= 0.1 * numbers or (len(word_counts) <= 3 and words <= 4 * numbers))
+    return bool(numbers > words and words <= max(2, 0.01 * numbers))
+
+
+def _finish(column: Column, values: np.ndarray, mark: str | None, units: list[str]) -> None:
+    missing_numbers = list(column.trained.missing_numbers if column.trained else ())
+    for word in column.given_words:
+        number = parse_numbers(pa.array([word]), mark or ".").values[0]
+        if np.isfinite(number):
+            missing_numbers.append(float(number))
+            column.gap_words.update([word] if number in values else [])
+    if missing_numbers:
+        values = np.where(np.isin(values, missing_numbers), np.nan, values)
+    if column.trained:
+        values = _in_trained_units(column, column.trained, values, units)
+    column.values = _narrowed(values, column.cells)
+    # A file that stores numbers as numbers does not show how its owner writes them.
+    is_written = column.file.separator or column.options.decimal or mark == ","
+    column.format = ColumnFormat(
+        "number",
+        missing_numbers=tuple(missing_numbers),
+        decimal=mark if is_written else None,
+        units=tuple(units),
+        percent_scale=1.0 if units else percent_scale(values),
+    )
+
+
+def _in_trained_units(
+    column: Column, trained: ColumnFormat, values: np.ndarray, units: list[str]
+) -> np.ndarray:
+    new, known = ({_CURRENCY_SIGNS.get(u, u) for u in each} for each in (units, trained.units))
+    if known and not new <= known:
+        raise ValueError(
+            f"Column {quoted(column.name)} is in {listed(list(map(quoted, units)))}, but the tree "
+            f"learned it in {listed(list(map(quoted, trained.units)))}. Convert the values."
+        )
+    if "%" in new and trained.percent_scale != 1:
+        column.remarks.append("25% is read as 0.25, since the training table holds fractions")
+        is_percent = column.distinct.matching("[%％]")[column.distinct.codes]
+        return _shifted(values, is_percent, -2)
+    if known == {"%"} and not new and column.file.from_workbook and percent_scale(values) != 1:
+        column.remarks.append("0.25 is read as 25%, since the training table holds percentages")
+        return _shifted(values, ~np.isnan(values), 2)
+    return values
+
+
+def _shifted(values: np.ndarray, chosen: np.ndarray, places: int) -> np.ndarray:
+    """Move the decimal point exactly. 0.07 * 100 is a little over 7, and may cross a threshold."""
+    distinct, positions = np.unique(values, return_inverse=True)
+    moved = [float(Decimal(repr(value)).scaleb(places)) for value in distinct.tolist()]
+    return np.where(chosen, np.array(moved)[positions], values)
+
+
+def _narrowed(values: np.ndarray, cells: pa.ChunkedArray) -> np.ndarray:
+    """Whole numbers with no gaps become integers, however they were written."""
+    if not np.array_equal(values, np.rint(values)):
+        return values
+    if np.abs(values).max() < 2**53:
+        return values.astype(np.int64)
+    try:
+        return cells.cast(pa.int64()).to_numpy()  # a float would lose their last digits
+    except pa.ArrowException:
+        return values

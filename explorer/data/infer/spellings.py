@@ -1,0 +1,96 @@
+"""Find the texts that are one category written in several ways."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.data.column_format import ColumnFormat
+from explorer.data.infer.distinct import Distinct
+
+PLAIN_NUMBER = r"^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]\d{1,3})?$"
+_WORD = re.compile(r"[^\W\d_]{3}")
+_REPEATED_LETTERS = re.compile(r"(?:(.)\1+)+")  # genotypes and ratings: AaBb, Aaa
+
+
+def normalised(column: Distinct) -> Distinct:
+    """One spelling for what each program saves its own way: TRUE or true, 1.0 or 1."""
+    texts, truths = column.texts, column.among(("true", "false"), any_case=True)
+    if truths.any():
+        texts = pc.if_else(truths, pc.ascii_capitalize(texts), texts)
+    if pc.ends_with(texts, ".0").true_count:
+        texts = pc.replace_substring_regex(texts, r"^(-?\d+)\.0$", r"\1")
+    return replace(column, texts=texts)
+
+
+def commonest_spellings(column: Distinct) -> dict[str, str]:
+    """For each word that is written in several cases, the commonest way to write it."""
+    lower = pc.utf8_lower(column.texts).dictionary_encode().indices.to_numpy()
+    shared = np.flatnonzero(np.bincount(lower)[lower] > 1)
+    counts: Counter[str] = Counter()
+    for text, count in zip(
+        column.texts.take(shared).to_pylist(), column.counts[shared], strict=True
+    ):
+        counts[text] += count
+    ranked = sorted(counts, key=lambda text: (-counts[text], text.isupper(), text))
+    groups = _same_words(ranked, column.texts)
+    return {text: group[0] for group in groups for text in group[1:]}
+
+
+def trained_spellings(column: Distinct, trained: ColumnFormat) -> dict[str, str]:
+    """The training category for each text that is another way to write it."""
+    if trained.categories is None:
+        return {}
+    known = pa.array(trained.categories.array, pa.string())
+    new = column.texts.filter(pc.invert(pc.is_in(column.texts, known))).unique()
+    if trained.category_type in ("number", "code"):  # a spreadsheet saves "00184" as 184
+        by_value = {Decimal(category): category for category in trained.categories}
+        texts = new.filter(pc.match_substring_regex(new, PLAIN_NUMBER)).to_pylist()
+        return {text: by_value[Decimal(text)] for text in texts if Decimal(text) in by_value}
+    alike = known.filter(pc.is_in(pc.utf8_lower(known), pc.utf8_lower(new))).to_pylist()
+    groups = _same_words(alike + new.to_pylist(), known)
+    return {text: group[0] for group in groups for text in group[1:] if text not in alike}
+
+
+def respelled(column: Distinct, spellings: dict[str, str]) -> Distinct:
+    if not spellings:
+        return column
+    positions = pc.index_in(column.texts, pa.array(spellings))
+    replacements = pa.array(spellings.values()).take(positions)
+    return replace(column, texts=pc.coalesce(replacements, column.texts))
+
+
+def look_alikes(categories: Iterable[str]) -> list[str]:
+    """The first few that differ only in case, spaces, letter width or a closing full stop."""
+    spellings = defaultdict(list)
+    for category in categories:
+        plain = "".join(unicodedata.normalize("NFKC", category).casefold().split())
+        spellings[plain.removesuffix(".")].append(category)
+    return next((group for group in spellings.values() if len(group) > 1), [])
+
+
+def _same_words(texts: list[str], column: pa.Array) -> list[list[str]]:
+    """The groups of texts that are one word in different cases. Each keeps their order."""
+    groups = defaultdict(list)
+    for text in texts:
+        groups[text.lower()].append(text)
+    shared = [group for group in groups.values() if len(group) > 1]
+    has_words = bool(shared) and pc.match_substring_regex(column, r"^\pL{3,}$").true_count > 0
+    return [group for group in shared if _is_one_word(group, has_words)]
+
+
+def _is_one_word(spellings: Collection[str], column_has_words: bool) -> bool:
+    """Case tells codes apart: a and A, Aa and AA, xKq and XkQ. It does not tell No from no."""
+    lower = min(spellings).lower()
+    unusual = set(spellings) - {lower, lower.upper(), lower.title(), lower.capitalize()}
+    if len(lower) < 2 or _REPEATED_LETTERS.fullmatch(lower):
+        return False
+    if _WORD.search(lower):
+        return len(unusual) <= 1  # "McDonald"
+    return column_has_words and lower.isalpha() and not unusual
