@@ -1,96 +1,140 @@
 """A standalone script that grows scikit-learn's tree again, with its training rows inside."""
 
 import json
+from itertools import groupby
 
 import numpy as np
 
-from explorer.analysis.prepared import PreparedTable, decode
+from explorer.analysis.prepared import Fit, decode
 from explorer.cart.features import Feature
-from explorer.cart.learn import Settings
 from explorer.compare.encoding import GAP, Encoding
 from explorer.compare.reference import parameters
+from explorer.data.column_format import Formats
+from explorer.export.branches import typed_classes
+from explorer.export.python_cells import CellReader, cell_reader, comment, helpers_of, imports_for
 
-_SCRIPT = '''"""The scikit-learn tree that Tree Explorer showed. Needs scikit-learn and pandas."""
+_SCRIPT = '''"""The tree that Tree Explorer showed for scikit-learn, release {release} or later."""
 
-import json
-
-import pandas as pd
+{imports}
 from sklearn.tree import {estimator}, export_text
+{classes}
 
-FEATURES = {features!r}
-CATEGORIES = {categories!r}  # None stands for a missing value
-NATIVE = {native!r}  # given as codes; the other categories are one-hot
-DATES = {dates!r}
-TWICE = {twice!r}  # given with the gaps below all values, then above them
+def predict(table):
+    """`table` maps column names to their values, as a DataFrame does."""
+    return {prediction}
 
 
 def encode(table):
-    """One-hot columns for categories, and seconds since 1970 for dates."""
-    columns = []
-    for name in FEATURES:
-        column = table[name]
-        if name in NATIVE:
-            codes = {{c: code for code, c in enumerate(CATEGORIES[name]) if c is not None}}
-            columns.append(column.map(codes))
-        elif name in CATEGORIES:
-            for category in CATEGORIES[name]:
-                match = column.isna() if category is None else column.isin([category])
-                columns.append(match.rename(f"{{name}} is {{category}}"))
-        elif name in DATES:
-            moments = pd.to_datetime(column, utc=True, format="ISO8601")
-            columns.append((moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds())
-        else:
-            columns.append(column)
-        if name in TWICE:
-            columns[-1:] = [columns[-1].astype(float).fillna(gap) for gap in (-{gap!r}, {gap!r})]
-    return pd.concat(columns, axis=1).astype(float)
+    """The columns that scikit-learn gets, and their names."""
+    blocks = [
+{blocks}
+    ]
+    names = [name for _, names in blocks for name in names]
+    return {stack}, names
 
+{helpers}
 
-def predict(table):
-    return model.predict(encode(table).to_numpy())
-
-
-# The training rows, one a line: the features, then the target.
+# The training rows, one a line: the features, then the {target}.
+FEATURES = {features!r}
 ROWS = r\'\'\'
 {rows}
 \'\'\'
 
-rows = [json.loads(line) for line in ROWS.strip().split("\\n")]
-X = encode(pd.DataFrame([row[:-1] for row in rows], columns=FEATURES))
+*columns, y = zip(*map(json.loads, ROWS.strip().split("\\n")))
+X, names = encode(dict(zip(FEATURES, columns)))
 model = {estimator}(
 {parameters}
-).fit(X.to_numpy(), [row[-1] for row in rows])
+).fit(X, y)
 
 if __name__ == "__main__":
-    print(export_text(model, feature_names=X.columns))
+    print(export_text(model, feature_names=names{class_names}))
 '''
+_COLUMN = """
+def column(name, values):
+    return np.array(values)[:, None], [name]
+"""
+_TWICE = f'''
+def twice(name, values):
+    """A sparse matrix may not hold NaN, so the gaps go below all values, then above them."""
+    filled = [np.nan_to_num(values, nan=gap) for gap in (-{GAP!r}, {GAP!r})]
+    return np.column_stack(filled), [name, name]
+'''
+_CODES = '''
+def codes(name, values, categories):
+    """Each value's position among the categories, of which None is a gap. NaN if it is new."""
+    positions = {category: position for position, category in enumerate(categories)}
+    return column(name, [positions.get(v if v == v else None, np.nan) for v in values])
+'''
+_ONE_HOT = """
+def one_hot(name, values, categories):
+    positions, _ = codes(name, values, categories)
+    return positions == np.arange(len(categories)), [f"{name} is {c}" for c in categories]
+"""
+_SPARSE_ONE_HOT = """
+def one_hot(name, values, categories):
+    positions = codes(name, values, categories)[0].ravel()
+    rows = np.flatnonzero(~np.isnan(positions))
+    ones = np.ones(len(rows)), np.array([rows, positions[rows]], np.int32)
+    matrix = sparse.csc_array(ones, shape=(len(values), len(categories)))
+    return matrix, [f"{name} is {c}" for c in categories]
+"""
+_DENSE_STACK = "np.hstack([block for block, _ in blocks])"
+_SPARSE_STACK = 'sparse.hstack([sparse.csc_array(block) for block, _ in blocks], "csc")'
+_FUNCTIONS = {"number": "column", "gaps_low": "twice", "codes": "codes", "indicator": "one_hot"}
 
 
-def sklearn_script(prepared: PreparedTable, settings: Settings) -> str:
-    training = prepared.training
-    columns = [_cells(feature, training.X[:, i]) for i, feature in enumerate(prepared.features)]
-    y = training.y if training.classes is None else training.classes[training.y]
-    columns.append(y.tolist())
-    encoder = json.JSONEncoder(ensure_ascii=False)
-    rows = "\n".join(map(encoder.encode, zip(*columns, strict=True)))
-    encoded = Encoding.best_for(prepared, settings).columns
+def sklearn_script(fit: Fit, formats: Formats) -> str:
+    prepared, classes = fit.prepared, typed_classes(fit, formats)
+    encoding = Encoding.best_for(prepared, fit.settings)
+    readers = [cell_reader(feature, formats[feature.name]) for feature in prepared.features]
+    kinds = [next(own).kind for _, own in groupby(encoding.columns, lambda each: each.feature)]
+    blocks = map(_block, prepared.features, readers, kinds)
+    helpers = _encoders(set(kinds), encoding.is_sparse) + helpers_of(readers)
+    libraries = ["import numpy as np", *["from scipy import sparse"] * encoding.is_sparse]
+    prediction = "model.predict(encode(table)[0])"
     return _SCRIPT.format(
-        native=[prepared.features[c.feature].name for c in encoded if c.kind == "codes"],
-        twice=[prepared.features[c.feature].name for c in encoded if c.kind == "gaps_low"],
-        gap=GAP,
-        estimator=f"DecisionTree{'Regressor' if prepared.regression else 'Classifier'}",
+        release="1.10" if encoding.native else "1.9",
+        imports="\n".join(["import json", *imports_for(helpers), "", *libraries]),
+        estimator=f"DecisionTree{'Regressor' if classes is None else 'Classifier'}",
+        classes="" if classes is None else f"\nCLASSES = np.array({classes!r})\n",
+        prediction=prediction if classes is None else f"CLASSES[{prediction}]",
+        blocks="\n".join(blocks),
+        stack=_SPARSE_STACK if encoding.is_sparse else _DENSE_STACK,
+        helpers="\n".join(helpers),
+        target="target" if classes is None else "position in CLASSES",
         features=[feature.name for feature in prepared.features],
-        categories={
-            feature.name: [*feature.categories, *[None] * feature.has_missing]
-            for feature in prepared.features
-            if feature.kind == "category"
-        },
-        dates=[feature.name for feature in prepared.features if feature.kind == "date"],
-        rows=rows.replace("'", r"\u0027"),  # so that no cell can end the string
+        rows=_training_rows(fit),
         parameters="\n".join(
-            f"    {name}={value!r}," for name, value in parameters(prepared, settings).items()
+            f"    {name}={value!r}," for name, value in parameters(prepared, fit.settings).items()
         ),
+        class_names="" if classes is None else ", class_names=CLASSES[model.classes_]",
     )
+
+
+def _block(feature: Feature, reader: CellReader, kind: str) -> str:
+    arguments = f"{feature.name!r}, [{reader.code('v')} for v in table[{feature.name!r}]]"
+    if feature.kind == "category":
+        gap = [None] * (kind == "indicator" and feature.has_missing)
+        arguments += f", {[*map(reader.value_of, feature.categories), *gap]!r}"
+    return "\n".join([*comment(reader.advice, 2), f"        {_FUNCTIONS[kind]}({arguments}),"])
+
+
+def _encoders(kinds: set[str], is_sparse: bool) -> list[str]:
+    needed = {
+        _COLUMN: True,
+        _TWICE: "gaps_low" in kinds,
+        _CODES: bool(kinds & {"codes", "indicator"}),
+        _SPARSE_ONE_HOT if is_sparse else _ONE_HOT: "indicator" in kinds,
+    }
+    return [helper for helper, is_needed in needed.items() if is_needed]
+
+
+def _training_rows(fit: Fit) -> str:
+    training = fit.prepared.training
+    columns = [_cells(feature, training.X[:, i]) for i, feature in enumerate(training.features)]
+    encoder = json.JSONEncoder(ensure_ascii=False)
+    rows = "\n".join(map(encoder.encode, zip(*columns, training.y.tolist(), strict=True)))
+    return rows.replace("'", r"\u0027")  # so that no cell can end the string
 
 
 def _cells(feature: Feature, values: np.ndarray) -> list:

@@ -6,7 +6,7 @@ import pytest
 from explorer.analysis.prepared import fit_tree
 from explorer.analysis.stability import resampled_trees
 from explorer.analysis.validation import Curve, cross_validate, fold_numbers, pruning_path, unpruned
-from explorer.export.code import rules_text
+from explorer.export.rules import rules_text
 from tests.samples import example, random_fit
 
 

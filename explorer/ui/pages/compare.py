@@ -104,7 +104,7 @@ def show_importances(context: Context, name: str, fit: Fit | None) -> None:
 
 def show_downloads(context: Context, name: str, fit: Fit | None) -> None:
     if fit:
-        downloads.of_tree(fit, context.palette, name == "ours")
+        downloads.of_tree(fit, context.table.reading.formats, context.palette, name == "ours")
     else:
         st.empty()
 

@@ -1,0 +1,49 @@
+"""Run exported code as its users would."""
+
+import sqlite3
+from contextlib import closing
+
+import duckdb
+import numpy as np
+
+from explorer.compare.reference import fit_reference
+from explorer.export.python_function import python_function
+from explorer.export.sklearn_script import sklearn_script
+from explorer.export.sql import TABLE, select
+
+
+def answers(fit):
+    classes = fit.tree.classes
+    return (fit.predicted if classes is None else classes[fit.predicted.astype(int)]).tolist()
+
+
+def sklearn_answers(fit):
+    return answers(fit_reference(fit.prepared, fit.settings).fit)
+
+
+def run(source):
+    names = {"__name__": "exported"}
+    exec(source.encode(), names)
+    return names["predict"]
+
+
+def by_function(fit, formats, table):
+    return list(map(run(python_function(fit, formats)), table.to_dict("records")))
+
+
+def by_script(fit, formats, table):
+    return run(sklearn_script(fit, formats))(table).tolist()
+
+
+def by_sqlite(fit, formats, table):
+    with closing(sqlite3.connect(":memory:")) as database:
+        table.to_sql(TABLE, database, index=False)
+        return [row[0] for row in database.execute(select(fit, formats))]
+
+
+def by_duckdb(fit, formats, table):
+    with duckdb.connect(config={"threads": 1}) as database:
+        database.register("frame", table.assign(position=np.arange(len(table))))
+        database.execute(f"CREATE TABLE {TABLE} AS FROM frame")
+        rows = database.execute(select(fit, formats)).fetchall()
+    return [row[0] for row in sorted(rows, key=lambda row: row[-1])]
