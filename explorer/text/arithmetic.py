@@ -59,5 +59,5 @@ def _joined(terms: list[str], sign: str) -> str:
 
 
 def _number(value: float) -> str:
-    text = "-" * (value < 0) + gain_text(abs(value))
+    text = ("-" if value < 0 else "") + gain_text(abs(value))
     return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)

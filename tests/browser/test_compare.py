@@ -1,4 +1,3 @@
-import io
 import re
 
 import pandas as pd
@@ -143,32 +142,3 @@ def test_rapid_changes_on_a_large_table_end_on_the_last_one(open_app):
         slide(page, "max_depth", share)
     for tree in (OURS, THEIRS):
         expect(nodes(page, tree)).to_have_count(3)
-
-
-def test_a_bad_file_leaves_the_good_one_until_it_is_forgotten(open_app):
-    page = open_app()
-    upload(page, b"size,pet\n1,cat\n1,cat\n9,dog\n")
-    expect(page.locator(OURS)).to_contain_text("cat")
-    upload(page, b"%PDF-1.7\n\x00")
-    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("PDF")
-    expect(page.locator(OURS)).to_contain_text("cat")
-    page.get_by_role("button", name="Remove table.csv").click()
-    page.get_by_role("button", name="Forget your file").click()
-    expect(page.locator(OURS)).to_contain_text("setosa")
-
-
-def test_a_workbook_offers_its_sheets_and_back_undoes_the_choice(open_app):
-    with pd.ExcelWriter(workbook := io.BytesIO()) as excel:
-        for sheet, kinds in (("Pets", ["cat", "dog"]), ("Birds", ["owl", "hen"])):
-            table = pd.DataFrame({"size": [1, 9] * 2, "kind": kinds * 2})
-            table.to_excel(excel, sheet_name=sheet, index=False)
-    page = open_app()
-    upload(page, workbook.getvalue())
-    expect(page.locator(OURS)).to_contain_text("cat")
-    settle(page)
-    page.get_by_role("combobox", name="Sheet").click()
-    page.get_by_role("option", name="Birds").click()
-    expect(page.locator(OURS)).to_contain_text("owl")
-    settle(page)
-    page.go_back()
-    expect(page.locator(OURS)).to_contain_text("cat")

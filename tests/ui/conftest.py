@@ -12,10 +12,13 @@ class Visit:
     def __init__(self, link):
         address = urlsplit(link)
         self.app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=120)
+        if page := address.path.strip("/"):
+            self.run()  # AppTest knows the pages only after a run
+            del self.app.session_state["session"]
+            self.app.query_params.clear()
+            self.app.switch_page(f"explorer/ui/pages/{page}.py")
         self.app.query_params.update(parse_qs(address.query, keep_blank_values=True))
         self.run()
-        if address.path.strip("/"):
-            self.go(address.path.strip("/"))
 
     def run(self):
         self.app.run()
@@ -38,11 +41,21 @@ class Visit:
         self.run()
 
     def upload(self, data, name="table.csv", key="upload"):
+        key += f"_{self.app.session_state['session'].files_received}"
         self.set(key, (name, data.encode() if isinstance(data, str) else data, "text/csv"))
 
+    def open_drawers(self):
+        """Expanders and popovers that are filled only while they are open."""
+        drawers = [*self.app.expander, *self.app.get("popover")]
+        keys = [drawer.key for drawer in drawers if drawer.key]
+        if closed := [key for key in keys if not self.app.session_state[key]]:
+            for key in closed:
+                self.app.session_state[key] = True
+            self.run()
+
     @property
-    def lesson(self):
-        return self.app.session_state["_lesson"]
+    def context(self):
+        return self.app.session_state["session"].run.context
 
     @property
     def link(self):

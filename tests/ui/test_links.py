@@ -12,9 +12,9 @@ from explorer.ui.state.choices import Problem
 def test_the_bare_address(visit):
     user = visit("/")
     features = ("sepal length", "sepal width", "petal length", "petal width")
-    assert user.lesson.problem == Problem("species", False, features, 0.25, 0)
-    assert user.lesson.settings == Settings(3, 2, "gini", 1, None, 0, 0, "binary", "learn")
-    assert user.lesson.prepared.test[:6].tolist() == [7, 8, 16, 18, 22, 24]
+    assert user.context.problem == Problem("species", False, features, 0.25, 0)
+    assert user.context.settings == Settings(3, 2, "gini", 1, None, 0, 0, "binary", "learn")
+    assert user.context.prepared.test[:6].tolist() == [7, 8, 16, 18, 22, 24]
     assert user.link == {
         "dataset": "iris",
         "criterion": "gini",
@@ -30,12 +30,12 @@ def test_every_setting(visit):
         "&max_leaf_nodes=9&min_impurity_decrease=0.001&ccp_alpha=0.002"
         "&categorical_splits=multiway&missing=majority&reduced_error=1&projector=1&tree=sklearn"
     )
-    lesson = user.lesson
-    assert lesson.problem == Problem("class", False, ("sex", "age"), 0.4, 7)
-    assert lesson.settings == Settings(
+    context = user.context
+    assert context.problem == Problem("class", False, ("sex", "age"), 0.4, 7)
+    assert context.settings == Settings(
         None, 0.05, "gain_ratio", 3, 9, 0.001, 0.002, "multiway", "majority"
     )
-    assert lesson.validated and lesson.projector and not user.app.warning
+    assert context.validated and context.projector and not user.app.warning
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_every_setting(visit):
             "sex is male, age is missing",
         ),
         ("/?dataset=wine&x=ash&y=hue&at.proline=1000", "proline = 1000"),
-        ("/prune?dataset=cars&view=reduced_error", "We set aside 99 of the training rows"),
+        ("/prune?dataset=cars&view=reduced_error", "We set aside 99 training rows"),
         ("/data?dataset=iris&unique=1", "Left out 1 duplicate row."),
         ("/data?dataset=cars&type.cylinders=category", '"cylinders" has the type category'),
         ("/data?dataset=cars&target=cylinders&task=regression&without=mpg", "predicts a number"),
@@ -81,8 +81,8 @@ def test_a_link_made_on_a_file_asks_for_it_and_then_applies(visit):
     user = visit("/?dataset=upload&target=b&max_depth=1&separator=pipe&type.a=category")
     assert "Upload the same file" in user.text
     user.upload("a|b|c\n1|x|3\n2|y|4\n3|x|3\n")
-    assert (user.lesson.problem.target, user.lesson.settings.max_depth) == ("b", 1)
-    assert user.lesson.prepared.features[0].kind == "category"
+    assert (user.context.problem.target, user.context.settings.max_depth) == ("b", 1)
+    assert user.context.prepared.features[0].kind == "category"
 
 
 def test_the_links_in_the_docs_open_cleanly(visit):

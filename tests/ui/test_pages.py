@@ -7,7 +7,7 @@ import pytest
 
 from explorer.data.catalogue import CATALOGUE
 from explorer.ui import shell
-from explorer.ui.state import tables
+from explorer.ui.state import sources
 from tests.samples import AWKWARD, awkward_table, random_table
 
 PETS = "weight,ears,animal\n4,up,cat\n5,up,cat\n20,down,dog\n30,up,dog\n"
@@ -72,11 +72,11 @@ def test_a_random_walk_raises_nothing(visit, seed):
 
 
 def _values(user):
-    if user.lesson is None:
+    if user.context is None:
         return {"task": ["regression"]}
-    question, view = user.lesson.problem, user.link.get("view")
+    question, view = user.context.problem, user.link.get("view")
     values = {
-        "target": list(user.lesson.table.frame),
+        "target": list(user.context.table.frame),
         "task": ["classification", "regression"],
         "categorical_splits": ["binary", "multiway"],
         "missing": ["learn", "majority"],
@@ -99,6 +99,7 @@ def _values(user):
         (b"a,b\n1,x\n2,x\n", '"b" has only one value'),
         (b"%PDF-1.7\n\x00\x01", "PDF"),
         (b"a,b\n1,x\n2,y,9\n3,z\n", "ine 3"),
+        (b"id,b\n" + b"".join(b"%d,%d\n" % (n, n % 2) for n in range(40)), "feature"),
         (b"a,b\n1,x\ninf,y\n", '"a"'),
     ],
 )
@@ -109,7 +110,7 @@ def test_a_bad_file_is_named_and_the_work_stays(visit, bad, cause):
     before = user.link
     user.upload(bad, "bad.csv")
     assert "bad.csv" in user.errors and cause in user.errors
-    assert user.link == before and len(user.lesson.table.frame) == 4
+    assert user.link == before and len(user.context.table.frame) == 4
 
 
 def test_ambiguous_dates_are_asked_about(visit):
@@ -117,7 +118,7 @@ def test_ambiguous_dates_are_asked_about(visit):
     user.upload("day,y\n01/02/2020,a\n03/04/2020,b\n05/06/2020,a\n")
     assert user.link["dataset"] == "iris"
     user.click("Day first")
-    assert user.lesson.table.frame["day"].dt.month.tolist() == [2, 4, 6]
+    assert user.context.table.frame["day"].dt.month.tolist() == [2, 4, 6]
     assert user.link["day_first"] == "1"
 
 
@@ -126,40 +127,39 @@ def test_the_data_page_overrides_the_reader(visit):
     user.upload("a,b\n1,x\n-999,y\n3,x\n3,x\n")
     user.set("read_missing_words", "-999")
     user.set("unique", True)
-    assert user.lesson.table.frame["a"].fillna(0).tolist() == [1, 0, 3]
+    assert user.context.table.frame["a"].fillna(0).tolist() == [1, 0, 3]
     user.set("read_separator", "Pipe")
-    assert "one column" in user.errors and len(user.lesson.table.frame) == 3
+    assert "one column" in user.errors and len(user.context.table.frame) == 3
 
 
 def test_switching_tables_leaves_nothing_stale(visit):
     user = visit("/splits?dataset=cars&target=origin&features=mpg&node=r.1&max_depth=5")
     user.set("dataset", "wine")
     assert set(user.link) == {"dataset", "criterion", "max_depth", "min_samples_split"}
-    assert user.lesson.settings.max_depth == 5
+    assert user.context.settings.max_depth == 5
 
 
 def test_play_tennis_opens_as_id3_and_leaves_no_trace(visit):
     user = visit("/")
     user.set("dataset", "play_tennis")
-    assert (user.link["criterion"], user.lesson.settings.categorical_splits) == (
+    assert (user.link["criterion"], user.context.settings.categorical_splits) == (
         "entropy",
         "multiway",
     )
     assert "too small to hold any out" in user.text
     user.set("dataset", "titanic")
-    assert (user.link["criterion"], user.lesson.settings.categorical_splits) == ("gini", "binary")
+    assert (user.link["criterion"], user.context.settings.categorical_splits) == ("gini", "binary")
 
 
-def test_an_upload_touches_no_shared_shelf_and_goes_when_replaced(visit):
+def test_an_upload_touches_no_shared_cache_and_goes_when_replaced(visit):
     user = visit("/")
-    shelves = vars(tables.SHARED).values()
-    before = [list(shelf._slots) for shelf in shelves]
+    before = set(sources.SHARED._entries)
     user.upload(PETS)
     tour(user)
-    assert [list(shelf._slots) for shelf in shelves] == before
-    frame = weakref.ref(user.lesson.table.frame)
+    assert set(sources.SHARED._entries) <= before
+    frame = weakref.ref(user.context.table.frame)
     user.upload(PETS.replace("cat", "fox"))
-    assert "fox" in user.lesson.prepared.sample.classes
+    assert "fox" in user.context.prepared.sample.classes
     user.run()  # Streamlit keeps the state of the run before
     gc.collect()
     assert frame() is None
@@ -182,9 +182,10 @@ def test_choices_on_an_upload_survive_a_look_at_another_table(visit):
     user = visit("/")
     user.upload(PETS)
     user.set("target", "ears")
+    fingerprint = user.link["file"]
     user.set("dataset", "iris")
-    user.set("dataset", "upload")
-    assert user.lesson.problem.target == "ears"
+    user.set("dataset", f"upload {fingerprint}")
+    assert user.context.problem.target == "ears"
 
 
 def test_new_rows_come_back_as_they_were_written(visit):
@@ -195,3 +196,55 @@ def test_new_rows_come_back_as_they_were_written(visit):
     user.go("predict")
     answered = user.app.dataframe[0].value
     assert answered.iloc[0].tolist() == ["setosa", 1, "007", "01/02/2020", "1.40", ""]
+
+
+def test_a_change_of_type_keeps_the_target_and_the_features(visit):
+    rows = [f"{n % 3 + 1},{10_000 + 37 * n},{n * 7 % 50 + 0.5}\n" for n in range(60)]
+    user = visit("/data")
+    user.upload("school,postcode,score\n" + "".join(rows))
+    before = user.context.problem
+    for column in ("school", "postcode"):
+        user.set("column", column)
+        user.set("column_type", "category")
+        assert user.context.table.frame[column].dtype == "category"
+        assert user.context.problem == before
+
+
+def test_a_refused_correction_keeps_the_earlier_ones(visit):
+    user = visit("/data?dataset=cars&type.cylinders=category&column=origin")
+    user.set("column_type", "number")
+    assert "not made" in user.errors and user.link["type.cylinders"] == "category"
+    user.set("dataset", "titanic")
+    assert not user.errors
+    user.set("dataset", "cars")
+    assert user.link["type.cylinders"] == "category"
+
+
+def test_reduced_error_pruning_stays_with_its_table(visit):
+    user = visit("/?dataset=cars&reduced_error=1")
+    user.set("dataset", "play_tennis")
+    assert user.context.fit.tree.root.n_samples == 14
+
+
+def test_the_gain_ratio_is_worked_out(visit):
+    user = visit("/splits?dataset=play_tennis&criterion=gain_ratio")
+    assert r"0.247 \div 1.577 \approx \mathbf{0.156}" in user.app.latex[0].value
+
+
+def test_the_page_says_that_the_target_is_a_guess_and_lets_it_be_changed(visit):
+    user = visit("/")
+    user.upload(PETS)
+    assert "is a guess" in user.text and 'predicts "animal"' in user.text
+    user.set("guessed_target", "ears")
+    assert user.context.problem.target == "ears" and "is a guess" not in user.text
+    user.upload(PETS + "6,up,cat\n")
+    assert user.context.problem.target == "ears"
+
+
+def test_a_leak_is_named_and_one_click_leaves_it_out(visit):
+    rows = [f"{n * 7 % 11},{n % 2 * (n + 1)},{'wet' if n % 2 else 'dry'}\n" for n in range(80)]
+    user = visit("/")
+    user.upload("wind,rain_next_day,outlook\n" + "".join(rows))
+    assert '"rain_next_day" gives the answer away' in user.text
+    user.click("Leave it out")
+    assert user.context.problem.features == ("wind",) and "gives the answer" not in user.text

@@ -10,7 +10,9 @@ from explorer.draw.charts import quality
 from explorer.draw.regions.plane import Plane
 from explorer.text import verdict as verdict_words
 from explorer.text.phrases import counted
-from explorer.ui.state.context import WORKING, Context, current, select
+from explorer.ui.state import fits
+from explorer.ui.state.context import Context, current, select
+from explorer.ui.state.fits import WORKING
 from explorer.ui.views import downloads, regions_view, tree_view
 from explorer.ui.widgets import components, controls, messages
 
@@ -19,11 +21,11 @@ MOST_MARKED, MOST_LISTED = 200, 10
 
 
 def compare(context: Context) -> None:
-    ours, reference = context.fit, context.reference
+    ours, reference = context.fit, fits.request_reference(context)
     theirs = reference.fit if isinstance(reference, Reference) else reference or WORKING
     verdict = context.memo(judge, ours, theirs) if isinstance(theirs, Fit) else None
     sides: dict[str, Fit | str] = {"ours": ours, "sklearn": theirs}
-    fits = [fit for fit in sides.values() if isinstance(fit, Fit)]
+    grown = [fit for fit in sides.values() if isinstance(fit, Fit)]
     with st.container(key="verdict", horizontal=True, vertical_alignment="center"):
         if context.projector:
             chosen = controls.tabs("tree", TITLES)
@@ -34,7 +36,7 @@ def compare(context: Context) -> None:
         with column:
             side(context, name, fit, plane, verdict)
     remark = verdict_words.encoding_text(ours.prepared, ours.settings)
-    regions_view.footer(context, plane, fits, remark=remark)
+    regions_view.footer(context, plane, grown, remark=remark)
     details(context, sides, verdict)
 
 

@@ -10,26 +10,25 @@ from explorer.draw import panels
 from explorer.draw.charts.columns import Spread, spread_figure
 from explorer.text.escape import for_markdown, shorten
 from explorer.text.phrases import counted, quoted
-from explorer.ui.state import link
-from explorer.ui.state.choices import Problem
-from explorer.ui.state.context import Context, current, halves
-from explorer.ui.state.tables import Table
-from explorer.ui.views import upload
+from explorer.ui.state import jobs, link, reading_link, tables
+from explorer.ui.state.choices import Choices, Problem
+from explorer.ui.state.context import Context
+from explorer.ui.state.session import session
+from explorer.ui.state.sources import Table
 from explorer.ui.widgets import components, controls, read_options, table_view
+from explorer.ui.widgets.layout import halves
 
 
-def data(context: Context) -> None:
-    frame, options = context.table.frame, read_options.from_link()
-    is_upload = link.is_on_upload()
-    change = upload.read_again if is_upload else read_options.to_link
-    spreads = context.slowly("Counting…", spreads_of, context.table)
+def data(chosen: Choices, context: Context | None) -> None:
+    frame, options, change = chosen.table.frame, reading_link.from_link(), tables.correct
+    spreads = jobs.with_status("Counting…", chosen.cache, spreads_of, chosen.table)
     left, right = halves()
     with left:
         size = f"{counted(len(frame), 'row')} and {counted(frame.shape[1], 'column')}"
         st.html(panels.heading(size))
         bars = st.column_config.BarChartColumn(y_min=0, width=80, color="gray")
         st.dataframe(
-            context.shelves.pictures.get(summary, context.table, context.problem, spreads=spreads),
+            chosen.cache.get(summary, chosen.table, chosen.problem, spreads=spreads),
             column_config={"spread": bars},
             hide_index=True,
             height=min(310, 31 * len(spreads) + 33),
@@ -37,24 +36,24 @@ def data(context: Context) -> None:
     with right:
         with st.container(horizontal=True):
             titles = controls.titled(frame.columns)
-            name = controls.choice(st.selectbox, "column", "Column", titles, context.problem.target)
+            name = controls.choice(st.selectbox, "column", "Column", titles, chosen.problem.target)
             controls.bound(
                 st.selectbox,
                 "column_type",
                 "Its type",
                 spreads[name].feature.kind,
-                lambda kind: change(read_options.with_type(options, name, kind)),
+                lambda kind: change(options.with_types({name: kind})),
                 options=KINDS,
                 width=140,
             )
-        show_spread(context, name, spreads[name])
+        show_spread(chosen, name, spreads[name])
     left, right = halves()
     with left:
         st.html(panels.heading("The rows"))
         table_view.show(frame, len(frame))
     with right:
         st.html(panels.heading("What was decided"))
-        st.markdown("\n".join(f"- {for_markdown(note)}" for note in decisions(context)))
+        st.markdown("\n".join(f"- {for_markdown(note)}" for note in decisions(chosen, context)))
         controls.bound(
             st.toggle,
             "unique",
@@ -64,7 +63,7 @@ def data(context: Context) -> None:
         )
         if options.types:
             st.button("Undo my type changes", on_click=change, args=[replace(options, types=())])
-    if is_upload:
+    if link.table_key().dataset == link.UPLOAD:
         st.html(panels.heading("Read the file another way"))
         read_options.show("read", options, change)
         if options != ReadOptions(options.sheet):
@@ -84,29 +83,33 @@ def summary(table: Table, problem: Problem, spreads: dict[str, Spread]) -> pd.Da
     return pd.DataFrame(rows, columns=["column", "use", "type", "gaps", "spread", "values"])
 
 
-def show_spread(context: Context, name: str, spread: Spread) -> None:
-    as_classes = name == context.problem.target and not context.problem.regression
+def show_spread(chosen: Choices, name: str, spread: Spread) -> None:
+    as_classes = name == chosen.problem.target and not chosen.problem.regression
     if as_classes and spread.feature.kind == "number":
-        spread = Spread.of(context.table.frame[name], as_categories=True)
+        spread = Spread.of(chosen.table.frame[name], as_categories=True)
     figure = spread_figure(spread, as_classes)
     components.chart("spread", figure, "How the values are spread")
 
 
-def decisions(context: Context) -> list[str]:
-    problem, table = context.problem, context.table
+def decisions(chosen: Choices, context: Context | None) -> list[str]:
+    problem, table = chosen.problem, chosen.table
     task = "a number" if problem.regression else "its classes"
-    notes = [*table.notes, f"The target is {quoted(problem.target)}, and the tree predicts {task}."]
+    notes = [
+        *table.reading.notes,
+        f"The target is {quoted(problem.target)}, and the tree predicts {task}.",
+    ]
     unused = {*table.excluded} - {problem.target, *problem.features}
     reasons = [
         f"{quoted(n)} is left out: {why}." for n, why in table.excluded.items() if n in unused
     ]
     notes += reasons[:20] + [f"So are {len(reasons) - 20:,} more columns."] * (len(reasons) > 20)
-    try:
-        prepared, about_rows = context.prepared_with_notes
-    except ValueError:
+    if context is None:
         return notes  # the cause is shown at the top of the page
+    prepared = context.prepared
     sizes = f"{len(prepared.train):,} rows train the tree and {len(prepared.test):,} test it."
-    return [*notes, *about_rows, sizes]
+    return [*notes, *context.notes, sizes]
 
 
-data(current())
+this_run = session().run
+assert this_run.choices
+data(this_run.choices, this_run.context)

@@ -13,9 +13,11 @@ from explorer.draw.tree import tree_picture
 from explorer.draw.tree.diagram import Diagram
 from explorer.text import narration
 from explorer.ui.state import link
-from explorer.ui.state.context import Context, current, halves
+from explorer.ui.state.context import Context, current
+from explorer.ui.state.session import session
 from explorer.ui.views import hand_view, regions_view, tree_view
 from explorer.ui.widgets import controls, messages
+from explorer.ui.widgets.layout import halves
 
 # The tree is laid out for this many splits at a time, so that its boxes keep their places.
 STAGES = (8, 20, 60)
@@ -32,7 +34,7 @@ def grow(context: Context) -> None:
             step = player(context, len(order))
         show_step(context, order, step)
     else:
-        st.session_state["_playing"] = False
+        session().playing = False
         bar.markdown("Click a leaf, choose its question, and split it. Can you beat the algorithm?")
         hand_view.show(context)
 
@@ -45,10 +47,10 @@ def growth_order(fit: Fit) -> list[int]:
 def player(context: Context, n_splits: int) -> int:
     last = min(n_splits, STAGES[-1])
     step = min(link.get("step", link.between(0), 1), last)
-    playing = st.session_state["_playing"] = st.session_state.get("_playing") and step < last
+    playing = session().playing = session().playing and step < last
 
     def go(to: int, play: bool = False) -> None:
-        st.session_state["_playing"] = play
+        session().playing = play
         link.put("step", to)
 
     def advance() -> None:
@@ -56,7 +58,7 @@ def player(context: Context, n_splits: int) -> int:
         go(step + 1, play=True)
 
     if playing:
-        context.afterwards.append(advance)
+        session().run.afterwards.append(advance)
     st.button("Back", on_click=go, args=[step - 1], disabled=step == 0, shortcut="B")
     st.button("Next", on_click=go, args=[step + 1], disabled=step == last, shortcut="N")
     st.button(

@@ -11,10 +11,12 @@ from explorer.compare.reference import Reference
 from explorer.draw import panels
 from explorer.draw.regions import regions
 from explorer.text import narration, words
-from explorer.ui.state import link
-from explorer.ui.state.context import WORKING, Context, current, halves
+from explorer.ui.state import fits, link
+from explorer.ui.state.context import Context, current
+from explorer.ui.state.fits import WORKING
 from explorer.ui.views import new_rows_view, regions_view, tree_view
 from explorer.ui.widgets import components, controls, messages, value_input
+from explorer.ui.widgets.layout import halves
 
 MOST_LISTED, MOST_INPUTS = 150, 24
 
@@ -29,7 +31,7 @@ def predict(context: Context) -> None:
     leaf = leaf_of(fit, row)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         row_picker(fit, worst, position, bool(typed))
-        inputs(fit, row, leaf_of(fit, prepared.sample.X[position]))
+        inputs(fit, row, position)
     left, right = halves()
     with left:
         st.html(panels.heading(f"The tree says {words.answer(fit.tree, leaf.value)}"))
@@ -86,23 +88,25 @@ def row_picker(fit: Fit, worst: list[int], position: int, edited: bool) -> None:
     )
 
 
-def inputs(fit: Fit, row: np.ndarray, picked: Node) -> None:
+def inputs(fit: Fit, row: np.ndarray, position: int) -> None:
     """First the features on the picked row's path, which keep their places while the user types."""
     features, used = fit.prepared.features, fit.tree.features_used()
+    picked = leaf_of(fit, fit.prepared.sample.X[position])
+    pinned = {"row": fit.prepared.row_numbers[position]}  # or another tree would pick another row
     ranked = list(dict.fromkeys([*rule_of(picked), *used, *range(len(features))]))
     in_view = 4 if len(features) <= 4 else 3
     for index in sorted(ranked[:in_view]):
-        value_input.show("set.", index, features[index], row[index])
+        value_input.show("set.", index, features[index], row[index], pinned)
     if rest := ranked[in_view : max(MOST_INPUTS, len(used))]:
         menu = st.popover("Others", key="other_values", on_change="rerun")
         if menu.open:
             with menu.container(horizontal=True, width=520):
                 for index in rest:
-                    value_input.show("set.", index, features[index], row[index])
+                    value_input.show("set.", index, features[index], row[index], pinned)
 
 
 def second_opinion(context: Context, leaf: Node, row: np.ndarray) -> str:
-    reference = context.reference
+    reference = fits.request_reference(context)
     if not isinstance(reference, Reference):
         return reference or WORKING
     try:

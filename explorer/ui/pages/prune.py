@@ -16,10 +16,11 @@ from explorer.draw import panels
 from explorer.draw.charts import stability
 from explorer.draw.charts.curves import curve_figure
 from explorer.text import words
-from explorer.ui.state import choices, link
-from explorer.ui.state.context import Context, current, halves
+from explorer.ui.state import choices, fits, jobs, link
+from explorer.ui.state.context import Context, current
 from explorer.ui.views import regions_view, tree_view
 from explorer.ui.widgets import components, controls, messages
+from explorer.ui.widgets.layout import halves
 
 VIEWS = {
     "depth": "Depth",
@@ -42,7 +43,9 @@ def prune(context: Context) -> None:
 def by_depth(context: Context) -> None:
     fit, whole = context.fit, whole_tree(context)
     depths = range(1, min(max(whole.tree.depth, 2), validation.DEEPEST) + 1)
-    curve = context.stepwise("Cross-validating…", curve_of, whole, "max_depth", tuple(depths))
+    curve = jobs.with_progress(
+        "Cross-validating…", context.cache, curve_of, whole, "max_depth", tuple(depths)
+    )
     advise(context, curve, "max_depth", lambda depth: apply(max_depth=int(depth)))
     left, right = halves()
     with left:
@@ -56,8 +59,12 @@ def by_depth(context: Context) -> None:
 
 def by_alpha(context: Context) -> None:
     whole = whole_tree(context)
-    goes_at, alphas, sizes = context.slowly("Finding the weakest links…", path_of, whole)
-    curve = context.stepwise("Cross-validating…", curve_of, whole, "ccp_alpha", tuple(alphas))
+    goes_at, alphas, sizes = jobs.with_status(
+        "Finding the weakest links…", context.cache, path_of, whole
+    )
+    curve = jobs.with_progress(
+        "Cross-validating…", context.cache, curve_of, whole, "ccp_alpha", tuple(alphas)
+    )
     advise(context, curve, "ccp_alpha", lambda alpha: apply(ccp_alpha=float(alpha)))
     applied = context.settings.ccp_alpha
     usual = context.fit.tree.n_leaves if applied else sizes[curve.simplest_good]
@@ -82,8 +89,12 @@ def by_alpha(context: Context) -> None:
 
 def by_validation_rows(context: Context) -> None:
     prepared = context.plain_prepared.with_validation
-    whole = context.slowly(
-        "Growing the tree…", grown_without_pruning, prepared, unpruned(context.settings)
+    whole = jobs.with_status(
+        "Growing the tree…",
+        context.cache,
+        grown_without_pruning,
+        prepared,
+        unpruned(context.settings),
     )
     kept = context.memo(Fit.kept_by_validation, whole)
     pruned = context.memo(cut, whole, kept.tobytes())
@@ -112,7 +123,9 @@ def by_validation_rows(context: Context) -> None:
 
 def by_resampling(context: Context) -> None:
     fit = context.fit
-    trees = context.stepwise("Refitting on resamples…", resampled_trees, fit.prepared, fit.settings)
+    trees = jobs.with_progress(
+        "Refitting on resamples…", context.cache, resampled_trees, fit.prepared, fit.settings
+    )
     st.markdown(
         f"We drew the training rows again, with replacement, {RESAMPLES} times, and grew a tree on "
         "each draw. Where the lines pile up the trees agree. Where they scatter, the boundary is "
@@ -135,7 +148,7 @@ def by_resampling(context: Context) -> None:
 
 
 def whole_tree(context: Context) -> Fit:
-    return context.fit_with(context.plain_prepared, unpruned(context.settings))
+    return fits.grow(context.cache, context.plain_prepared, unpruned(context.settings))
 
 
 def curve_of(whole: Fit, name: Any, values: tuple, progress: validation.Progress) -> Curve:

@@ -13,16 +13,17 @@ from explorer.draw import panels
 from explorer.draw.charts.split_data import split_figure
 from explorer.text import narration, words
 from explorer.text.arithmetic import arithmetic, gain_text
-from explorer.ui.state import link
-from explorer.ui.state.context import Context, current, halves
+from explorer.ui.state import jobs, link
+from explorer.ui.state.context import Context, current
 from explorer.ui.views import tree_view
 from explorer.ui.widgets import components, controls, messages, split_picker, table_view
+from explorer.ui.widgets.layout import halves
 
 
 def splits(context: Context) -> None:
     fit = context.fit
     node = context.selected(fit) or fit.tree.root
-    rivals = context.slowly("Trying every split…", search, fit, node.path)
+    rivals = jobs.with_status("Trying every split…", context.cache, search, fit, node.path)
     names = [feature.name for feature in fit.prepared.features]
     usual = rivals[0].feature if rivals else (node.parent and node.parent.feature_idx) or 0
     index = link.get("feature", names.index, usual)

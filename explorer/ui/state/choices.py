@@ -6,10 +6,13 @@ from explorer.cart import learn
 from explorer.cart.learn import Settings
 from explorer.data.kinds import column_kind
 from explorer.ui.state import link
-from explorer.ui.state.tables import Table
+from explorer.ui.state.cache import Cache
+from explorer.ui.state.sources import Table
 
 TEST_SHARES, SEEDS = (0.0, 0.9), (0, 2**32 - 1)
 LARGEST = 10**9
+# These were chosen for one target, and say nothing about another.
+_OF_A_TARGET = ("task", "node", "step", "leaves", "ccp_alpha", "min_impurity_decrease")
 _TEXTBOOK = Settings(3, criterion="entropy", categorical_splits="multiway")
 
 
@@ -22,6 +25,16 @@ class Problem:
     features: tuple[str, ...]
     test_share: float
     seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """All that the sidebar sets. It may not allow a tree."""
+
+    table: Table
+    cache: Cache  # for all that is computed from this table
+    problem: Problem
+    settings: Settings
 
 
 def problem(table: Table) -> Problem:
@@ -44,17 +57,42 @@ def problem(table: Table) -> Problem:
     )
 
 
+def put_target(name: str) -> None:
+    link.put("target", name)
+    for stale in _OF_A_TARGET:
+        link.put(stale, None)
+    link.table_work().target_is_a_guess = False
+
+
+def keep_problem(before: Table, after: Table) -> None:
+    """Write out in the link what it left to the guesses, as a correction may change those."""
+    kept = problem(before)
+    if kept.target not in after.frame:
+        return
+    link.put("target", kept.target)
+    if column_kind(before.frame[kept.target]) == column_kind(after.frame[kept.target]) == "number":
+        task = "regression" if kept.regression else "classification"
+        link.put("task", None if task == after.likely_task(kept.target) else task)
+    usual = usual_features(after, kept.target)
+    mended = usual - usual_features(before, kept.target)  # these were left out for being misread
+    _put_feature_names(usual, [n for n in after.frame if n in kept.features or n in mended])
+
+
 def usual_features(table: Table, target: str) -> set[str]:
     return set(table.frame.columns) - table.excluded.keys() - {target}
 
 
 def put_features(usual: set[str], chosen: list[str]) -> None:
+    _put_feature_names(usual, chosen)
+    link.put("node", None)
+
+
+def _put_feature_names(usual: set[str], chosen: list[str]) -> None:
     """Name the features, or those left out if that makes a shorter link."""
     left_out = sorted(usual - set(chosen))
     by_omission = usual.issuperset(chosen) and len(left_out) < len(chosen)
     link.put("without", left_out if by_omission and left_out else None)
     link.put("features", None if by_omission else chosen or [""])
-    link.put("node", None)
 
 
 def settings(dataset: str, regression: bool) -> Settings:

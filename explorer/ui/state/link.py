@@ -6,69 +6,61 @@ Teachers keep links, so names and defaults are fixed. docs/links.md lists them.
 import math
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from explorer.cart.tree import Path
 from explorer.text.escape import shorten
+from explorer.ui.state.session import LinkValues, TableKey, TableWork, session
+from explorer.ui.streamlit_internals import is_history_navigation
 
 Value = TypeVar("Value")
-Values = dict[str, tuple[str, ...]]
 
 FIRST_DATASET = "iris"
 UPLOAD = "upload"  # the dataset of a link made on the user's own file
 TEXTBOOK_DATASET = "play_tennis"  # opens with settings of its own, as ID3's tree
-# These mean the same on any table. All other names go when the table changes.
+# These mean the same on any table. All other names stay behind when the table changes.
 _GENERAL = {
-    *("dataset", "criterion", "max_depth", "min_samples_split", "min_samples_leaf"),
-    *("max_leaf_nodes", "categorical_splits", "missing", "reduced_error"),
-    *("test", "seed", "view", "projector", "tree"),
+    *("criterion", "max_depth", "min_samples_split", "min_samples_leaf", "max_leaf_nodes"),
+    *("categorical_splits", "missing", "test", "seed", "view", "projector", "tree"),
 }
+_TEXTBOOK_NAMES = {"criterion", "categorical_splits"}
 
 
-@dataclass
-class _State:
-    values: Values = field(default_factory=dict)
-    published: Values | None = None
-    for_upload: Values = field(default_factory=dict)
-    page: str | None = None
-    unchecked: set[str] = field(default_factory=set)  # came from a URL, and may be wrong
-    adopted: bool = False  # this run took its values from the URL
-    touched: bool = False  # a control has changed since the URL was last written
-    complaints: list[str] = field(default_factory=list)
+def adopt(page: str) -> None:
+    """Take over the address on arrival, and when Back or Forward has changed it."""
+    state = session().link
+    if state.page is None:
+        state.values = _address()
+        state.unchecked = set(state.values)
+    elif is_history_navigation():
+        state.values, session().attempt = _address(), None
+    elif page != state.page:  # each page has its own views
+        state.left_views[state.page] = state.values.get("view")
+        put("view", list(state.left_views.get(page) or ()) or None)
+    state.page = page
 
 
-def _state() -> _State:
-    return st.session_state.setdefault("_link", _State())
-
-
-def adopt() -> None:
-    """Take over the URL on arrival, and when the browser's Back button has changed it."""
-    state, url = _state(), _url()
-    state.adopted = bool(url and url != state.published and not state.touched)
-    if state.touched:
-        state.complaints = []
-    if state.adopted:
-        state.values, state.unchecked, state.published = dict(url), set(url), url
-
-
-def was_adopted() -> bool:
-    return _state().adopted
-
-
-def publish(page: str) -> None:
-    """Every write adds to the browser's history, so write only what has changed."""
-    state = _state()
-    if state.values != state.published or (page != state.page and state.values != _url()):
+def publish(final: bool) -> None:
+    """Write the address, early in a run so that it does not wait for the page, and at its end."""
+    state = session().link
+    # After Back, the user may be a step further already, so only the last run may write. It must,
+    # because an earlier run's address may have reached the browser late.
+    if final if is_history_navigation() else not state.values == state.published == _address():
         st.query_params.from_dict({name: list(texts) for name, texts in state.values.items()})
-    state.published, state.page, state.touched = dict(state.values), page, False
+        state.published = dict(state.values)
 
 
 def complaints() -> list[str]:
-    """What was wrong in the link. It is forgotten at the user's next change."""
-    return _state().complaints
+    """What was wrong in the link that the visitor arrived with, until they change something.
+
+    Call it once the page is drawn. A value that no page has asked for by then is not reported.
+    """
+    state = session().link
+    if state.unchecked:
+        state.unchecked, state.complained_at = set(), dict(state.values)
+    return state.complaints if state.values == state.complained_at else []
 
 
 def get(name: str, parse: Callable[[str], Value], default: Value) -> Value:
@@ -76,25 +68,23 @@ def get(name: str, parse: Callable[[str], Value], default: Value) -> Value:
 
 
 def get_all(name: str, parse: Callable[[tuple[str, ...]], Value], default: Value) -> Value:
-    """A value that `parse` rejects with a ValueError is dropped."""
-    state = _state()
+    """A value that `parse` rejects with a ValueError leaves the link, which never shows a choice
+    that the page does not."""
+    state = session().link
     if name not in state.values:
         return default
-    from_url = name in state.unchecked
-    state.unchecked.discard(name)
     try:
         return parse(state.values[name])
     except ValueError:
         wrong = shorten(", ".join(state.values.pop(name)))
-        if from_url:
+        if name in state.unchecked:
             state.complaints.append(f"{shorten(name)} = {wrong}")
         return default
 
 
 def put(name: str, value: Any) -> None:
     """None removes the name, and a list repeats it."""
-    state = _state()
-    state.touched = True
+    state = session().link
     if value is None:
         state.values.pop(name, None)
     else:
@@ -102,7 +92,7 @@ def put(name: str, value: Any) -> None:
 
 
 def names(prefix: str) -> list[str]:
-    return [name for name in _state().values if name.startswith(prefix)]
+    return [name for name in session().link.values if name.startswith(prefix)]
 
 
 def forget(prefix: str) -> None:
@@ -110,33 +100,30 @@ def forget(prefix: str) -> None:
         put(name, None)
 
 
-def is_on_upload() -> bool:
-    return get("dataset", str, "") == UPLOAD
+def table_key() -> TableKey:
+    dataset = get("dataset", str, FIRST_DATASET)
+    if dataset != UPLOAD:
+        return TableKey(dataset)
+    return TableKey(dataset, get("file", str, None), get("sheet", str, None))
 
 
-def switch_table(dataset: str, remember: bool = True) -> None:
-    """Keep the general settings, and drop whatever spoke of the old table.
-
-    Choices made on the user's own file are remembered for their return to it.
-    """
-    state = _state()
-    stale = set(state.values) - _GENERAL
-    if not remember:
-        state.for_upload = {}
-    elif is_on_upload():
-        state.for_upload = {name: state.values[name] for name in stale}
-    if TEXTBOOK_DATASET in (dataset, get("dataset", str, "")):
-        stale |= {"criterion", "categorical_splits"}
-    for name in stale:
-        put(name, None)
-    put("dataset", dataset)
-    state.values |= state.for_upload if dataset == UPLOAD else {}
-    table_work().clear()
+def table_work() -> TableWork:
+    return session().work.setdefault(table_key(), TableWork())
 
 
-def table_work() -> dict[str, Any]:
-    """What belongs to this table but not in a link, such as a tree built by hand."""
-    return st.session_state.setdefault("_table_work", {})
+def switch_table(key: TableKey, carried: Collection[str] = ()) -> None:
+    """Bring the general settings and the `carried` names. The rest is as the user left it."""
+    state, leaving = session().link, table_key()
+    state.left_tables.pop(leaving, None)  # so that the last one left is the last one listed
+    state.left_tables[leaving] = before = state.values
+    general = _GENERAL | {*carried}
+    if TEXTBOOK_DATASET in (key.dataset, leaving.dataset):
+        general -= _TEXTBOOK_NAMES
+    left = state.left_tables.pop(key, {})
+    state.values = {name: (text,) for name, text in key._asdict().items() if text is not None}
+    state.values |= {name: texts for name, texts in before.items() if name in general}
+    state.values |= {name: texts for name, texts in left.items() if name not in general}
+    state.unchecked.clear()
 
 
 def one_of(options: Collection[str]) -> Callable[[str], str]:
@@ -176,5 +163,5 @@ def _text(value: Any) -> str:
     return str(int(value) if isinstance(value, bool) else value)
 
 
-def _url() -> Values:
+def _address() -> LinkValues:
     return {name: tuple(st.query_params.get_all(name)) for name in st.query_params}

@@ -1,72 +1,129 @@
-"""The table on show, with its first guesses and the caches that go with it."""
+"""Which table is on show. A new file or a correction takes effect only once it has been read."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
-import pandas as pd
-
-from explorer.data.catalogue import CATALOGUE
-from explorer.data.dataset import Task
-from explorer.data.exclusions import exclusions
-from explorer.data.guess import guess_target, guess_task
-from explorer.data.kinds import column_kind
+from explorer.data.catalogue import CATALOGUE, NOISES, SIZES
+from explorer.data.dataset import make_dataset
+from explorer.data.limits import LIMITS, MEGABYTE
 from explorer.data.options import ReadOptions
-from explorer.data.read import Reading, adjust
-from explorer.text.phrases import quoted
-from explorer.ui.state.cache import Cache
+from explorer.ui.state import choices, link, reading_link
+from explorer.ui.state.link import UPLOAD
+from explorer.ui.state.session import Attempt, TableKey, session
+from explorer.ui.state.sources import BuiltIn, File, Source, Table
+
+MOST_FILES = 4  # earlier files are kept for the Back button
+_OF_THE_COLUMNS = ("target", "task", "features", "without")
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
-    frame: pd.DataFrame
-    notes: list[str]
-    target: str
-    task: Task
-    excluded: dict[str, str]  # columns that start out unused, each with its reason
-    reading: Reading
-
-    def likely_task(self, target: str) -> Task:
-        return self.task if target == self.target else guess_task(self.frame[target])
+class NothingToLearn(ValueError):
+    """The file was read, but the first guesses give no tree."""
 
 
-@dataclass(frozen=True)
-class Shelves:
-    studies: Cache
-    fits: Cache
-    pictures: Cache
+def source() -> Source | None:
+    """None while the link waits for its file."""
+    name = link.get("dataset", link.one_of([*CATALOGUE, UPLOAD]), link.FIRST_DATASET)
+    if name == UPLOAD:
+        return session().files.get(link.get("file", str, ""))
+    size, noise = 300, 0.2
+    if CATALOGUE[name].generated:
+        size = link.get("size", link.between(*SIZES), size)
+        noise = link.get("noise", link.between(*NOISES), noise)
+    return BuiltIn(name, size, noise)
 
 
-# Built-in data only. An upload has shelves of its own, which only its visitor's session holds.
-SHARED = Shelves(studies=Cache(16), fits=Cache(48), pictures=Cache(300))
-_EXAMPLES = Cache(16)
+def choose(dataset: str, file: str | None = None) -> None:
+    """Show a built-in table, or a file that is still here, on the sheet where it was left."""
+    session().attempt = None
+    if link.table_key()[:2] != (dataset, file):
+        left = [key for key in session().link.left_tables if key[:2] == (dataset, file)]
+        link.switch_table(left[-1] if left else TableKey(dataset, file))
 
 
-def private_shelves(rows: int) -> Shelves:
-    return Shelves(Cache(1), Cache(min(max(2_000_000 // rows, 5), 24)), Cache(60))
+def choose_sheet(sheet: str) -> None:
+    key = link.table_key()._replace(sheet=sheet)
+    if key in session().link.left_tables:
+        session().attempt = None
+        link.switch_table(key)
+    else:
+        correct(ReadOptions(sheet=sheet))
 
 
-def example(name: str, size: int, noise: float, options: ReadOptions) -> Table:
-    return _EXAMPLES.get(_load_example, name, size, noise, options)
+def correct(options: ReadOptions) -> None:
+    if on_show := source():
+        session().attempt = Attempt(on_show, options)
 
 
-def from_reading(reading: Reading) -> Table:
-    """ValueError says why no tree could be grown on it."""
-    frame, notes = reading.table, list(reading.notes)
-    constant = [name for name in frame if _is_constant(frame[name])]
-    if frame.shape[1] - len(constant) < 2:
-        raise ValueError(
-            f"Column {quoted(constant[-1])} has only one value, or class, so there is nothing to "
-            "learn. A tree needs a target and a feature that both vary."
-        )
-    target = guess_target(frame)
-    return Table(frame, notes, target, guess_task(frame[target]), exclusions(frame), reading)
+def receive(file: File) -> None:
+    if file.fingerprint in session().files:
+        choose(UPLOAD, file.fingerprint)
+    else:
+        options = reading_link.from_link() if _is_awaited(file) else ReadOptions()
+        session().attempt = Attempt(file, options)
 
 
-def _is_constant(column: pd.Series) -> bool:
-    return column.head(100).nunique(dropna=False) < 2 and column.nunique(dropna=False) < 2
+def forget_files() -> None:
+    if link.table_key().dataset == UPLOAD:
+        choose(link.FIRST_DATASET)
+    state = session()
+    state.files, state.new_rows = {}, None
+    for remembered in (state.work, state.link.left_tables):
+        for key in [key for key in remembered if key.dataset == UPLOAD]:
+            del remembered[key]
 
 
-def _load_example(name: str, size: int, noise: float, options: ReadOptions) -> Table:
-    entry = CATALOGUE[name]
-    reading = adjust(entry.load(size, noise), options)
-    task = entry.task if column_kind(reading.table[entry.target]) == "number" else "classification"
-    return Table(reading.table, reading.notes, entry.target, task, entry.excluded, reading)
+def carry_out(attempt: Attempt) -> None:
+    """Read the table and put it on show. ValueError says why not, and then nothing has changed."""
+    new, on_show = attempt.source, source()
+    table = new.read(attempt.options)
+    before = on_show.read(reading_link.from_link()) if on_show else None
+    if isinstance(new, File) and _is_awaited(new):
+        link.put("file", new.fingerprint)
+    elif before and new == on_show and table.reading.sheet == before.reading.sheet:
+        choices.keep_problem(before, table)
+    elif isinstance(new, File):
+        if attempt.must_give_a_tree and not _has_the_same_columns(before, table):
+            _check_first_guesses(table)
+        carried = _OF_THE_COLUMNS * _has_the_same_columns(before, table)
+        link.switch_table(TableKey(UPLOAD, new.fingerprint, table.reading.sheet), carried)
+    reading_link.to_link(replace(attempt.options, sheet=table.reading.sheet))
+    if isinstance(new, File):
+        _keep(new)
+        if new != on_show and table.reading.encoding_assumed:
+            link.table_work().asks_about_encoding = True
+        if not link.get("target", link.one_of(table.frame.columns), ""):
+            link.put("target", table.target)
+            work = link.table_work()
+            work.target_is_a_guess = work.asks_about_guess = True
+    session().attempt = None
+
+
+def _is_awaited(file: File) -> bool:
+    """Whether the link was made on this file, and has been waiting for it."""
+    return source() is None and link.table_key().file in (None, file.fingerprint)
+
+
+def _has_the_same_columns(before: Table | None, table: Table) -> bool:
+    """A new version of a table keeps its target and features. After a reload, the link tells."""
+    if before is None:
+        return link.get("target", str, "") in table.frame
+    return link.table_key().dataset == UPLOAD and before.frame.columns.equals(table.frame.columns)
+
+
+def _check_first_guesses(table: Table) -> None:
+    usual = choices.usual_features(table, table.target)
+    try:
+        make_dataset(table.frame, table.target, list(usual)[:1], table.task, 0, 0)
+    except ValueError as error:
+        raise NothingToLearn(str(error)) from None
+
+
+def _keep(file: File) -> None:
+    """Of earlier files only the bytes stay, and only while all together would fit in one upload."""
+    files = session().files
+    files.pop(file.fingerprint, None)
+    for earlier in files.values():
+        earlier.cache.clear()
+    files[file.fingerprint] = file
+    most_bytes = LIMITS.megabytes * MEGABYTE
+    while len(files) > MOST_FILES or sum(len(each.data) for each in files.values()) > most_bytes:
+        del files[next(iter(files))]

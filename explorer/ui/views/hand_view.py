@@ -1,6 +1,5 @@
 """A student builds a tree by hand, against the algorithm."""
 
-import weakref
 from dataclasses import dataclass, replace
 
 import streamlit as st
@@ -13,16 +12,17 @@ from explorer.cart.tree import Node, Path, Split
 from explorer.draw import panels
 from explorer.draw.regions import regions
 from explorer.text.arithmetic import gain_text
-from explorer.ui.state import link
-from explorer.ui.state.context import Context, halves, select
+from explorer.ui.state import fits, jobs, link, reading_link
+from explorer.ui.state.context import Context, select
 from explorer.ui.views import regions_view, tree_view
 from explorer.ui.widgets import components, controls, split_picker
+from explorer.ui.widgets.layout import halves
 
 Moves = tuple[tuple[Path, Split], ...]
 
 
 @dataclass
-class _Game:
+class Game:
     moves: Moves = ()
     finished: bool = False
 
@@ -42,7 +42,9 @@ class _Game:
 
 def show(context: Context) -> None:
     prepared, settings, game = context.prepared, context.settings, _game(context)
-    mine = context.slowly("Growing…", _built, prepared, settings, game.moves, game.finished)
+    mine = jobs.with_status(
+        "Growing…", context.cache, _built, prepared, settings, game.moves, game.finished
+    )
     node = context.selected(mine) or mine.tree.root
     with st.container(horizontal=True, vertical_alignment="bottom"):
         split = _controls(context, game, mine, node)
@@ -66,10 +68,16 @@ def show(context: Context) -> None:
     regions_view.footer(context, plane, [mine])
 
 
-def _game(context: Context) -> _Game:
+def _game(context: Context) -> Game:
     """Moves mean something only on the rows that they were made on."""
-    work, rows = link.table_work(), (weakref.ref(context.table), context.problem, context.validated)
-    return work.setdefault("games", {}).setdefault(rows, _Game())
+    rows = (
+        reading_link.from_link(),
+        link.get("size", str, ""),
+        link.get("noise", str, ""),
+        context.problem,
+        context.validated,
+    )
+    return link.table_work().games.setdefault(rows, Game())
 
 
 def _built(prepared: PreparedTable, settings: Settings, moves: Moves, finished: bool) -> Fit:
@@ -82,10 +90,10 @@ def _greedy(context: Context, n_leaves: int) -> Fit:
     if n_leaves == 1:
         return context.memo(_built, context.prepared, context.settings, (), False)
     settings = replace(unpruned(context.settings), max_leaf_nodes=n_leaves)
-    return context.fit_with(context.prepared, settings)
+    return fits.grow(context.cache, context.prepared, settings)
 
 
-def _controls(context: Context, game: _Game, mine: Fit, node: Node) -> Split | None:
+def _controls(context: Context, game: Game, mine: Fit, node: Node) -> Split | None:
     split, label = None, "Split"
     with st.container(horizontal=True, vertical_alignment="center", key="hand"):
         if game.finished:

@@ -1,6 +1,6 @@
 """The sidebar that all pages share: which table, what to learn from it, and how."""
 
-from dataclasses import replace
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -13,61 +13,96 @@ from explorer.data.options import ReadOptions
 from explorer.text import words
 from explorer.text.escape import shorten
 from explorer.text.phrases import counted
-from explorer.ui.state import choices, link, tables
-from explorer.ui.state.choices import Problem
+from explorer.ui.state import choices, fits, link, reading_link, tables
+from explorer.ui.state.choices import Choices, Problem
 from explorer.ui.state.link import UPLOAD
-from explorer.ui.state.tables import Shelves, Table
-from explorer.ui.views import upload
-from explorer.ui.widgets import controls, messages, read_options
+from explorer.ui.state.session import session
+from explorer.ui.state.sources import BuiltIn, File, Source, Table
+from explorer.ui.views import extra_settings, upload
+from explorer.ui.widgets import controls, messages
 from explorer.ui.widgets.controls import bound
 
 MOST_CHIPS = 16
 _CRITERIA = {"gain_ratio": "gain ratio", "squared_error": "squared error"}
-# These were chosen for one target, and say nothing about another.
-_OF_A_TARGET = ("task", "node", "step", "leaves", "ccp_alpha", "min_impurity_decrease")
 
 
-def dataset() -> str:
-    titles = {name: entry.title for name, entry in CATALOGUE.items()}
-    name = link.get("dataset", link.one_of([*titles, UPLOAD]), link.FIRST_DATASET)
-    own = upload.current()
-    if own or name == UPLOAD:
-        titles[UPLOAD] = f"Your file: {shorten(own.file.name)}" if own else "Your file"
-    options = controls.listing(titles)
-    advice = "A built-in table, or the file that you uploaded."
-    bound(st.selectbox, "dataset", "Dataset", name, link.switch_table, help=advice, **options)
-    link.put("dataset", name)
-    return name
-
-
-def table(name: str) -> tuple[Table, Shelves] | None:
+def show() -> Choices | None:
     """None while a link waits for its file."""
-    about, own = st.container(), upload.current()
-    upload.uploader()
-    with about:
-        if name != UPLOAD:
-            return _example(name), tables.SHARED
-        if own is None:
-            return None
-        read_options.to_link(own.options)
-        rows, columns = own.table.frame.shape
+    source = tables.source()
+    _dataset()
+    about_table = st.container()
+    upload.uploader("upload", "Or upload a table", tables.receive)
+    with st.container():
+        if session().files:
+            st.button("Forget your files", on_click=tables.forget_files, type="tertiary")
+    if source is None:
+        return None
+    with about_table:
+        table = _table(source)
+    problem = choices.problem(table)
+    settings = choices.settings(link.table_key().dataset, problem.regression)
+    chosen = Choices(table, source.cache, problem, settings)
+    _problem(table, problem)
+    about_rows = st.container()
+    _main_settings(settings, problem.regression)
+    extra_settings.show(problem, settings)
+    advice = "Large text, and on Compare one tree at full width."
+    controls.switch("projector", "Projector", help=advice)
+    with about_rows, suppress(ValueError):  # the page says why no tree is possible
+        if notes := fits.prepare(chosen)[1]:
+            messages.caption(" ".join(notes))
+    return chosen
+
+
+def left_out_text(table: Table, problem: Problem) -> str:
+    used = {problem.target, *problem.features}
+    reasons = [f"{shorten(n, 24)} ({why})" for n, why in table.excluded.items() if n not in used]
+    return f"Left out: {words.series(reasons, 'and', 3)}." if reasons else ""
+
+
+def _dataset() -> None:
+    dataset, file, _ = link.table_key()
+    titles = {name: entry.title for name, entry in CATALOGUE.items()}
+    for fingerprint, own in session().files.items():
+        titles[f"{UPLOAD} {fingerprint}"] = f"Your file: {shorten(own.name)}"
+    current = f"{UPLOAD} {file}" if file else dataset
+    titles.setdefault(current, "Your file")
+    bound(
+        st.selectbox,
+        "dataset",
+        "Dataset",
+        current,
+        lambda chosen: tables.choose(*chosen.split()),
+        **controls.listing(titles),
+        help="A built-in table, or a file that you uploaded.",
+    )
+    link.put("dataset", dataset)
+
+
+def _table(source: Source) -> Table:
+    try:
+        with st.spinner("Reading your table…"):  # again, if memory ran short
+            table = source.read(reading_link.from_link())
+    except ValueError as error:
+        messages.warn(f"The link's way of reading the table cannot be used. {error}")
+        reading_link.to_link(ReadOptions())
+        table = source.read(ReadOptions())
+    if isinstance(source, File):
+        rows, columns = table.frame.shape
         messages.caption(f"{counted(rows, 'row')} and {counted(columns, 'column')}.")
-        upload.sheet_picker(
-            "sheet", own.file, own.sheet, lambda sheet: upload.read_again(ReadOptions(sheet))
-        )
-        return own.table, own.shelves
+        upload.sheet_picker("sheet", source, table.reading.sheet, tables.choose_sheet)
+    else:
+        _about_built_in(source)
+    return table
 
 
-def problem(table: Table, problem: Problem) -> None:
-    def set_target(name: str) -> None:
-        link.put("target", name)
-        for stale in _OF_A_TARGET:
-            link.put(stale, None)
-
+def _problem(table: Table, problem: Problem) -> None:
     titles = controls.titled(table.frame.columns)
     options = controls.listing(titles)
     advice = "The column that the tree predicts."
-    bound(st.selectbox, "target", "Target", problem.target, set_target, help=advice, **options)
+    bound(
+        st.selectbox, "target", "Target", problem.target, choices.put_target, help=advice, **options
+    )
     with st.container():
         if column_kind(table.frame[problem.target]) == "number":
             controls.choice(
@@ -82,7 +117,7 @@ def problem(table: Table, problem: Problem) -> None:
         _features(table, problem, titles)
 
 
-def main_settings(settings: Settings, regression: bool) -> None:
+def _main_settings(settings: Settings, regression: bool) -> None:
     bound(
         st.radio,
         "criterion",
@@ -94,7 +129,7 @@ def main_settings(settings: Settings, regression: bool) -> None:
         help="How mixed a group of rows is. Each split is the one that lowers it most.",
     )
     depth, split = settings.max_depth, settings.min_samples_split
-    shown_depth = st.session_state["_last_depth"] = depth or st.session_state.get("_last_depth", 3)
+    shown_depth = session().last_depth = depth or session().last_depth
     with st.container(key="depth"):
         bound(
             st.slider,
@@ -130,25 +165,19 @@ def main_settings(settings: Settings, regression: bool) -> None:
     link.put("min_samples_split", split)
 
 
-def _example(name: str) -> Table:
-    entry, size, noise = CATALOGUE[name], 300, 0.2
+def _about_built_in(source: BuiltIn) -> None:
+    entry = CATALOGUE[source.name]
     messages.caption(entry.lesson)
     if entry.generated:
         left, right = st.columns(2)
-        advice = "How many rows to generate.", "How far rows stray from the true pattern."
-        size = controls.number(
-            left.number_input, "size", "Rows", SIZES, size, step=100, help=advice[0]
+        advice = "How many rows to generate."
+        controls.number(
+            left.number_input, "size", "Rows", SIZES, source.size, step=100, help=advice
         )
-        noise = controls.number(
-            right.number_input, "noise", "Noise", NOISES, noise, step=0.05, help=advice[1]
+        advice = "How far rows stray from the true pattern."
+        controls.number(
+            right.number_input, "noise", "Noise", NOISES, source.noise, step=0.05, help=advice
         )
-    options = read_options.from_link()
-    try:
-        return tables.example(name, size, noise, options)
-    except ValueError as error:
-        messages.warn(f"The change of type was undone. {error}")
-        read_options.to_link(replace(options, types=()))
-        return tables.example(name, size, noise, replace(options, types=()))
 
 
 def _features(table: Table, problem: Problem, titles: dict[str, str]) -> None:
@@ -172,7 +201,5 @@ def _features(table: Table, problem: Problem, titles: dict[str, str]) -> None:
         wrap=sum(len(name) + 6 for name in chosen) < 80,
         help="The columns that the tree may ask about.",
     )
-    unused = [name for name in candidates if name in table.excluded and name not in chosen]
-    if unused:
-        reasons = [f"{shorten(name, 24)} ({table.excluded[name]})" for name in unused]
-        messages.caption(f"Left out: {words.series(reasons, 'and', 3)}.")
+    if left_out := left_out_text(table, problem):
+        messages.caption(left_out)

@@ -36,7 +36,7 @@ def show(
 ) -> None:
     """A stub that hides a `marked` node is marked in its place. Splits not `kept` are grey."""
     work = link.table_work()
-    opened, everything, unfold = work.get("opened", ()), work.get("unfolded", False), ""
+    opened, everything, unfold = work.opened, work.unfolded, ""
     if picture is None:
         reveal = (*[(*path, 0) for path in opened], *([(*selected.path, 0)] if selected else []))
         base = context.memo(
@@ -52,9 +52,12 @@ def show(
     def pick(node: dict[str, Any]) -> None:
         path = tuple(map(int, node["path"]))
         if node["folded"]:
-            work["opened"] = (*opened, path)[-MOST_OPENED:]
+            work.opened = (*opened, path)[-MOST_OPENED:]
         if on_pick:
             on_pick(path)
+
+    def fold_or_unfold(_: object) -> None:
+        work.unfolded, work.opened = not everything, ()
 
     data = {
         "picture": picture,
@@ -71,7 +74,7 @@ def show(
         key,
         data,
         pick=pick,
-        unfold=lambda _: work.update(unfolded=not everything, opened=()),
+        unfold=fold_or_unfold,
     )
 
 

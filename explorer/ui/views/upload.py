@@ -1,79 +1,57 @@
-"""The user's own file. It replaces the table on show only once it has been read without fault."""
+"""The uploader, and what the reader has to say about a new file or a correction."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
 
 import streamlit as st
 
-from explorer.data.limits import LIMITS
+from explorer.data.encodings import code_page_for
+from explorer.data.limits import LIMITS, MEGABYTE
 from explorer.data.options import ReadOptions
-from explorer.data.read import ChoiceNeeded, read_bytes, sheet_names
+from explorer.data.read import ChoiceNeeded
 from explorer.text.escape import shorten
+from explorer.ui import launch
 from explorer.ui.state import link, tables
-from explorer.ui.state.link import UPLOAD
-from explorer.ui.state.tables import Shelves, Table
+from explorer.ui.state.session import Attempt, session
+from explorer.ui.state.sources import File
+from explorer.ui.streamlit_internals import take_upload
 from explorer.ui.widgets import controls, messages, read_options
 
 
-@dataclass(frozen=True, eq=False)
-class File:
-    name: str
-    data: bytes
+def uploader(name: str, label: str, receive: Callable[[File], None]) -> None:
+    """It empties itself after each file, so it never names one that is not on show."""
+    key = f"{name}_{session().files_received}"
 
-    @cached_property
-    def sheets(self) -> list[str]:
-        return sheet_names(self.data)
+    def take() -> None:
+        if (file := st.session_state[key]) is not None:
+            session().files_received += 1
+            receive(_visitors_file(file.name, take_upload(file)))
 
-
-@dataclass(frozen=True, eq=False)
-class Upload:
-    file: File
-    options: ReadOptions
-    sheet: str | None
-    table: Table
-    shelves: Shelves
-
-
-@dataclass
-class _Attempt:
-    file: File
-    options: ReadOptions
-    refusal: ValueError | None = None
-
-
-def current() -> Upload | None:
-    return st.session_state.get("_upload")
-
-
-def uploader() -> None:
     st.file_uploader(
-        "Or upload your own table",
-        key="upload",
-        on_change=_receive,
+        f"{label} (up to {LIMITS.megabytes} MB)",
+        key=key,
+        on_change=take,
         max_upload_size=LIMITS.megabytes,
-        help="CSV, TSV, plain text, Excel, OpenDocument, Parquet or ARFF, up to "
-        f"{LIMITS.megabytes} MB. It stays in memory and no other visitor can see it.",
+        help="CSV, TSV, plain text, Excel, OpenDocument, Parquet, JSON, ARFF, Orange or a ZIP of "
+        "those. It stays in memory and no other visitor can see it.",
     )
-    with st.container():
-        if current() and st.session_state["upload"] is None:
-            st.button("Forget your file", on_click=_forget, type="tertiary")
 
 
-def read_again(options: ReadOptions) -> None:
-    if upload := current():
-        st.session_state["_attempt"] = _Attempt(upload.file, options)
+def open_the_commands_file() -> None:
+    """`tree-explorer table.csv` starts each visit as if that file had just been uploaded."""
+    path, state = launch.given_file, session()
+    if path and not state.files_received and link.get("dataset", str, link.UPLOAD) == link.UPLOAD:
+        state.files_received += 1
+        with path.open("rb") as file:  # one byte past the limit is enough for a refusal
+            tables.receive(_visitors_file(path.name, file.read(LIMITS.megabytes * MEGABYTE + 1)))
 
 
-def read_what_is_new() -> None:
-    """Read a new file, or the same file with new options. A refusal stays until it is answered."""
-    _follow_the_link()
-    attempt: _Attempt | None = st.session_state.get("_attempt")
+def carry_out_attempt() -> None:
+    """A refusal stays until it is answered, or the user moves on to another table."""
+    attempt = session().attempt
     if attempt and not attempt.refusal:
         try:
             with st.spinner("Reading your table…", show_time=True):
-                reading = read_bytes(attempt.file.data, attempt.options)
-                table = tables.from_reading(reading)
+                tables.carry_out(attempt)
         except ValueError as error:
             # Without its traceback, which holds all that was read.
             error.__cause__ = error.__context__ = None
@@ -81,9 +59,6 @@ def read_what_is_new() -> None:
         except Exception as error:
             messages.log_unexpected(error)
             attempt.refusal = ValueError("The file could not be read. Try saving it as CSV.")
-        else:
-            shelves = tables.private_shelves(len(table.frame))
-            _accept(Upload(attempt.file, attempt.options, reading.sheet, table, shelves))
     if attempt and attempt.refusal:
         _show_refusal(attempt, attempt.refusal)
 
@@ -103,59 +78,33 @@ def remedies(
         st.button(label, key=f"{key}_{label}", on_click=change, args=(answer,), type="primary")
 
 
-def _receive() -> None:
-    """The uploader also empties itself just before a replacement, so empty forgets nothing."""
-    st.session_state.pop("_attempt", None)
-    if (received := st.session_state["upload"]) is not None:
-        options = read_options.from_link() if _awaited() else ReadOptions()
-        st.session_state["_attempt"] = _Attempt(File(received.name, received.getvalue()), options)
+def _visitors_file(name: str, data: bytes) -> File:
+    return File(name, data, code_page_for(st.context.locale))
 
 
-def _forget() -> None:
-    st.session_state.pop("_upload", None)
-    if link.is_on_upload():
-        link.switch_table(link.FIRST_DATASET, remember=False)
-
-
-def _follow_the_link() -> None:
-    """The browser's Back button may ask for the file as it was read before."""
-    upload = current()
-    if upload and link.was_adopted() and link.is_on_upload():
-        options = read_options.from_link()
-        if options != upload.options:
-            st.session_state["_attempt"] = _Attempt(upload.file, options)
-
-
-def _awaited() -> bool:
-    """Whether the link was made on a file, and this visitor has yet to supply it."""
-    return link.is_on_upload() and current() is None
-
-
-def _accept(upload: Upload) -> None:
-    before = current()
-    same_file = before and before.file is upload.file
-    link_fits = before and same_file and (before.sheet == upload.sheet or link.was_adopted())
-    if not (link_fits or _awaited()):
-        link.switch_table(UPLOAD, remember=False)
-    st.session_state["_upload"] = upload
-    st.session_state.pop("_attempt", None)
-
-
-def _show_refusal(attempt: _Attempt, refusal: ValueError) -> None:
-    def change(options: ReadOptions) -> None:
-        if refused := st.session_state.get("_attempt"):
-            st.session_state["_attempt"] = _Attempt(refused.file, options)
-
-    options = attempt.options
-    messages.refuse(f"{shorten(attempt.file.name)}: {refusal}")
+def _show_refusal(attempt: Attempt, refusal: ValueError) -> None:
+    source, options = attempt.source, attempt.options
+    is_new = source != tables.source()
+    lead = f"{shorten(source.name)}:" if is_new else "That change was not made."
+    messages.refuse(f"{lead} {refusal}")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        remedies("answer", refusal, attempt.options, change)
-        sheet_picker(
-            "retry_sheet",
-            attempt.file,
-            attempt.options.sheet,
-            lambda sheet: change(replace(options, sheet=sheet)),
-        )
-        with st.popover("Read it another way"):
-            read_options.show("retry", attempt.options, change)
-        st.button("Dismiss", on_click=st.session_state.pop, args=("_attempt", None))
+        remedies("answer", refusal, options, _retry)
+        if isinstance(refusal, tables.NothingToLearn):
+            st.button("Open it anyway", on_click=_retry, args=(options, False))
+        if isinstance(source, File) and is_new:
+            sheet_picker(
+                "retry_sheet", source, options.sheet, lambda name: _retry(ReadOptions(sheet=name))
+            )
+        if isinstance(source, File):
+            with st.popover("Read it another way"):
+                read_options.show("retry", options, _retry)
+        st.button("Dismiss", on_click=_dismiss)
+
+
+def _retry(options: ReadOptions, must_give_a_tree: bool = True) -> None:
+    if refused := session().attempt:
+        session().attempt = Attempt(refused.source, options, None, must_give_a_tree)
+
+
+def _dismiss() -> None:
+    session().attempt = None

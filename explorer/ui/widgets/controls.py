@@ -9,6 +9,7 @@ import streamlit as st
 
 from explorer.text.escape import shorten
 from explorer.ui.state import link
+from explorer.ui.streamlit_internals import is_history_navigation
 
 
 def bound(
@@ -24,12 +25,19 @@ def bound(
     Streamlit keeps `write` for the whole session, so it must not hold a table.
     """
     store = write or partial(link.put, key)
-    if "options" in options and key not in ("dataset", "criterion"):
-        # Other options make another widget, or a late answer to the old ones would count.
-        key += f"~{hash(tuple(options['options']))}"
+    if "options" in options:
+        # The browser answers with an option's title. Other titles must make another widget, or
+        # an answer in the old ones would count as a change.
+        titles = map(options.get("format_func", str), options["options"])
+        key += f"~{hash((*options['options'], *titles))}"
     if key not in st.session_state or st.session_state[key] != current:
         st.session_state[key] = current
-    widget(label, key=key, on_change=lambda: store(st.session_state[key]), **options)
+
+    def changed() -> None:
+        if not is_history_navigation():  # then the widget only lags behind the address
+            store(st.session_state[key])
+
+    widget(label, key=key, on_change=changed, **options)
 
 
 def choice(
@@ -67,20 +75,25 @@ def tabs(name: str, titles: Mapping[str, str]) -> str:
 
 
 def listing(titles: Mapping[Any, str]) -> dict[str, Any]:
-    """A widget's options. Streamlit also asks for the title of a value that is no longer one."""
-    return {"options": list(titles), "format_func": lambda value: titles.get(value, str(value))}
+    """A widget's options. Streamlit tells them apart by their titles, so no two may be alike."""
+    distinct = _numbered_if_alike(titles)
+    # Streamlit also asks for the title of a value that is no longer an option.
+    return {"options": list(titles), "format_func": lambda value: distinct.get(value, str(value))}
 
 
 def titled(names: Iterable[str]) -> dict[str, str]:
-    """Short titles for a list to choose from. Streamlit tells options apart by their titles."""
-    titles = {name: shorten(name, 60) for name in names}
-    uses = Counter(titles.values())
-    return {
-        name: f"{title} ({position})" if uses[title] > 1 else title
-        for position, (name, title) in enumerate(titles.items(), 1)
-    }
+    """Short, distinct titles for a list to choose from."""
+    return _numbered_if_alike({name: shorten(name, 60) for name in names})
 
 
 def on_demand(key: str, titles: Mapping[str, str]) -> str | None:
     """Extras below a page, at most one at a time. None is computed until it is chosen."""
     return st.pills("Show more", key=key, label_visibility="collapsed", **listing(titles))
+
+
+def _numbered_if_alike(titles: Mapping[Any, str]) -> dict[Any, str]:
+    uses = Counter(titles.values())
+    return {
+        value: f"{title} ({position})" if uses[title] > 1 else title
+        for position, (value, title) in enumerate(titles.items(), 1)
+    }

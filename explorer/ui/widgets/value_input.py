@@ -27,7 +27,10 @@ def read(prefix: str, features: tuple[Feature, ...]) -> dict[int, float]:
     return {index: value for index, value in values.items() if value is not None}
 
 
-def show(prefix: str, index: int, feature: Feature, value: float) -> None:
+def show(
+    prefix: str, index: int, feature: Feature, value: float, also: dict[str, Any] | None = None
+) -> None:
+    """A change `also` writes these names into the link."""
     current = decode(value, feature)
     widget: Callable[..., Any]
     options: dict[str, Any]
@@ -49,7 +52,8 @@ def show(prefix: str, index: int, feature: Feature, value: float) -> None:
         except ValueError:
             st.toast(f"That is not a {feature.kind}, so the value stays as it was.")
         else:
-            link.put(prefix + feature.name, text)
+            for name, written in {**(also or {}), prefix + feature.name: text}.items():
+                link.put(name, written)
 
     controls.bound(
         widget,

@@ -1,0 +1,106 @@
+"""From the sidebar's choices to trees: which are grown now, cut from another, or left for later."""
+
+from dataclasses import replace
+
+from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
+from explorer.analysis.validation import DEEPEST
+from explorer.cart.learn import Settings
+from explorer.compare.cost import estimate
+from explorer.compare.reference import Reference, reference_or_reason
+from explorer.data.dataset import Task, make_dataset
+from explorer.draw.palette import Palette
+from explorer.ui.state import jobs, link
+from explorer.ui.state.cache import Cache
+from explorer.ui.state.choices import Choices, Problem
+from explorer.ui.state.context import Context
+from explorer.ui.state.sources import Table
+
+# In seconds. Up to this, scikit-learn is so quick that the page may as well wait for it.
+QUICK_FOR_SKLEARN = 0.15
+WORKING = "scikit-learn is still working…"
+
+_compiled: set[bool] = set()  # the learner is compiled once with categories and once without
+
+
+def prepare(chosen: Choices) -> tuple[PreparedTable, list[str]]:
+    """With what was decided about the rows. ValueError says why no tree is possible."""
+    return chosen.cache.get(_prepare, chosen.table, chosen.problem)
+
+
+def make_context(chosen: Choices, projector: bool) -> Context:
+    plain, notes = prepare(chosen)
+    validated = link.get("reduced_error", link.flag, False)
+    prepared = plain.with_validation if validated else plain
+    return Context(
+        **vars(chosen),
+        plain_prepared=plain,
+        prepared=prepared,
+        notes=notes,
+        fit=_grown_or_cut(chosen.cache, prepared, chosen.settings),
+        palette=chosen.cache.get(_palette, plain),
+        projector=projector,
+        validated=validated,
+    )
+
+
+def grow(cache: Cache, prepared: PreparedTable, settings: Settings) -> Fit:
+    message = "Growing the tree…"
+    if prepared.has_categories not in _compiled:
+        message = "Compiling the learner for this computer. This takes a few seconds, once."
+    fit = jobs.with_status(message, cache, fit_tree, prepared, settings)
+    _compiled.add(prepared.has_categories)
+    return fit
+
+
+def request_reference(context: Context) -> Reference | str | None:
+    """scikit-learn's tree, or why it has none. A slow one is None, and comes with the next run."""
+    prepared, settings = context.prepared, context.settings
+    job = (reference_or_reason, prepared, settings)
+    if _is_small(prepared, settings) or context.cache.holds(*job):
+        return context.cache.get(*job)
+    # Meanwhile ours is timed, if it was only a cut, and grown deep for the slider's next move.
+    ours = [
+        (fit_tree, prepared, each) for each in (_deepened(prepared, settings), settings) if each
+    ]
+    jobs.after_the_page(context.cache, *ours, job)
+    return None
+
+
+def _grown_or_cut(cache: Cache, prepared: PreparedTable, settings: Settings) -> Fit:
+    """On a large table, cutting a deeper tree that is at hand is quicker than growing again."""
+    deep = _deepened(prepared, settings)
+    if (
+        deep
+        and cache.holds(fit_tree, prepared, deep)
+        and not cache.holds(fit_tree, prepared, settings)
+        and not _is_small(prepared, settings)
+    ):
+        return cache.get(Fit.cut_to_depth, grow(cache, prepared, deep), settings.max_depth)
+    return grow(cache, prepared, settings)
+
+
+def _deepened(prepared: PreparedTable, settings: Settings) -> Settings | None:
+    """The settings of a deeper tree whose first levels are this tree.
+
+    None if the tree is pruned, because what pruning keeps depends on the levels below.
+    """
+    pruned = settings.ccp_alpha or settings.max_leaf_nodes or len(prepared.validation)
+    if pruned or not settings.max_depth or settings.max_depth > DEEPEST:
+        return None
+    return replace(settings, max_depth=DEEPEST)
+
+
+def _is_small(prepared: PreparedTable, settings: Settings) -> bool:
+    return estimate(prepared, settings).seconds <= QUICK_FOR_SKLEARN
+
+
+def _palette(prepared: PreparedTable) -> Palette:
+    return Palette.spanning(prepared.training.y if prepared.regression else None)
+
+
+def _prepare(table: Table, problem: Problem) -> tuple[PreparedTable, list[str]]:
+    task: Task = "regression" if problem.regression else "classification"
+    rows = make_dataset(
+        table.frame, problem.target, problem.features, task, problem.test_share, problem.seed
+    )
+    return PreparedTable.of(rows.X, rows.y, problem.regression, rows.train, rows.test), rows.notes

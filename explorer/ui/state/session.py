@@ -1,0 +1,104 @@
+"""All that the server keeps for one visitor, apart from what Streamlit's widgets hold."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from explorer.cart.tree import Path
+from explorer.data.options import ReadOptions
+from explorer.ui.state.sources import File, Source
+
+if TYPE_CHECKING:
+    from explorer.ui.state.choices import Choices
+    from explorer.ui.state.context import Context
+    from explorer.ui.views.hand_view import Game
+
+LinkValues = dict[str, tuple[str, ...]]
+
+
+class TableKey(NamedTuple):
+    """Which table a link is about."""
+
+    dataset: str
+    file: str | None = None  # an upload's fingerprint
+    sheet: str | None = None
+
+
+@dataclass
+class LinkState:
+    values: LinkValues = field(default_factory=dict)
+    published: LinkValues | None = None
+    page: str | None = None  # None until the visitor's first run
+    left_tables: dict[TableKey, LinkValues] = field(default_factory=dict)  # as last seen
+    left_views: dict[str, tuple[str, ...] | None] = field(default_factory=dict)  # by page
+    unchecked: set[str] = field(default_factory=set)  # the visitor arrived with these
+    complaints: list[str] = field(default_factory=list)
+    complained_at: LinkValues | None = None
+
+
+@dataclass
+class Attempt:
+    """A new file, or new options for a table. Nothing changes until it has been read."""
+
+    source: Source
+    options: ReadOptions
+    refusal: ValueError | None = None
+    must_give_a_tree: bool = True
+
+
+@dataclass
+class TableWork:
+    """What belongs to one table but not in a link."""
+
+    target_is_a_guess: bool = False
+    asks_about_guess: bool = False
+    asks_about_encoding: bool = False
+    accepted_leaks: set[tuple[str, str]] = field(default_factory=set)  # target and feature
+    opened: tuple[Path, ...] = ()  # stubs of the tree
+    unfolded: bool = False
+    games: dict[tuple, Game] = field(default_factory=dict)
+
+
+@dataclass
+class NewRows:
+    file: File
+    table: TableKey
+    options: ReadOptions
+
+
+@dataclass
+class Run:
+    """One run of the script."""
+
+    notices: DeltaGenerator  # the top of the page
+    choices: Choices | None = None
+    context: Context | None = None
+    afterwards: list[Callable[[], object]] = field(default_factory=list)  # then the page reruns
+
+
+@dataclass
+class Session:
+    link: LinkState = field(default_factory=LinkState)
+    files: dict[str, File] = field(default_factory=dict)  # by fingerprint, oldest first
+    files_received: int = 0
+    attempt: Attempt | None = None
+    new_rows: NewRows | None = None
+    work: dict[TableKey, TableWork] = field(default_factory=dict)
+    last_depth: int = 3  # where the slider rests while there is no limit
+    playing: bool = False
+    turn: threading.RLock = field(default_factory=threading.RLock)
+    background_turn: threading.RLock = field(default_factory=threading.RLock)
+    run: Run = field(init=False)
+
+
+def session() -> Session:
+    """Streamlit also takes this moment to end a run that a newer one has replaced."""
+    if not isinstance(st.session_state.get("session"), Session):
+        st.session_state["session"] = Session()
+    return st.session_state["session"]

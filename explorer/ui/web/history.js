@@ -1,0 +1,14 @@
+// A change of page first shows a bare address, which the server then completes. As a step of its
+// own in the browser's history, it would make Back lose the table and the settings.
+
+const pushState = history.pushState.bind(history);
+let isInstalled = false;
+
+export default function () {
+  if (isInstalled) return;
+  isInstalled = true;
+  history.pushState = (...entry) => {
+    const isBare = !new URLSearchParams(location.search).has("dataset");
+    return isBare ? history.replaceState(...entry) : pushState(...entry);
+  };
+}

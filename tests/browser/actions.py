@@ -1,0 +1,28 @@
+"""What a user does in the browser."""
+
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+
+def address(page):
+    return dict(parse_qsl(urlsplit(page.url).query))
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label, exact=True).click()
+    page.keyboard.press("Control+A")
+    page.keyboard.type(option)
+    page.get_by_role("option", name=option).first.click()
+
+
+def upload_named(page, name, data):
+    file = {"name": name, "mimeType": "text/csv", "buffer": data}
+    page.locator("[data-testid=stSidebar] input[type=file]").set_input_files(file)
+
+
+def exported(page, item):
+    if not page.get_by_role("button", name=item).count():
+        page.get_by_text("Download", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name=item).first.click()
+    return Path(download.value.path()).read_bytes()
