@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from explorer.analysis.table_feature import TableFeature
 from explorer.cart import prune
 from explorer.cart.features import Feature, Sample, describe_and_encode, encode_target
 from explorer.cart.learn import Settings, learn
@@ -31,6 +32,7 @@ class PreparedTable:
         cls, X: pd.DataFrame, y: pd.Series, regression: bool, train: np.ndarray, test: np.ndarray
     ) -> "PreparedTable":
         features, encoded = describe_and_encode(X)
+        features = tuple(map(TableFeature.of, features, encoded.T))
         targets, classes = encode_target(y, regression)
         sample = Sample(encoded, targets, features, classes)
         return cls(sample, str(y.name), X.index.to_numpy() + 1, train, test)

@@ -1,12 +1,43 @@
 """What a row must satisfy to reach a node, as one merged condition per feature."""
 
+import heapq
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.cart.features import Feature
 from explorer.cart.tree import Node, Split, Tree
+
+
+class Categories(NamedTuple):
+    """Some of a feature's categories. Only the codes that splits name are held, so a split with
+    thousands of branches costs no more than their number."""
+
+    codes: frozenset[int]
+    all_but: bool  # whether these are the ones left out
+    total: int
+
+    @property
+    def size(self) -> int:
+        return self.total - len(self.codes) if self.all_but else len(self.codes)
+
+    def first(self, most: int) -> list[int]:
+        """The lowest codes among them."""
+        if not self.all_but:
+            return heapq.nsmallest(most, self.codes)
+        return list(islice((code for code in range(self.total) if code not in self.codes), most))
+
+    def others(self) -> "Categories":
+        return self._replace(all_but=not self.all_but)
+
+    def also_in(self, other: "Categories") -> "Categories":
+        if self.all_but and other.all_but:
+            return self._replace(codes=self.codes | other.codes)
+        if self.all_but:
+            return other.also_in(self)
+        shared = self.codes - other.codes if other.all_but else self.codes & other.codes
+        return self._replace(codes=shared)
 
 
 class Condition(NamedTuple):
@@ -14,7 +45,7 @@ class Condition(NamedTuple):
 
     above: Split | None = None
     up_to: Split | None = None
-    categories: np.ndarray | None = None  # whether each category gets through
+    among: Categories | None = None
     missing: bool = True
 
     @property
@@ -25,26 +56,52 @@ class Condition(NamedTuple):
     def high(self) -> float:
         return self.up_to.threshold if self.up_to else np.inf
 
-    def narrowed(self, split: Split, branch: int, feature: Feature) -> "Condition":
-        above, up_to, categories, missing = self
-        if split.listed:
-            taken = split.branches(np.arange(len(feature.categories), dtype=float)) == branch
-            categories = taken if categories is None else taken & categories
-        elif branch == 0:
-            up_to = split if split.threshold < self.high else up_to
-        else:
-            above = split if split.threshold > self.low else above
-        return Condition(above, up_to, categories, missing and split.missing_branch == branch)
+    @property
+    def categories(self) -> np.ndarray | None:
+        """Whether each category gets through."""
+        if self.among is None:
+            return None
+        through = np.full(self.among.total, self.among.all_but)
+        through[list(self.among.codes)] = not self.among.all_but
+        return through
+
+    def narrowed(self, other: "Condition") -> "Condition":
+        """What gets through both."""
+        among = self.among or other.among
+        if self.among and other.among:
+            among = self.among.also_in(other.among)
+        return Condition(
+            other.above if other.above and other.low > self.low else self.above,
+            other.up_to if other.up_to and other.high < self.high else self.up_to,
+            among,
+            self.missing and other.missing,
+        )
 
 
 Rule = dict[int, Condition]
 ANYTHING = Condition()
 
 
+def branch_conditions(node: Node) -> list[Condition]:
+    """What each branch of an inner node lets through."""
+    split = node.question
+    missing = [branch == split.missing_branch for branch in range(split.n_children)]
+    if not split.listed:
+        return [Condition(up_to=split, missing=missing[0]), Condition(split, missing=missing[1])]
+    sent: list[list[int]] = [[] for _ in missing]
+    for code, branch in split.listed:
+        sent[branch].append(code)
+    total = len(node.tree.features[split.feature].categories)
+    groups = [Categories(frozenset(codes), False, total) for codes in sent]
+    elsewhere = frozenset(code for code, branch in split.listed if branch != split.unlisted_branch)
+    groups[split.unlisted_branch] = Categories(elsewhere, True, total)
+    return [Condition(among=group, missing=gap) for group, gap in zip(groups, missing, strict=True)]
+
+
 def rule_of(node: Node) -> Rule:
     rule: Rule = {}
     for ancestor, branch in node.steps():
-        rule = _extended(rule, ancestor, branch)
+        rule = extended(rule, ancestor.question.feature, branch_conditions(ancestor)[branch])
     return rule
 
 
@@ -64,10 +121,9 @@ def leaf_rules(tree: Tree, fixed: dict[int, float] | None = None) -> Iterator[tu
         split, branches = node.question, range(len(children))[::-1]
         if fixed and split.feature in fixed:
             branches = split.branches(np.array([fixed[split.feature]])).tolist()
-        waiting += [(children[branch], _extended(rule, node, branch)) for branch in branches]
+        conditions = branch_conditions(node)
+        waiting += [(children[i], extended(rule, split.feature, conditions[i])) for i in branches]
 
 
-def _extended(rule: Rule, node: Node, branch: int) -> Rule:
-    split = node.question
-    before = rule.get(split.feature, ANYTHING)
-    return rule | {split.feature: before.narrowed(split, branch, node.tree.features[split.feature])}
+def extended(rule: Rule, feature: int, condition: Condition) -> Rule:
+    return rule | {feature: rule.get(feature, ANYTHING).narrowed(condition)}

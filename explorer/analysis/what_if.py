@@ -59,9 +59,9 @@ def smallest_changes(fit: Fit, row: np.ndarray) -> list[Change]:
 
 def _nearest(condition: Condition, feature: Feature, start: float, unit: int) -> Iterator[float]:
     """The value closest to `start` that meets the condition, if any does."""
-    if condition.categories is not None and condition.categories.any():
-        yield float(condition.categories.argmax())
-    elif condition.categories is None and condition.low < condition.high:
+    if condition.among and condition.among.size:
+        yield float(condition.among.first(1)[0])
+    elif condition.among is None and condition.low < condition.high:
         if start > condition.high:
             yield _just_beyond(condition, -1, unit)
         else:

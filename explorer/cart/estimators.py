@@ -160,7 +160,7 @@ class DecisionTree(BaseEstimator, ABC):
         """A notebook shows a fitted tree as its picture."""
         if not self.__sklearn_is_fitted__():
             return super()._repr_mimebundle_(**options)
-        from explorer.draw.tree.diagram import to_image
+        from explorer.draw.tree.image import to_image
 
         return {"text/plain": repr(self), "image/svg+xml": to_image(self.tree_, "svg").decode()}
 

@@ -6,7 +6,8 @@ from decimal import ROUND_FLOOR, Context, Decimal
 
 import numpy as np
 
-from explorer.analysis.rules import Condition, Rule
+from explorer.analysis.rules import Condition, Rule, branch_conditions
+from explorer.analysis.table_feature import TableFeature
 from explorer.cart.features import DAY, Feature
 from explorer.cart.routing import midpoint
 from explorer.cart.tree import Node, Split, Tree
@@ -21,9 +22,15 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:.{digits}g}"
 
 
-def percent(share: float) -> str:
+def count(rows: float) -> str:
+    """Rows that are weighted, or shared between branches, need not be whole."""
+    return f"{rows:,.1f}".removesuffix(".0")
+
+
+def percent(share: float, decimals: int = 1) -> str:
     """Only all is 100%."""
-    return f"{min(share, 0.999) if share < 1 else 1:.1%}".replace(".0%", "%")
+    share = min(share, 1 - 0.1 ** (decimals + 2)) if share < 1 else 1
+    return f"{share:.{decimals}%}".replace(".0%", "%")
 
 
 def score(value: float | None, regression: bool) -> str:
@@ -64,39 +71,47 @@ def answer(tree: Tree, value: float) -> str:
 
 
 def threshold_text(split: Split, feature: Feature, exact: bool = False) -> str:
-    """A long threshold is rounded down, and never past a training value. So the training rows, and
-    a value typed just as it is drawn, go where the drawn rule says."""
+    """A long threshold is rounded down, and never past a value of the table. So every row, and a
+    value typed just as it is drawn, goes where the drawn rule says."""
+    below, above = split.low, split.high
+    if isinstance(feature, TableFeature):
+        below, above = feature.values_around(split.threshold)
     threshold = midpoint(split.low, split.high)
+    if not below <= threshold < above:  # scikit-learn's float32 sends a value the other way
+        threshold = split.threshold
     if feature.kind == "date":
         whole_days = split.low % DAY == split.high % DAY == 0 and not exact
         rounded = threshold // (unit := DAY if whole_days else 1) * unit
-        return date(rounded if rounded >= split.low and not exact else threshold)
+        return date(rounded if rounded >= below and not exact else threshold)
     full = Decimal(repr(float(threshold)))
-    if not exact and len(full.normalize().as_tuple().digits) > 6:
-        first = max(4, min(full.adjusted() + 2, 17))
+    if not exact and len(full.normalize().as_tuple().digits) > 4:
+        first = max(3, min(full.adjusted() + 1, 17))  # the whole part is never rounded
         floors = (Context(digits, ROUND_FLOOR).create_decimal(full) for digits in range(first, 18))
-        threshold = next(float(floor) for floor in floors if float(floor) >= split.low)
+        threshold = next(float(floor) for floor in floors if float(floor) >= below)
     return repr(float(threshold) + 0.0).removesuffix(".0")
 
 
-def branch_text(node: Node, branch: int, most: int = 3) -> str:
-    """The words on one branch: "≤ 2.45", "female", "missing"."""
+def branch_wordings(node: Node) -> list[list[str]]:
+    """For each branch, ways to word it, the fullest first: "≤ 2.45", or "red, green or blue",
+    "red or 2 more" and "3 of 10 values"."""
     split, sent = node.question, node.categories
     feature = node.tree.features[split.feature]
-    takes_missing = feature.has_missing and split.missing_branch == branch
+    if sent is None and math.isinf(split.threshold):
+        return [["not missing"], ["missing"]]
+    gaps = [feature.has_missing and split.missing_branch == i for i in range(split.n_children)]
     if sent is None:
-        if math.isinf(split.threshold):
-            return "missing" if branch else "not missing"
-        text = f"{'>' if branch else '≤'} {threshold_text(split, feature)}"
-        return f"{text} or missing" if takes_missing else text
-    names = sent[branch]
+        threshold = threshold_text(split, feature)
+        signs = zip("≤>", gaps, strict=True)
+        return [[f"{sign} {threshold}{' or missing' * gap}"] for sign, gap in signs]
     if len(split.listed) == 1:  # one category against all others, as scikit-learn splits
-        condition = Condition().narrowed(split, branch, feature)
-        return _categories_text(condition, feature, shorten, most).removeprefix("is ")
-    named = [shorten(name) for name in names]
-    if len(named) > most:
-        named[most - 1 :] = [f"{len(named) - most + 1:,} more"]
-    return series(named + ["missing"] * takes_missing, most=most + 1)
+        texts = [_categories_text(each, feature, shorten, 3) for each in branch_conditions(node)]
+        return [[text.removeprefix("is ")] for text in texts]
+    total = len(split.listed) + feature.has_missing
+    return [_group_wordings(names, gap, total) for names, gap in zip(sent, gaps, strict=True)]
+
+
+def branch_text(node: Node, branch: int) -> str:
+    return branch_wordings(node)[branch][0]
 
 
 def step_text(node: Node, branch: int) -> str:
@@ -113,13 +128,23 @@ def split_text(node: Node) -> str:
     return step_text(node, int(node.split == math.inf))
 
 
-def rule_parts(rule: Rule, features: Sequence[Feature], exact: bool = False) -> list[str]:
-    """One statement per feature. With `exact`, no threshold is rounded and no list cut short."""
-    return [_condition_text(condition, features[i], exact) for i, condition in rule.items()]
+def rule_parts(
+    rule: Rule, features: Sequence[Feature], exact: bool = False, most: int = 6
+) -> list[str]:
+    """One statement per feature, naming at `most` so many categories. With `exact`, no threshold
+    is rounded and no list cut short."""
+    return [_condition_text(condition, features[i], exact, most) for i, condition in rule.items()]
 
 
-def rule_text(rule: Rule, features: Sequence[Feature]) -> str:
-    return " and ".join(rule_parts(rule, features)) or "all rows"
+def rule_text(rule: Rule, features: Sequence[Feature], most: int = 6) -> str:
+    return " and ".join(rule_parts(rule, features, most=most)) or "all rows"
+
+
+def is_negated(condition: Condition, feature: Feature) -> bool:
+    """A rule names the categories that do not get through, if they are the fewer."""
+    assert condition.among
+    through = condition.among.size + (condition.missing and feature.has_missing)
+    return through > max(2, (condition.among.total + feature.has_missing) / 2)
 
 
 def shares_text(node: Node, most: int = 4) -> str:
@@ -127,20 +152,32 @@ def shares_text(node: Node, most: int = 4) -> str:
     if node.tree.classes is None:
         return f"mean {number(node.value)} ± {number(math.sqrt(max(node.impurity, 0)), 3)}"
     order = np.argsort(-node.stats, kind="stable")[: np.count_nonzero(node.stats)]
-    return series([f"{answer(node.tree, k)}: {node.stats[k]:,.0f}" for k in order], "and", most)
+    return series([f"{answer(node.tree, k)}: {count(node.stats[k])}" for k in order], "and", most)
 
 
 def impurity_name(criterion: str) -> str:
     return {"gini": "Gini impurity", "squared_error": "variance"}.get(criterion, "entropy")
 
 
-def _condition_text(condition: Condition, feature: Feature, exact: bool) -> str:
+def _group_wordings(categories: list[object], with_missing: bool, total: int) -> list[str]:
+    names = [*map(shorten, categories), *["missing"] * with_missing]
+    if len(names) == 1:
+        return names
+    return [
+        series(names, most=4),
+        series(names, most=3),
+        f"{names[0]} or {len(names) - 1:,} more",
+        f"{len(names):,} of {total:,} values",
+    ]
+
+
+def _condition_text(condition: Condition, feature: Feature, exact: bool, most: int) -> str:
     def named(text: object) -> str:
         return shorten(text, 200) if exact else shorten(text)
 
     name = named(feature.name)
-    if condition.categories is not None:
-        most = len(feature.categories) + 1 if exact else 6
+    if condition.among:
+        most = len(feature.categories) + 1 if exact else most
         return f"{name} {_categories_text(condition, feature, named, most)}"
     if condition.low >= condition.high:
         return f"{name} is missing"
@@ -157,13 +194,12 @@ def _condition_text(condition: Condition, feature: Feature, exact: bool) -> str:
 def _categories_text(
     condition: Condition, feature: Feature, named: Callable[[object], str], most: int
 ) -> str:
-    """Names those that get through, or those that do not if they are much fewer."""
-    assert condition.categories is not None
-    names = [*feature.categories, *["missing"] * feature.has_missing]
-    through = np.append(condition.categories, condition.missing)[: len(names)]
-    negate = through.sum() > max(2, len(names) / 2)
-    codes = np.flatnonzero(through != negate)
-    chosen = [named(names[code]) for code in codes[:most]] + [""] * (len(codes) - most)
+    assert condition.among
+    among, missing = condition.among, condition.missing and feature.has_missing
+    if negate := is_negated(condition, feature):
+        among, missing = among.others(), feature.has_missing and not missing
+    chosen = [named(feature.categories[code]) for code in among.first(most)]
+    chosen += [""] * (among.size - len(chosen)) + ["missing"] * missing
     if negate and len(chosen) > 1:
         return f"is neither {series(chosen, 'nor', most)}"
     return f"is {'not ' * bool(negate)}{series(chosen, most=most)}" if chosen else "is anything"

@@ -28,7 +28,7 @@ def run() -> None:
     page = st.navigation(pages, position="top")
     link.adopt(page.title)
     projector = link.get("projector", link.flag, False)
-    st.html(f"<style>{web_file('page.css')}{_LARGE_TEXT * projector}</style>")
+    st.html(f"<style>{web_file('page.css')}{web_file('tree.css')}{_LARGE_TEXT * projector}</style>")
     components.mount("history", "history", None)
     this_run = session().run = Run(notices=st.container())
     try:

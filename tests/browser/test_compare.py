@@ -35,6 +35,7 @@ def test_iris_opens_with_two_trees_and_follows_the_slider(open_app):
 @pytest.mark.parametrize("link", ["/", "/?dataset=titanic", "/?dataset=digits&max_depth=none"])
 def test_trees_open_legibly_and_their_regions_are_on_screen(open_app, link):
     page = open_app(link)
+    expect(nodes(page, THEIRS).first).to_be_visible()
     sizes = page.locator(".tree text").evaluate_all(
         "texts => texts.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)"
     )
@@ -43,38 +44,13 @@ def test_trees_open_legibly_and_their_regions_are_on_screen(open_app, link):
     assert box["y"] + box["height"] <= 768
 
 
-def test_a_click_or_the_keys_select_a_node_and_its_points(open_app):
+def test_a_click_selects_a_node_and_its_points(open_app):
     page = open_app()
     nodes(page).filter(has_text="setosa").click()
     expect(page).to_have_url(re.compile(r"node=r\.0"))
     settle(page)
     chosen = page.locator(".chart").first.evaluate("c => c.data.map(t => t.selectedpoints?.length)")
     assert chosen[1:3] == [37, 13]  # every setosa, train and test
-    for key in ("ArrowRight", "ArrowDown", "Enter"):
-        page.keyboard.press(key)
-    expect(page).to_have_url(re.compile(r"node=r\.1\.0"))
-    reopened = open_app("/splits?" + page.url.split("?")[1])
-    expect(reopened.locator("[role=treeitem][aria-selected=true]")).to_contain_text("40 rows")
-
-
-def test_stubs_open_and_the_tree_zooms_pans_and_fills_the_screen(open_app):
-    page = open_app("/?dataset=digits&max_depth=none")
-    before = nodes(page).count()
-    page.locator(f"{OURS} .folded").first.click()
-    expect(nodes(page)).to_have_count(before + 2)
-    viewport, tools = page.locator(f"{OURS} .viewport"), page.locator(f"{OURS} .tools")
-    for _ in range(3):
-        tools.get_by_label("Zoom in").click()
-    viewport.hover()
-    scrolled = viewport.evaluate("v => v.scrollLeft")
-    page.mouse.down()
-    page.mouse.move(400, 300, steps=5)
-    page.mouse.up()
-    assert viewport.evaluate("v => v.scrollLeft") > scrolled + 100
-    tools.get_by_text("Fit").click()
-    assert viewport.evaluate("v => v.scrollWidth <= v.clientWidth")
-    tools.get_by_label("Full screen").click()
-    page.wait_for_function("document.fullscreenElement?.clientWidth > 1300")
 
 
 def test_hovering_a_region_gives_its_rule_and_two_features_can_be_retrained_on(open_app):

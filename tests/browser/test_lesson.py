@@ -37,7 +37,7 @@ def test_grow_steps_without_moving_a_box(open_app):
 
     def places():
         frames = {box.get_attribute("id"): box.bounding_box() for box in boxes.all()}
-        return {name: frame["x"] + frame["width"] / 2 for name, frame in frames.items()}
+        return {name: frame["x"] for name, frame in frames.items()}
 
     before = places()
     page.keyboard.press("n")

@@ -1,18 +1,15 @@
 import html
 import json
-from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-import pygraphviz
 import pytest
 from plotly.io.json import to_json_plotly
 
 from explorer.analysis.rivals import rivals_at
 from explorer.analysis.stability import resampled_trees
 from explorer.analysis.validation import cross_validate
-from explorer.cart.tree import Node
 from explorer.draw.charts import quality, stability
 from explorer.draw.charts.columns import Spread, spread_figure
 from explorer.draw.charts.curves import curve_figure
@@ -20,9 +17,6 @@ from explorer.draw.charts.split_data import split_figure
 from explorer.draw.palette import Palette, class_colour
 from explorer.draw.regions import regions
 from explorer.draw.regions.plane import Plane
-from explorer.draw.tree import tree_picture
-from explorer.draw.tree.diagram import Diagram, to_dot, to_image
-from explorer.text import words
 from explorer.text.escape import shorten
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
@@ -36,10 +30,6 @@ def palette_of(fit):
 def plane_of(fit, axes):
     held = {i: value for i, value in enumerate(fit.prepared.typical) if i not in axes}
     return Plane(fit.prepared, axes, held)
-
-
-def svg_texts(svg):
-    return [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -95,52 +85,12 @@ def _opaque(part):
 
 
 @awkward
-def test_awkward_names_are_drawn_as_typed(name):
-    fit = fitted(awkward_table(name))
-    from_dot = pygraphviz.AGraph(to_dot(fit.tree, Palette(None))).draw(format="svg", prog="dot")
-    for svg in (to_image(fit.tree, "svg"), from_dot):
-        assert " ".join(svg_texts(svg)).count(shorten(name)) == 3  # question, branch and class
-        assert b"href" not in svg and b"<image" not in svg
-    assert to_image(fit.tree, "png").startswith(b"\x89PNG")
-
-
-@awkward
 def test_awkward_names_stay_text_in_charts(name):
     fit = fitted(awkward_table(name))
     figure = regions.regions_figure(fit, plane_of(fit, (0, 1)), Palette(None))
     title = figure["layout"]["xaxis"]["title"]["text"]
     assert html.unescape(title) == shorten(name) and "<" not in title
     assert "<b>" not in str(figure) and "template" not in str(figure)
-
-
-def test_a_huge_tree_folds_to_fit_its_frame():
-    rng = np.random.default_rng(0)
-    fit = fitted(pd.DataFrame({"x": rng.random(30_000), "y": rng.integers(0, 2, 30_000)}))
-    assert len(fit.tree.nodes) > 20_000
-    diagram = tree_picture.fitting(Diagram(fit.tree, Palette(None), ()), 500, 300)
-    picture = tree_picture.picture(diagram, "gini")
-    assert picture["width"] * 11 / 12 <= 500 and picture["height"] * 11 / 12 <= 300
-    stubs = [int(t.split()[1].replace(",", "")) for t in svg_texts(diagram.svg) if "nodes" in t]
-    assert sum(stubs) + len(picture["nodes"]) == len(fit.tree.nodes)
-
-
-def test_branches_use_the_tables_own_words():
-    texts = svg_texts(to_image(example("titanic", max_depth=2).tree, "svg"))
-    assert {"sex", "female", "male", "or missing", "survived", "died"} <= set(texts)
-    table = pd.DataFrame({"x": [1, 2, None, None], "y": list("aabb")})
-    assert words.split_text(fitted(table).tree.root) == "x is missing"
-    table["x"] = pd.to_datetime(["2020-01-01", "2020-01-02", "2020-01-06", "2020-01-07"])
-    assert words.split_text(fitted(table).tree.root) == "x ≤ 2020-01-04"
-
-
-@pytest.mark.parametrize("scale", [1e-9, 1, 1e12])
-def test_a_rounded_threshold_parts_the_rows_as_the_real_one_does(scale):
-    rng = np.random.default_rng(1)
-    fit = fitted(pd.DataFrame({"x": rng.normal(size=200) * scale, "y": rng.integers(0, 2, 200)}))
-    for index in np.flatnonzero(fit.tree.is_inner):
-        split = Node(fit.tree, int(index)).question
-        drawn = float(words.threshold_text(split, fit.prepared.features[0]))
-        assert split.low <= drawn <= split.threshold
 
 
 def test_a_hundred_classes_have_distinct_colours():

@@ -10,7 +10,8 @@ import pytest
 from explorer.compare import encoding
 from explorer.data.read import adjust
 from explorer.draw.palette import Palette
-from explorer.draw.tree.diagram import to_dot, to_image
+from explorer.draw.tree.dot import to_dot
+from explorer.draw.tree.image import to_image
 from explorer.export.python_function import python_function
 from explorer.export.rules import rules_text
 from explorer.export.sklearn_script import sklearn_script

@@ -17,7 +17,7 @@ def top_splits(
         node = Node(tree, heapq.heappop(waiting)[1])
         if not node.is_leaf and node.depth < deepest:
             splits.append(node.index)
-            children = drawn_children(node, (), MOST_BRANCHES)
+            children = drawn_children(node)
             most -= len(children) - 1
             for child in children:
                 weight = child.n_samples * (child.gain if by_gain else 1)
@@ -25,18 +25,16 @@ def top_splits(
     return splits
 
 
-def drawn_children(node: Node, pinned: Collection[int], most: int) -> list[Node]:
+def drawn_children(node: Node, pinned: Collection[int] = ()) -> list[Node]:
     children = node.children
-    largest = set(heapq.nlargest(most, children, key=lambda child: child.n_samples))
+    largest = set(heapq.nlargest(MOST_BRANCHES, children, key=lambda child: child.n_samples))
     return [child for child in children if child in largest or child.index in pinned]
 
 
-def drawn_nodes(
-    tree: Tree, unfolded: Collection[int], pinned: Collection[int], most_branches: int
-) -> list[Node]:
+def drawn_nodes(tree: Tree, unfolded: Collection[int], pinned: Collection[int]) -> list[Node]:
     """Parents come before their children."""
     nodes = [tree.root]
     for node in nodes:
         if node.index in unfolded:
-            nodes += drawn_children(node, pinned, most_branches)
+            nodes += drawn_children(node, pinned)
     return nodes

@@ -1,38 +1,46 @@
 """What the browser needs to show a tree: SVG that fits its frame, and each node's details."""
 
-import re
+import math
+import zlib
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from explorer.analysis.rules import rule_of
-from explorer.cart.tree import Node, Path
+from explorer.cart.tree import Path
+from explorer.draw.tree import boxes, details, layout, node_charts
 from explorer.draw.tree.diagram import Diagram
 from explorer.draw.tree.folding import top_splits
-from explorer.text import words
-from explorer.text.phrases import counted
 
 SMALLEST_SCALE = 11.05 / 12  # text is set at 12 px and never opens under 11
-LEAST_BOX_WIDTH, LEAST_LEVEL_HEIGHT, MOST_UNFOLDED = 52, 80, 100
-_SIZE = re.compile(rb'<svg width="(\d+)pt" height="(\d+)pt"')
+EASY_SCALE = 1.1  # room to spare goes to larger text first, and then to longer branches
+MOST_UNFOLDED = 100
+# Words get less room, in these steps, before a tree of up to three levels loses a leaf.
+ROOM_FOR_WORDS, ALWAYS_WHOLE = (170, 135, 110, 90, 75), 3
 
 
 def fitting(diagram: Diagram, width: float, height: float) -> Diagram:
     """Unfold as many of the largest splits as fit in the frame without shrinking the text."""
+    diagram = replace(diagram, room=(width / EASY_SCALE, height / EASY_SCALE))
     width, height = width / SMALLEST_SCALE, height / SMALLEST_SCALE
+    if diagram.sideways:
+        most, deepest = int(height / (boxes.TWO_LINES + layout.ROW_GAP)) - 1, int(width / 85)
+    else:
+        most, deepest = int(width / (node_charts.LEAF_WIDTH + 20)) - 1, int(height / 140)
     by_gain = diagram.grown is not None  # those are the splits that outlast pruning
-    deepest = int(height / LEAST_LEVEL_HEIGHT - 0.6)
-    splits = top_splits(diagram.tree, int(width / LEAST_BOX_WIDTH), deepest, by_gain)
     while True:
-        diagram = replace(diagram, unfolded=set(splits))
-        drawn_width, drawn_height = _size(diagram.svg)
-        if len(splits) <= 1 or (drawn_width <= width and drawn_height <= height):
+        splits = top_splits(diagram.tree, most, deepest, by_gain)
+        depth = int(diagram.tree.nodes["depth"][splits].max(initial=0)) + 1
+        for widest in ROOM_FOR_WORDS if depth <= ALWAYS_WHOLE else ROOM_FOR_WORDS[2:3]:
+            diagram = replace(diagram, unfolded=set(splits), widest=widest)
+            too_wide, too_tall = diagram.size[0] > width, diagram.size[1] > height
+            if not too_wide:
+                break
+        if len(splits) <= 1 or not (too_wide or too_tall):
             return diagram
-        if drawn_height > height:
-            depths = diagram.tree.nodes["depth"]
-            splits = [index for index in splits if depths[index] < depths[splits].max()]
+        if too_wide if diagram.sideways else too_tall:
+            deepest = depth - 1
         else:
-            splits = splits[: min(len(splits) - 1, int(len(splits) * width / drawn_width) + 1)]
+            most = max(most - 1, 1)
 
 
 def opened(diagram: Diagram, reveal: Iterable[Path], everything: bool) -> Diagram:
@@ -46,43 +54,28 @@ def opened(diagram: Diagram, reveal: Iterable[Path], everything: bool) -> Diagra
         unfolded |= way
         pinned |= way | {node.index}
     wider = replace(diagram, unfolded=unfolded, pinned=pinned)
-    return diagram if wider.nodes() == diagram.nodes() else wider
+    return diagram if wider.nodes == diagram.nodes else wider
 
 
 def picture(diagram: Diagram, criterion: str) -> dict[str, Any]:
-    svg = diagram.svg
-    width, height = _size(svg)
-    body = svg[svg.index(b"<g ") : svg.rindex(b"</svg>")].decode()
+    """Plain data. Pictures of one tree, however it is folded, have the same `tree`."""
     nodes = {
         node.index: {
-            "path": node.path,
+            "path": path,
             "parent": node.parent and node.parent.index,
-            "folded": not node.is_leaf and node.index not in diagram.unfolded,
-            "details": _details(node, criterion),
+            "folded": diagram.is_stub(node),
+            "rule": rule,
+            "counts": details.counts(node, diagram.palette),
+            "facts": details.facts(node, criterion, diagram.is_leaf(node)),
         }
-        for node in diagram.nodes()
+        for node, path, rule in details.with_rules(diagram.nodes)
     }
-    body = re.sub(r"<title>\w+(&#45;&gt;\w+)?</title>|<!--.*?-->|\n", "", body)
-    return {"svg": body, "width": width, "height": height, "nodes": nodes}
-
-
-def _size(svg: bytes) -> tuple[int, int]:
-    width, height = _SIZE.findall(svg)[0]
-    return int(width), int(height)
-
-
-def _details(node: Node, criterion: str) -> list[str]:
-    features = node.tree.features
-    lines = [
-        words.rule_text(rule_of(node), features),
-        f"{counted(node.n_samples, 'row')} · {words.shares_text(node)}",
-        f"{words.impurity_name(criterion)} {words.number(node.impurity, 3)}",
-    ]
-    if node.is_leaf:
-        return [*lines, f"Predicts {words.answer(node.tree, node.value)}"]
-    missing_goes = node.children[node.question.missing_branch]
-    return [
-        *lines,
-        f"Splits on {words.split_text(node)}, gain {words.number(node.gain, 3)}",
-        f"A missing value follows the branch of {counted(missing_goes.n_samples, 'row')}",
-    ]
+    width, height = map(math.ceil, diagram.size)
+    return {
+        "tree": zlib.crc32(diagram.tree.stats.tobytes()),
+        "svg": diagram.svg,
+        "width": width,
+        "height": height,
+        "sideways": diagram.sideways,
+        "nodes": nodes,
+    }

@@ -1,6 +1,9 @@
 """Is our tree the same as scikit-learn's?"""
 
+from typing import NamedTuple
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from explorer.analysis.prepared import Fit
 from explorer.compare.differences import Cause, Verdict, judge
@@ -26,15 +29,16 @@ def compare(context: Context) -> None:
     verdict = context.memo(judge, ours, theirs) if isinstance(theirs, Fit) else None
     sides: dict[str, Fit | str] = {"ours": ours, "sklearn": theirs}
     grown = [fit for fit in sides.values() if isinstance(fit, Fit)]
-    with st.container(key="verdict", horizontal=True, vertical_alignment="center"):
-        if context.projector:
-            chosen = controls.tabs("tree", TITLES)
-            sides = {chosen: sides[chosen]}
+    with st.container(key="question", horizontal=True, vertical_alignment="center"):
+        st.markdown("**Is our tree the same as scikit-learn's?**", width="stretch")
+        chosen = controls.tabs("tree", TITLES if context.projector else {"both": "Both"} | TITLES)
+    with st.container(key="verdict"):
         announce(verdict, theirs)
+    if chosen in sides:
+        sides = {chosen: sides[chosen]}
     plane = regions_view.plane(context, ours, context.selected(ours))
-    for column, (name, fit) in zip(st.columns(len(sides), gap=24), sides.items(), strict=True):
-        with column:
-            side(context, name, fit, plane, verdict)
+    for (name, fit), room in zip(sides.items(), arrange(context, len(sides)), strict=True):
+        side(context, name, fit, plane, verdict, room)
     remark = verdict_words.encoding_text(ours.prepared, ours.settings)
     regions_view.footer(context, plane, grown, remark=remark)
     details(context, sides, verdict)
@@ -51,21 +55,43 @@ def announce(verdict: Verdict | None, theirs: Fit | str) -> None:
     (st.success if only_ties else st.info)(messages.led(sentence, title))
 
 
+class Room(NamedTuple):
+    """Where one side's tree and regions go."""
+
+    tree: DeltaGenerator
+    frame: tree_view.Frame
+    regions: DeltaGenerator
+    regions_height: str
+
+
+def arrange(context: Context, n_sides: int) -> list[Room]:
+    if context.projector:
+        left, right = st.columns([62, 38], gap=16)
+        return [Room(left, tree_view.PROJECTED, right, tree_view.PROJECTED.beside)]
+    frame, height = tree_view.SHORT, components.HALF_SCREEN
+    if n_sides == 1:
+        frame, height = tree_view.WIDE, tree_view.BESIDE_TALL
+    return [Room(column, frame, column, height) for column in st.columns(n_sides, gap=24)]
+
+
 def side(
-    context: Context, name: str, fit: Fit | str, plane: Plane, verdict: Verdict | None
+    context: Context, name: str, fit: Fit | str, plane: Plane, verdict: Verdict | None, room: Room
 ) -> None:
-    frame = tree_view.PROJECTED if context.projector else tree_view.SHORT
     if isinstance(fit, str):
-        st.html(panels.heading(TITLES[name]))
-        tree_view.absent(f"{name}_tree", frame, fit)
-        components.chart(f"{name}_regions", None, "No regions")
+        with room.tree:
+            st.html(panels.heading(TITLES[name]))
+            tree_view.absent(f"{name}_tree", room.frame, fit)
+        with room.regions:
+            components.chart(f"{name}_regions", None, "No regions", room.regions_height)
         return
     differences = verdict.differences[:MOST_MARKED] if verdict else []
     marked = [each.ours if name == "ours" else each.theirs for each in differences]
     node = context.selected(fit)
-    st.html(panels.heading(TITLES[name], fit, timed=True))
-    tree_view.show(context, f"{name}_tree", fit, node, frame, marked=marked)
-    regions_view.show(context, f"{name}_regions", fit, plane, node)
+    with room.tree:
+        st.html(panels.heading(TITLES[name], fit, timed=True))
+        tree_view.show(context, f"{name}_tree", fit, node, room.frame, marked=marked)
+    with room.regions:
+        regions_view.show(context, f"{name}_regions", fit, plane, node, room.regions_height)
 
 
 def details(context: Context, sides: dict[str, Fit | str], verdict: Verdict | None) -> None:

@@ -109,7 +109,8 @@ def cut_after(fit: Fit, splits: tuple[int, ...]) -> Fit:
 
 def stage_picture(fit: Fit, order: tuple[int, ...], step: int, palette: Palette) -> dict:
     laid_out = set(order[: next(size for size in STAGES if size >= step)])
-    diagram = Diagram(fit.tree, palette, laid_out, prune.only(fit.tree, list(order[:step])))
+    grown = prune.only(fit.tree, list(order[:step]))
+    diagram = Diagram(fit.tree, palette, laid_out, grown, room=tree_view.TALL[:2])
     return tree_picture.picture(diagram, fit.settings.criterion)
 
 

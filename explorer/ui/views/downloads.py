@@ -8,7 +8,8 @@ import streamlit as st
 from explorer.analysis.prepared import Fit
 from explorer.data.column_format import Formats
 from explorer.draw.palette import Palette
-from explorer.draw.tree.diagram import to_dot, to_image
+from explorer.draw.tree.dot import to_dot
+from explorer.draw.tree.image import to_image
 from explorer.export.python_function import python_function
 from explorer.export.rules import rules_text
 from explorer.export.sklearn_script import sklearn_script
@@ -29,8 +30,8 @@ def button(label: str, file_name: str, make: Callable[[], str | bytes]) -> None:
 def of_tree(fit: Fit, formats: Formats, palette: Palette, is_ours: bool) -> None:
     tree, stem = fit.tree, "tree" if is_ours else "sklearn_tree"
     with st.container(horizontal=True, gap="xsmall"):
-        button("SVG", f"{stem}.svg", partial(to_image, tree, "svg", palette))
-        button("PNG", f"{stem}.png", partial(to_image, tree, "png", palette))
+        button("SVG", f"{stem}.svg", partial(to_image, tree, "svg", palette, fit.prepared.target))
+        button("PNG", f"{stem}.png", partial(to_image, tree, "png", palette, fit.prepared.target))
         button("DOT", f"{stem}.dot", partial(to_dot, tree, palette))
         button("Rules", f"{stem}_rules.txt", partial(rules_text, tree, fit.prepared.target))
         if is_ours:

@@ -46,7 +46,7 @@ def show() -> Choices | None:
     about_rows = st.container()
     _main_settings(settings, problem.regression)
     extra_settings.show(problem, settings)
-    advice = "Large text, and on Compare one tree at full width."
+    advice = "Large text, and on Compare one tree beside its regions."
     controls.switch("projector", "Projector", help=advice)
     with about_rows, suppress(ValueError):  # the page says why no tree is possible
         if notes := fits.prepare(chosen)[1]:

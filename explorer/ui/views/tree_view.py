@@ -1,7 +1,7 @@
 """A tree on the page. All pages share its look, its folding and its selected node."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,10 +16,30 @@ from explorer.ui.widgets import components
 
 Picture = dict[str, Any]
 MOST_OPENED = 20
-# The frame that a tree is folded to fit, in pixels on a 1366 × 768 screen, and its CSS height.
-SHORT, TALL, PROJECTED = (498, 312), (498, 420), (720, 390)
-_HEIGHTS = {SHORT: "max(314px, 40vh)", TALL: "max(422px, 55vh)", PROJECTED: "max(420px, 70vh)"}
-BESIDE_TALL = _HEIGHTS[TALL]
+
+
+class Frame(NamedTuple):
+    """The room that a tree is folded to fit, in pixels on a 1366 × 768 screen."""
+
+    width: int
+    height: int
+    screen_share: int  # of a taller screen's height, in percent
+    magnified: float = 1
+    with_data: bool = False  # top down, with a chart in each node
+
+    @property
+    def css_height(self) -> str:
+        return f"max({self.height}px, {self.screen_share}vh)"
+
+    @property
+    def beside(self) -> str:
+        """The CSS height of a chart that stands beside the tree and its details."""
+        return f"calc({self.css_height} + 3rem + 2px)"
+
+
+SHORT, TALL = Frame(490, 276, 36), Frame(490, 378, 49)
+WIDE, PROJECTED = Frame(1020, 480, 62, with_data=True), Frame(620, 420, 54, magnified=1.28)
+BESIDE_TALL = TALL.beside
 
 
 def show(
@@ -27,11 +47,11 @@ def show(
     key: str,
     fit: Fit,
     selected: Node | None,
-    frame: tuple[int, int] = SHORT,
+    frame: Frame = SHORT,
     *,
     marked: Iterable[Node] = (),
     kept: np.ndarray | None = None,
-    on_pick: Callable[[Path], object] | None = select,
+    on_pick: Callable[[Path | None], object] | None = select,
     picture: Picture | None = None,
 ) -> None:
     """A stub that hides a `marked` node is marked in its place. Splits not `kept` are grey."""
@@ -50,8 +70,8 @@ def show(
     drawn = picture["nodes"]
 
     def pick(node: dict[str, Any]) -> None:
-        path = tuple(map(int, node["path"]))
-        if node["folded"]:
+        path = None if node["path"] is None else tuple(map(int, node["path"]))
+        if path is not None and node["folded"]:
             work.opened = (*opened, path)[-MOST_OPENED:]
         if on_pick:
             on_pick(path)
@@ -64,10 +84,11 @@ def show(
         "selected": selected and _drawn_for(selected, drawn),
         "marked": sorted({_drawn_for(node, drawn) for node in marked}),
         "pickable": on_pick is not None,
+        "clearable": on_pick is not None and context.selected(fit) is not None,
         "unfold": unfold,
-        "smallest": tree_picture.SMALLEST_SCALE * (1.35 if frame == PROJECTED else 1),
-        "height": _HEIGHTS[frame],
-        "label": "Decision tree. Arrow keys move between nodes, and Enter selects one.",
+        "smallest": tree_picture.SMALLEST_SCALE * frame.magnified,
+        "height": frame.css_height,
+        "label": "Decision tree. Arrow keys move between nodes, Enter selects and Escape clears.",
     }
     components.mount(
         "tree",
@@ -78,15 +99,18 @@ def show(
     )
 
 
-def absent(key: str, frame: tuple[int, int], message: str) -> None:
+def absent(key: str, frame: Frame, message: str) -> None:
     """The empty frame, so that no earlier tree stays beside new settings."""
-    data = {"message": message, "height": _HEIGHTS[frame]}
+    data = {"message": message, "height": frame.css_height, "label": "No tree"}
     components.mount("tree", key, data, pick=lambda _: None, unfold=lambda _: None)
 
 
-def _fitting(fit: Fit, palette: Palette, frame: tuple[int, int], kept: bytes | None) -> Diagram:
+def _fitting(fit: Fit, palette: Palette, frame: Frame, kept: bytes | None) -> Diagram:
     grown = np.frombuffer(kept, bool) if kept else None
-    return tree_picture.fitting(Diagram(fit.tree, palette, (), grown, ghosts=True), *frame)
+    look: dict[str, Any] = {"sideways": False, "rows_of": fit} if frame.with_data else {}
+    diagram = Diagram(fit.tree, palette, (), grown, ghosts=True, **look)
+    width, height = frame.width / frame.magnified, frame.height / frame.magnified
+    return tree_picture.fitting(diagram, width, height)
 
 
 def _picture(base: Diagram, criterion: str, reveal: tuple[Path, ...], everything: bool) -> Picture:

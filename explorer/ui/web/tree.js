@@ -1,20 +1,30 @@
-// Shows the server's SVG of a tree, with pan, zoom, full screen, and selection by mouse or keys.
+// Shows the server's picture of a tree, and reports which node is picked.
+// `update(data)` is all that it takes to show another tree.
+
+import { spokenDetails, writeDetails } from "./tree_details.js";
+import { isEscapeForTree, neighbour } from "./tree_keys.js";
+import { Zoom } from "./tree_zoom.js";
 
 const FRAME = `
   <div class="viewport"><svg role="tree"></svg></div>
-  <div class="tools">
-    <button data-do="in" title="Zoom in" aria-label="Zoom in">+</button>
-    <button data-do="out" title="Zoom out" aria-label="Zoom out">−</button>
-    <button data-do="fit" title="Fit the whole tree in the frame">Fit</button>
-    <button data-do="unfold"></button>
-    <button data-do="full" title="Full screen" aria-label="Full screen">
-      <svg viewBox="0 0 12 12" width="11"><path d="M1 4V1h3M8 1h3v3M11 8v3H8M4 11H1V8"/></svg>
-    </button>
-  </div>
-  <div class="details" hidden></div>
-  <div class="message" role="status"></div>`;
+  <div class="message" role="status"></div>
+  <div class="footer">
+    <div class="tools">
+      <button data-do="clear" title="Clear the selection (Escape)">Clear</button>
+      <button data-do="unfold"></button>
+      <button data-do="out" title="Zoom out" aria-label="Zoom out">−</button>
+      <button data-do="in" title="Zoom in" aria-label="Zoom in">+</button>
+      <button data-do="fit" title="Fit the whole tree in the frame">Fit</button>
+      <button data-do="full" title="Full screen" aria-label="Full screen">
+        <svg viewBox="0 0 12 12" width="11"><path d="M1 4V1h3M8 1h3v3M11 8v3H8M4 11H1V8"/></svg>
+      </button>
+    </div>
+    <div class="details" aria-live="polite"></div>
+  </div>`;
 
 class TreeView {
+  boxes = new Map(); // by node index
+
   constructor(parent) {
     this.frame = parent.appendChild(document.createElement("div"));
     this.frame.className = "tree";
@@ -24,194 +34,170 @@ class TreeView {
       this[part] = this.frame.querySelector(`.${part}`);
     }
     this.svg = this.viewport.firstChild;
+    this.zoom = new Zoom(this.viewport);
+    this.button("full").hidden = !document.fullscreenEnabled; // not in most iframes, nor on an iPhone
     this.listen();
   }
 
-  update(data, trigger) {
+  update(data, trigger = this.trigger) {
     const before = this.data;
     Object.assign(this, { data, trigger });
-    this.frame.style.height = data.height;
+    this.frame.style.setProperty("--height", data.height);
     this.svg.setAttribute("aria-label", data.label);
     this.message.textContent = data.message ?? "";
     this.tools.hidden = !data.picture;
-    const unfold = this.tools.querySelector("[data-do=unfold]");
-    unfold.textContent = data.unfold;
-    unfold.hidden = !data.unfold;
+    Object.assign(this.button("unfold"), { textContent: data.unfold, hidden: !data.unfold });
 
     const isNew = data.picture?.svg !== before?.picture?.svg;
-    if (isNew) this.draw();
-    if (!data.picture) return;
+    if (isNew) this.draw(data.picture?.tree === before?.picture?.tree);
+    for (const [index, box] of this.boxes) box.classList.toggle("differs", data.marked.includes(index));
     this.select(data.selected);
-    for (const [index, box] of this.boxes()) box.classList.toggle("differs", data.marked.includes(index));
-    if (isNew || data.selected !== before.selected) this.reveal(data.selected ?? 0);
+    if (isNew || data.selected !== before?.selected) this.reveal();
   }
 
-  draw() {
+  draw(isSameTree) {
     const { picture } = this.data;
-    const hadFocus = this.svg.contains(document.activeElement);
-    this.details.hidden = true;
+    const focused = this.indexAt(document.activeElement);
+    const anchor = isSameTree ? this.opening : undefined;
+    const anchoredAt = this.boxes.get(anchor)?.getBoundingClientRect();
     this.svg.innerHTML = picture?.svg ?? "";
     this.frame.dataset.drawn = +(this.frame.dataset.drawn ?? 0) + 1;
+    const boxes = this.svg.querySelectorAll("g[id^=n]");
+    this.boxes = new Map(Array.from(boxes, (box) => [+box.id.slice(1), box]));
+    this.opening = undefined;
     if (!picture) return;
-    this.svg.setAttribute("viewBox", `0 0 ${picture.width} ${picture.height}`);
-    for (const [index, box] of this.boxes()) {
+    for (const [index, box] of this.boxes) {
       box.setAttribute("role", "treeitem");
-      box.setAttribute("aria-label", picture.nodes[index].details.join(". "));
-      box.classList.toggle("folded", picture.nodes[index].folded);
+      box.setAttribute("aria-label", spokenDetails(picture.nodes[index]));
+      box.setAttribute("aria-level", picture.nodes[index].path.length + 1);
       box.setAttribute("tabindex", -1);
+      box.classList.toggle("folded", picture.nodes[index].folded);
     }
-    this.open();
-    if (hadFocus) this.box(this.data.selected ?? 0)?.focus({ preventScroll: true });
+    this.svg.setAttribute("viewBox", `0 0 ${picture.width} ${picture.height}`);
+    if (anchoredAt || (isSameTree && this.zoom.chosen)) this.zoom.setScale(this.zoom.scale);
+    else this.fillFrame();
+    if (anchoredAt) this.keepInPlace(anchor, anchoredAt);
+    if (focused !== undefined) (this.boxes.get(focused) ?? this.boxes.get(0)).focus({ preventScroll: true });
   }
 
-  box(index) {
-    return this.svg.getElementById(`n${index}`);
+  // Never by shrinking the text.
+  fillFrame() {
+    const largest = document.fullscreenElement ? 2.5 : this.data.smallest * 1.45;
+    this.zoom.setScale(Math.min(Math.max(this.zoom.fittingScale(), this.data.smallest), largest));
+    this.zoom.chosen = false;
   }
 
-  // A node's box, and the words and two lines of the branch above it.
-  parts(index) {
-    return [..."nbde"].map((kind) => this.svg.getElementById(kind + index)).filter(Boolean);
+  // An opened stub stays under the pointer, as far as its new children stay in view.
+  keepInPlace(index, before) {
+    const after = this.boxes.get(index).getBoundingClientRect();
+    this.viewport.scrollBy(after.x - before.x, after.y - before.y);
+    for (const [at, box] of this.boxes) {
+      if (this.data.picture.nodes[at].parent === index) this.zoom.reveal(box);
+    }
+    this.zoom.chosen = true;
   }
 
-  boxes() {
-    return Object.keys(this.data.picture.nodes).map((i) => [+i, this.box(i)]).filter(([, box]) => box);
-  }
-
-  indexAt(target) {
-    const id = target.closest?.("[role=treeitem]")?.id;
-    return id && +id.slice(1);
+  reveal() {
+    const box = this.boxes.get(this.selected ?? (this.zoom.chosen ? null : 0));
+    if (box) this.zoom.reveal(box);
   }
 
   select(selected) {
-    const { nodes } = this.data.picture;
-    for (const part of this.svg.querySelectorAll(".way")) part.classList.remove("way");
+    const nodes = this.data.picture?.nodes ?? {};
+    this.selected = selected;
+    for (const branch of this.svg.querySelectorAll(".way")) branch.classList.remove("way");
     for (let at = selected; at in nodes; at = nodes[at].parent) {
-      for (const part of this.parts(at)) part.classList.add("way");
+      const branch = this.svg.getElementById(`b${at}`);
+      branch?.classList.add("way");
     }
-    const tabStop = this.box(selected) ? selected : 0;
-    for (const [index, box] of this.boxes()) {
+    const tabStop = this.boxes.has(selected) ? selected : 0;
+    for (const [index, box] of this.boxes) {
       box.setAttribute("aria-selected", index === selected);
       box.setAttribute("tabindex", index === tabStop ? 0 : -1);
     }
-  }
-
-  pick(index) {
-    if (!this.data.pickable && !this.data.picture.nodes[index].folded) return;
-    if (this.data.pickable) this.select(index);
-    this.describe(); // the details would cover the picture that is about to answer
-    this.trigger("pick", this.data.picture.nodes[index]);
-  }
-
-  fittingScale() {
-    const { width, height } = this.data.picture;
-    return Math.min((this.frame.clientWidth - 2) / width, (this.frame.clientHeight - 2) / height);
-  }
-
-  // Fill the frame, but never shrink the text to do it.
-  open() {
-    if (!this.data?.picture) return;
-    const largest = this.frame.clientWidth > 900 ? 2.2 : 1.35;
-    this.resize(Math.min(Math.max(this.fittingScale(), this.data.smallest), largest));
-  }
-
-  resize(scale) {
-    this.scale = scale;
-    this.svg.style.width = `${this.data.picture.width * scale}px`;
-    this.svg.style.height = `${this.data.picture.height * scale}px`;
-  }
-
-  zoom(factor, point) {
-    const frame = this.viewport.getBoundingClientRect();
-    const { x, y } = point ?? { x: frame.x + frame.width / 2, y: frame.y + frame.height / 2 };
-    const before = this.svg.getBoundingClientRect();
-    this.resize(Math.min(Math.max(this.scale * factor, Math.min(this.fittingScale(), 0.5)), 5));
-    const after = this.svg.getBoundingClientRect();
-    const grown = after.width / before.width;
-    this.viewport.scrollBy(after.x + (x - before.x) * grown - x, after.y + (y - before.y) * grown - y);
-  }
-
-  // Scrolls the frame alone: scrollIntoView would move the page too.
-  reveal(index) {
-    const box = this.box(index)?.getBoundingClientRect();
-    if (!box) return;
-    const frame = this.viewport.getBoundingClientRect();
-    const below = box.bottom + box.height * 2 - frame.bottom;
-    const beside = box.left < frame.left || box.right > frame.right;
-    this.viewport.scrollBy(
-      beside ? box.x + box.width / 2 - frame.x - frame.width / 2 : 0,
-      box.top < frame.top ? box.top - frame.top - 8 : Math.max(below, 0),
-    );
+    this.button("clear").hidden = !this.canClear();
+    this.describe(selected);
   }
 
   describe(index) {
-    const node = this.data.picture?.nodes[index];
-    this.details.hidden = !node;
-    if (!node) return;
-    const lines = node.details.map((text) => Object.assign(document.createElement("p"), { textContent: text }));
-    this.details.replaceChildren(...lines);
+    const hint = this.data.picture ? "Select a node to read its rule." : "";
+    writeDetails(this.details, this.data.picture?.nodes[index], hint);
   }
 
-  neighbour(index, key) {
-    const { nodes } = this.data.picture;
-    const across = (at) => this.box(at).getBoundingClientRect().x;
-    const drawn = this.boxes().map(([at]) => at).sort((one, other) => across(one) - across(other));
-    const level = drawn.filter((at) => nodes[at].path.length === nodes[index].path.length);
-    return {
-      ArrowUp: nodes[index].parent,
-      ArrowDown: drawn.find((at) => nodes[at].parent === index),
-      ArrowLeft: level[level.indexOf(index) - 1],
-      ArrowRight: level[level.indexOf(index) + 1],
-    }[key];
+  pick(index) {
+    const { path, folded } = this.data.picture.nodes[index];
+    if (this.data.pickable) this.select(index);
+    else this.describe(index);
+    if (folded) this.opening = index;
+    if (folded || this.data.pickable) this.trigger("pick", { path, folded });
+  }
+
+  canClear() {
+    return Boolean(this.data.clearable && this.boxes.has(this.selected));
+  }
+
+  clear() {
+    this.select(null);
+    this.trigger("pick", { path: null });
+  }
+
+  button(action) {
+    return this.tools.querySelector(`[data-do=${action}]`);
+  }
+
+  indexAt(target) {
+    const box = this.svg.contains(target) && target.closest("[role=treeitem]");
+    return box ? +box.id.slice(1) : undefined;
   }
 
   listen() {
-    const { viewport, svg } = this;
-    new ResizeObserver(() => {
-      this.open();
-      if (this.data?.picture) this.reveal(this.data.selected ?? 0);
-    }).observe(this.frame);
-
     const actions = {
-      in: () => this.zoom(1.3),
-      out: () => this.zoom(1 / 1.3),
-      fit: () => this.resize(this.fittingScale()),
+      clear: () => this.clear(),
+      in: () => this.zoom.by(1.3),
+      out: () => this.zoom.by(1 / 1.3),
+      fit: () => this.zoom.fit(),
       unfold: () => this.trigger("unfold", this.data.unfold),
       full: () => (document.fullscreenElement ? document.exitFullscreen() : this.frame.requestFullscreen()),
     };
     this.tools.onclick = ({ target }) => actions[target.closest("button")?.dataset.do]?.();
+    this.frame.onfullscreenchange = () => this.fillFrame();
+    new ResizeObserver(() => {
+      if (!this.data?.picture || this.zoom.chosen) return;
+      this.fillFrame();
+      this.reveal();
+    }).observe(this.viewport, { box: "border-box" });
 
-    let dragged = 0;
-    viewport.onpointerdown = () => (dragged = 0);
-    viewport.onpointermove = ({ buttons, pointerType, movementX, movementY }) => {
-      if (buttons !== 1 || pointerType !== "mouse") return; // fingers scroll by themselves
-      dragged += Math.hypot(movementX, movementY);
-      viewport.scrollBy(-movementX, -movementY);
-    };
-    viewport.onwheel = (event) => {
-      if (!this.data.picture || !(event.ctrlKey || event.metaKey)) return;
-      event.preventDefault();
-      this.zoom(Math.exp(-Math.max(-30, Math.min(event.deltaY, 30)) / 150), event);
-    };
-
-    svg.onclick = ({ target }) => {
+    this.svg.onclick = ({ target }) => {
       const index = this.indexAt(target);
-      if (index !== undefined && dragged < 5) this.pick(index);
+      if (index !== undefined) this.pick(index);
     };
-    svg.onmouseover = ({ target }) => this.describe(this.indexAt(target));
-    svg.onmouseleave = () => this.describe();
-    viewport.addEventListener("focusout", () => this.describe());
-    svg.onkeydown = (event) => {
-      const index = this.indexAt(event.target);
-      if (index === undefined || !/^(Arrow.*|Enter| )$/.test(event.key)) return;
-      event.preventDefault();
-      event.stopPropagation();
-      if (!event.key.startsWith("Arrow")) return this.pick(index);
-      const next = this.neighbour(index, event.key);
-      if (!this.box(next)) return;
-      this.box(next).focus({ preventScroll: true });
-      this.reveal(next);
-      this.describe(next);
+    this.viewport.onmouseover = ({ target }) => {
+      this.viewport.title = this.data.picture?.nodes[this.indexAt(target)]?.rule ?? "";
     };
+    this.svg.onkeydown = (event) => this.onKey(event);
+    this.viewport.addEventListener("focusout", () => this.describe(this.selected));
+
+    const onEscape = (event) => {
+      if (!this.frame.isConnected) return document.removeEventListener("keydown", onEscape, true);
+      if (!isEscapeForTree(event) || !this.canClear()) return;
+      event.preventDefault(); // so that a second tree on the page does not report it again
+      this.clear();
+    };
+    document.addEventListener("keydown", onEscape, true);
+  }
+
+  onKey(event) {
+    const index = this.indexAt(event.target);
+    if (index === undefined || !/^(Arrow.*|Enter| )$/.test(event.key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.key.startsWith("Arrow")) return this.pick(index);
+    const next = neighbour(this.data.picture, [...this.boxes.keys()], index, event.key);
+    const box = this.boxes.get(next);
+    if (!box) return;
+    box.focus({ preventScroll: true });
+    this.zoom.reveal(box);
+    this.describe(next);
   }
 }
 

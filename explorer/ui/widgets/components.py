@@ -1,5 +1,6 @@
 """Our three parts of the page that run in the browser: a tree, a chart and a panel of HTML."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -19,13 +20,20 @@ def web_file(name: str) -> str:
     return (WEB / name).read_text(encoding="utf-8")
 
 
+@cache
+def script(name: str) -> str:
+    """A component is one module, so the files that it imports take the place of their imports."""
+    imports = re.compile(r'^import \{[^}]*\} from "\./(\w+)\.js";$', re.MULTILINE)
+    return imports.sub(lambda found: web_file(f"{found[1]}.js"), web_file(f"{name}.js"))
+
+
 def mount(name: str, key: str, data: Any, **events: Callable[[Any], object]) -> None:
     """Show `web/<name>.js` with this data. Each event's handler gets what the browser sent."""
 
     def callback(event: str) -> Callable[[], object]:
         return lambda: events[event](st.session_state[key][event])
 
-    component = st.components.v2.component(name, js=web_file(f"{name}.js"), isolate_styles=False)
+    component = st.components.v2.component(name, js=script(name), isolate_styles=False)
     callbacks: dict[str, Any] = {f"on_{event}_change": callback(event) for event in events}
     component(key=key, data=data, **callbacks)
 

@@ -1,0 +1,70 @@
+"""What is written under a tree about the selected node: its rule, its counts and what it does."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from explorer.analysis.rules import Rule, branch_conditions, extended
+from explorer.cart.tree import Node, Path
+from explorer.draw.palette import Palette, class_colour
+from explorer.text import words
+from explorer.text.escape import shorten
+from explorer.text.phrases import counted
+
+MOST_CATEGORIES, MOST_CLASSES = 60, 10
+
+
+def with_rules(nodes: list[Node]) -> Iterator[tuple[Node, Path, str]]:
+    """Each node with its path and its rule in words. Parents must come before their children."""
+    wanted = {node.index for node in nodes}
+    ways: dict[int, tuple[Path, Rule]] = {0: ((), {})}
+    yield nodes[0], (), "All rows"
+    for node in nodes:
+        (path, rule), children = ways[node.index], node.children
+        if wanted.isdisjoint(child.index for child in children):
+            continue
+        conditions, sent = branch_conditions(node), node.categories
+        for branch, child in enumerate(children):
+            if child.index in wanted:
+                narrower = extended(rule, node.question.feature, conditions[branch])
+                ways[child.index] = (*path, branch), narrower
+                text = words.rule_text(narrower, node.tree.features, MOST_CATEGORIES)
+                if sent:
+                    text += _left_unsaid(node, narrower, sent[branch])
+                yield child, (*path, branch), text
+
+
+def counts(node: Node, palette: Palette) -> list[tuple[str, str | None]]:
+    """Phrases, each with the colour of its swatch if it has one."""
+    phrases: list[tuple[str, str | None]] = [(counted(node.n_samples, "row"), None)]
+    if node.tree.classes is None:
+        return [*phrases, (words.shares_text(node), palette.hue(node.value))]
+    order = np.argsort(-node.stats, kind="stable")[: np.count_nonzero(node.stats)].tolist()
+    for k in order[:MOST_CLASSES]:
+        phrases.append(
+            (f"{words.answer(node.tree, k)}: {words.count(node.stats[k])}", class_colour(k))
+        )
+    if rest := len(order[MOST_CLASSES:]):
+        phrases.append((f"and {rest:,} more", None))
+    return phrases
+
+
+def facts(node: Node, criterion: str, as_leaf: bool) -> str:
+    impurity = f"{words.impurity_name(criterion)} {words.number(node.impurity, 3)}"
+    if as_leaf:
+        return f"Predicts {words.answer(node.tree, node.value)}; {impurity}."
+    split, asked = node.question, words.split_text(node)
+    feature = node.tree.features[split.feature]
+    if node.split is not None and math.isfinite(node.split):
+        exact = words.threshold_text(split, feature, exact=True)
+        asked += f" (exactly {exact})" * (exact != words.threshold_text(split, feature))
+    return f"Splits on {asked}; {impurity}, gain {words.number(node.gain, 3)}."
+
+
+def _left_unsaid(parent: Node, rule: Rule, sent: list[object]) -> str:
+    """A branch may say "red or 4 more" where its rule says "neither blue nor green"."""
+    index = parent.question.feature
+    if len(sent) < 2 or not words.is_negated(rule[index], parent.tree.features[index]):
+        return ""
+    return f" (the last branch has {words.series([*map(shorten, sent)], 'and', MOST_CATEGORIES)})"

@@ -1,0 +1,43 @@
+"""The whole tree in Graphviz's own language, for people to restyle."""
+
+import graphviz
+import numpy as np
+
+from explorer.cart.tree import Node, Tree
+from explorer.draw.palette import GREY, Palette, translucent
+from explorer.text import words
+from explorer.text.escape import for_dot, shorten
+from explorer.text.phrases import counted
+
+_FONT = {"fontname": "Arial", "fontsize": "12"}
+
+
+def to_dot(tree: Tree, palette: Palette) -> str:
+    graph = graphviz.Digraph(
+        "tree",
+        graph_attr={"ordering": "out"},
+        node_attr={"shape": "box", "style": "filled", **_FONT},
+        edge_attr={"arrowhead": "none", "color": GREY, **_FONT},
+    )
+    for index in range(len(tree.nodes)):
+        graph.node(f"n{index}", **_box(Node(tree, index), palette))
+    for index in np.flatnonzero(tree.is_inner).tolist():
+        node = Node(tree, index)
+        for child, wordings in zip(node.children, words.branch_wordings(node), strict=True):
+            thickness = f"{1 + 6 * child.n_samples / tree.root.n_samples:.1f}"
+            label = f"<{for_dot(wordings[0]) or ' '}>"
+            graph.edge(f"n{index}", f"n{child.index}", label, penwidth=thickness)
+    return graph.source
+
+
+def _box(node: Node, palette: Palette) -> dict[str, str]:
+    if node.is_leaf:
+        title, hue = words.answer(node.tree, node.value), palette.hue(node.value)
+        look = {"style": "filled,rounded", "fillcolor": palette.fill(node), "color": hue}
+    else:
+        title = shorten(node.tree.features[node.question.feature].name)
+        look = {"fillcolor": translucent(GREY, 0.1), "color": GREY}
+    rows = counted(node.n_samples, "row")
+    if node.is_leaf and node.tree.classes is not None:
+        rows = f"{words.percent(node.stats[int(node.value)] / node.stats.sum())} of {rows}"
+    return {"label": f"<<B>{for_dot(title) or ' '}</B><BR/>{rows}>", **look}

@@ -1,0 +1,24 @@
+// Writes out one node of a tree: its rule, its counts and what it does.
+
+function element(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+function count([text, colour]) {
+  if (!colour) return element("span", text);
+  const swatch = element("i");
+  swatch.style.background = colour;
+  return element("span", swatch, text);
+}
+
+export function writeDetails(details, node, hint) {
+  if (!node) return details.replaceChildren(element("small", hint));
+  const counts = node.counts.flatMap((phrase) => [count(phrase), " "]);
+  details.replaceChildren(element("b", node.rule), element("p", ...counts, element("small", node.facts)));
+}
+
+export function spokenDetails(node) {
+  return [node.rule, node.counts.map(([text]) => text).join(" "), node.facts].join(". ");
+}

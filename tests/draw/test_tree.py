@@ -1,0 +1,219 @@
+import io
+import itertools
+import operator
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pygraphviz
+import pytest
+from PIL import Image
+
+from explorer.analysis.rules import leaf_rules
+from explorer.cart.tree import Node
+from explorer.compare.reference import fit_reference
+from explorer.data.catalogue import CATALOGUE
+from explorer.draw.palette import Palette, class_colour
+from explorer.draw.tree import font, tree_picture
+from explorer.draw.tree.diagram import Diagram
+from explorer.draw.tree.dot import to_dot
+from explorer.draw.tree.image import to_image
+from explorer.text import words
+from explorer.text.escape import shorten
+from explorer.ui.views.tree_view import PROJECTED, SHORT, WIDE
+from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
+
+
+def palette_of(fit):
+    return Palette.spanning(fit.prepared.training.y if fit.prepared.regression else None)
+
+
+def svg_texts(svg):
+    return [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+def pictured(fit, frame=SHORT):
+    look = {"sideways": False, "rows_of": fit} if frame.with_data else {}
+    room = frame.width / frame.magnified, frame.height / frame.magnified
+    diagram = tree_picture.fitting(Diagram(fit.tree, palette_of(fit), (), **look), *room)
+    return tree_picture.picture(diagram, fit.settings.criterion)
+
+
+def text_size(picture, frame):
+    return font.SIZE * min(frame.width / picture["width"], frame.height / picture["height"])
+
+
+def wordy_table():
+    """Long names for columns, categories and classes, long thresholds, and gaps."""
+    rng = np.random.default_rng(0)
+    kinds = [f"a rather long kind of thing, number {i}" for i in range(12)]
+    table = pd.DataFrame(
+        {f"what the customer said to question {i}": rng.choice(kinds, 9000) for i in range(3)}
+    )
+    table["monthly charges before any discount"] = rng.normal(size=9000) / 1000
+    return table.mask(rng.random(table.shape) < 0.1).assign(y=rng.choice(kinds[:3], 9000))
+
+
+@pytest.mark.parametrize("name", [*CATALOGUE, "wordy"])
+def test_at_depth_three_every_leaf_is_in_view_and_legible(name):
+    ours = fitted(wordy_table(), max_depth=3) if name == "wordy" else example(name, max_depth=3)
+    theirs = fit_reference(ours.prepared, ours.settings).fit
+    for fit, frame in itertools.product([ours, theirs], [SHORT, WIDE, PROJECTED]):
+        picture = pictured(fit, frame)
+        assert len(picture["nodes"]) == len(fit.tree.nodes)
+        assert text_size(picture, frame) >= 11 * frame.magnified
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("sideways", [True, False])
+def test_no_boxes_or_words_overlap(seed, sideways):
+    fit = random_fit(seed)[1]
+    every = range(len(fit.tree.nodes))
+    rows_of = None if sideways else fit
+    diagram = Diagram(fit.tree, palette_of(fit), every, sideways=sideways, rows_of=rows_of)
+    assert "nan" not in diagram.svg
+    boxes = []
+    for group in ElementTree.fromstring(diagram.svg):
+        if group.get("id", "").startswith("n"):
+            x, y = map(float, re.findall(r"[-\d.]+", group.get("transform")))
+            boxes.append(
+                (x, y, x + float(group[0].get("width")), y + float(group[0].get("height")))
+            )
+        elif (label := group.find("text")) is not None:
+            x, y = float(label.get("x")), float(label.get("y"))
+            boxes.append((x, y - 9, x + font.text_width(label.text), y + 2))
+    assert len(boxes) == 2 * len(every) - 1
+    for a, b in itertools.combinations(boxes, 2):
+        assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
+    assert np.min(boxes) >= 0 and (np.max(boxes, axis=0)[2:] <= diagram.size).all()
+
+
+def test_a_huge_tree_folds_to_fit_its_frame():
+    rng = np.random.default_rng(0)
+    fit = fitted(pd.DataFrame({"x": rng.random(30_000), "y": rng.integers(0, 2, 30_000)}))
+    assert len(fit.tree.nodes) > 20_000
+    for frame in (SHORT, WIDE):
+        picture = pictured(fit, frame)
+        assert text_size(picture, frame) >= 11
+        stubs = [t.split()[1].replace(",", "") for t in svg_texts(picture["svg"]) if "nodes" in t]
+        assert sum(map(int, stubs)) + len(picture["nodes"]) == len(fit.tree.nodes)
+
+
+def test_boxes_keep_their_places_while_the_tree_grows():
+    fit = example("titanic", max_depth=3)
+    depths, every = fit.tree.nodes["depth"], range(len(fit.tree.nodes))
+    steps = [Diagram(fit.tree, Palette(None), every, depths < depth) for depth in (1, 2, 3)]
+    branches = [set(re.findall(r'<g id="b\d+">.*?</g>', step.svg)) for step in steps]
+    assert branches[0] < branches[1] < branches[2]
+
+
+def test_leaves_show_their_share_or_mean():
+    table = pd.DataFrame({"x": [1, 1, 1, 1, 9], "y": list("aaabb")})
+    assert {"a", "75%", "4 rows", "b", "100%"} <= set(svg_texts(pictured(fitted(table))["svg"]))
+    numbers = fitted(table.assign(y=[1, 2, 3, 4, 50]), regression=True)
+    assert {"2.5", "50", "mean"} <= set(svg_texts(pictured(numbers)["svg"]))
+    assert words.percent(0.9999, decimals=0) == "99%"
+
+
+def test_a_nodes_histogram_has_each_class_on_its_side_of_the_threshold():
+    fit = fitted(pd.DataFrame({"x": range(100), "y": ["a"] * 30 + ["b"] * 70}))
+    root = ElementTree.fromstring(pictured(fit, WIDE)["svg"]).find("g[@id='n0']")
+    cut = float(re.match(r"M([\d.]+)", root.find(".//path[@stroke-dasharray]").get("d"))[1])
+    heights = []
+    for label, on_its_side in enumerate([operator.lt, operator.gt]):
+        path = root.find(f".//path[@fill='{class_colour(label)}']").get("d")
+        bars = np.array(re.findall(r"M([\d.]+) [\d.]+h[\d.]+v([\d.]+)", path), float)
+        assert on_its_side(bars[:, 0], cut).all()
+        heights.append(bars[:, 1].sum())
+    assert heights[0] / heights[1] == pytest.approx(30 / 70, rel=0.02)
+
+
+def test_branches_use_the_tables_own_words():
+    texts = svg_texts(to_image(example("titanic", max_depth=2).tree, "svg"))
+    assert {"sex", "female", "male", "survived", "died"} <= set(texts)
+    assert any(text.endswith("or missing") for text in texts)
+    table = pd.DataFrame({"x": [1, 2, None, None], "y": list("aabb")})
+    assert words.split_text(fitted(table).tree.root) == "x is missing"
+    table["x"] = pd.to_datetime(["2020-01-01", "2020-01-02", "2020-01-06", "2020-01-07"])
+    assert words.split_text(fitted(table).tree.root) == "x ≤ 2020-01-04"
+
+
+def test_the_details_name_every_category_that_a_branch_only_counts():
+    names = [f"{letter * 30}" for letter in "abcdefghij"]
+    picture = pictured(fitted(pd.DataFrame({"x": names, "y": list("pppqqqqqqq")})))
+    assert {"3 of 10 values", "7 of 10 values"} <= set(svg_texts(picture["svg"]))
+    assert all(name in picture["nodes"][1]["rule"] for name in names[:3])
+    assert all(name in picture["nodes"][2]["rule"] for name in names[3:])
+
+
+def test_a_threshold_is_short_and_the_details_give_it_exactly():
+    picture = pictured(fitted(pd.DataFrame({"x": [0.06012, 0.063225], "y": list("ab")})))
+    assert "≤ 0.0616" in svg_texts(picture["svg"])
+    assert "exactly 0.0616725" in picture["nodes"][0]["facts"]
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1, 1e12])
+@pytest.mark.parametrize("decimals", [2, 12])
+def test_a_drawn_threshold_sends_every_row_the_same_way_test_rows_too(scale, decimals):
+    rng = np.random.default_rng(1)
+    x = rng.normal(size=400).round(decimals) * scale
+    ours = fitted(pd.DataFrame({"x": x, "y": rng.integers(0, 2, 400)}), test_share=0.75)
+    for fit in (ours, fit_reference(ours.prepared, ours.settings).fit):
+        for index in np.flatnonzero(fit.tree.is_inner):
+            split = Node(fit.tree, int(index)).question
+            drawn = float(words.threshold_text(split, fit.tree.features[0]))
+            assert ((x <= drawn) == (x <= split.threshold)).all()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_leafs_conditions_let_through_just_its_rows(seed):
+    fit = random_fit(seed)[1]
+    X = fit.prepared.sample.X
+    for leaf, rule in leaf_rules(fit.tree):
+        through = np.ones(len(X), bool)
+        for index, condition in rule.items():
+            values = X[:, index]
+            if condition.among:
+                known = np.isin(values, condition.among.first(99))
+                assert np.flatnonzero(condition.categories).tolist() == condition.among.first(99)
+            else:
+                known = (condition.low < values) & (values <= condition.high)
+            through &= np.where(np.isnan(values), condition.missing, known)
+        assert (through == (fit.leaves == leaf.index)).all()
+
+
+def test_a_multiway_split_is_decoded_a_fixed_number_of_times(monkeypatch):
+    """Once for each branch would make rules, DOT and the picture quadratic."""
+    decode, decoded = Node.question.func, []
+    table = pd.DataFrame({"x": [f"c{i}" for i in range(300)], "y": np.arange(300) % 2})
+    fit = fitted(table, categorical_splits="multiway")
+    monkeypatch.setattr(Node, "question", property(lambda node: decoded.append(1) or decode(node)))
+    assert (
+        len([words.rule_text(rule, fit.tree.features) for _, rule in leaf_rules(fit.tree)]) == 300
+    )
+    assert to_dot(fit.tree, Palette(None)).count("->") == 300
+    assert "+ 284 smaller branches" in svg_texts(pictured(fit)["svg"])
+    assert len(decoded) < 100
+
+
+@pytest.mark.parametrize("name", AWKWARD, ids=lambda name: name[:12])
+def test_awkward_names_are_drawn_as_typed(name):
+    fit = fitted(awkward_table(name))
+    from_dot = pygraphviz.AGraph(to_dot(fit.tree, Palette(None))).draw(format="svg", prog="dot")
+    # As a question, a branch and a class, and in our own picture in the title and the legend too.
+    for svg, times in ((from_dot, 3), (to_image(fit.tree, "svg", target=name), 5)):
+        only_counted = times == 5 and name != shorten(name)  # its branch says "2 of 3 values"
+        assert " ".join(svg_texts(svg)).count(shorten(name)) == times - only_counted
+        assert b"href" not in svg and b"<image" not in svg
+    assert to_image(fit.tree, "png").startswith(b"\x89PNG")
+
+
+def test_a_download_has_the_target_and_a_legend_and_is_dark_on_white():
+    fit = example("iris", max_depth=1)
+    texts = svg_texts(to_image(fit.tree, "svg", target="species"))
+    assert texts[:4] == ["Predicting species, learnt from 150 rows", *fit.tree.classes]
+    png = Image.open(io.BytesIO(to_image(fit.tree, "png", target="species"))).convert("RGBA")
+    assert png.getextrema()[3] == (255, 255) and png.getpixel((1, 1)) == (255,) * 4
+    title = png.crop((0, 0, png.width, 110)).convert("L")  # drawn with none of the host's fonts
+    assert title.getextrema()[0] < 60
