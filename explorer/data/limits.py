@@ -47,9 +47,9 @@ LIMITS = Limits()
 UNPACKED_FACTOR = 2
 
 
-def check_bytes(size: int) -> None:
+def check_bytes(size: int, what: str = "The file") -> None:
     if size > LIMITS.megabytes * MEGABYTE:
-        raise ValueError(f"The file is larger than the limit of {LIMITS.megabytes:,} MB.")
+        raise ValueError(f"{what} is larger than the limit of {LIMITS.megabytes:,} MB.")
 
 
 def check_unpacked_bytes(size: int) -> None:
@@ -61,6 +61,10 @@ def check_unpacked_bytes(size: int) -> None:
 def check_rows(rows: Iterable[object], columns: int) -> None:
     """Count before a slow reader starts, and no further than the limit."""
     check_shape(sum(1 for _ in islice(rows, LIMITS.rows + 1)), columns)
+
+
+def fits_shape(rows: int, columns: int) -> bool:
+    return columns <= LIMITS.columns and rows <= LIMITS.rows and rows * columns <= LIMITS.cells
 
 
 def check_shape(rows: int, columns: int) -> None:

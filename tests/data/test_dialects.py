@@ -8,6 +8,7 @@ import random
 
 import pandas as pd
 import pytest
+import xlwt
 
 from explorer.data.read import read_bytes
 
@@ -79,6 +80,12 @@ def test_a_damaged_file_gives_a_table_or_a_value_error(xlsx):
     table = pd.DataFrame({"x": [1.5, 2.5, None], "y": ["a", "b", "a"]})
     arff = b"@relation r\n@attribute x real\n@attribute y {a,b}\n@data\n1,a\n2,b\n"
     originals = [table.to_parquet(), xlsx(data=[["x", "y"], [1, "a"]]), arff]
+    originals.append(table.to_json(orient="records").encode())
+    table.to_csv(archive := io.BytesIO(), compression={"method": "zip", "archive_name": "a.csv"})
+    book = xlwt.Workbook()
+    book.add_sheet("data").write(1, 1, "a")
+    book.save(xls := io.BytesIO())
+    originals += [archive.getvalue(), xls.getvalue()]
     outcomes = set()
     for _ in range(TRIALS):
         data = bytearray(rng.choice([*originals, random_file(rng)[0][:200]]))

@@ -1,4 +1,4 @@
-"""Workbooks, Parquet and ARFF."""
+"""Workbooks, archives, Parquet, JSON, Orange and ARFF."""
 
 import datetime
 import decimal
@@ -73,11 +73,89 @@ def test_a_stray_word_is_named_by_its_row_in_the_sheet(read, xlsx):
         read(xlsx(data=[[], [], ["x", "y"], [1, "a"], [], ["two", "b"], [3, "a"]]))
 
 
-def test_a_zipped_csv_is_named(read):
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        archive.writestr("train.csv", "x,y\n1,a")
-    with pytest.raises(ValueError, match="ZIP archive"):
-        read(file.getvalue())
+def test_a_cover_and_a_list_of_variables_are_passed_over(reading, xlsx):
+    cover, variables = [["Trial", ""], ["Term", 2]], [["Name", "Meaning"], ["x", "Size"]]
+    rows = [["x", "y"]] + [[1, "a"]] * 20
+    assert reading(xlsx(cover=cover, variables=variables, data=rows)).sheet == "data"
+    assert reading(xlsx(first=rows, second=rows * 2)).sheet == "first"
+
+
+def zipped(files):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def test_an_archive_offers_its_tables(reading, read):
+    tables = {"test.csv": "x\n7\n8\n9\n10", "data/train.csv": "x,y\n1,a", "other.csv": "p,q\n2,b"}
+    data = zipped({"README.txt": "Hello", "__MACOSX/._test.csv": "\0", "a.png": "", **tables})
+    assert sheet_names(data) == reading(data).sheets == list(tables)
+    assert (reading(data).sheet, read(data)) == ("data/train.csv", {"x": [1], "y": ["a"]})
+    assert read(data, sheet="other.csv") == {"p": [2], "q": ["b"]}
+    assert read(data, features={"x": "number"}) == {"x": [7, 8, 9, 10]}
+    with pytest.raises(ValueError, match=r'no table "absent\.csv"'):
+        read(data, sheet="absent.csv")
+
+
+def test_an_archive_of_one_workbook_offers_its_sheets(read, xlsx):
+    data = zipped({"book.xlsx": xlsx(one=[["x", "y"], [1, "a"]], two=[["p", "q"], [2, "b"]])})
+    assert sheet_names(data) == ["one", "two"]
+    assert read(data, sheet="two") == {"p": [2], "q": ["b"]}
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"a.png": ""}, "holds no CSV"),
+        ({"a.csv": "1,2\n" * 300_000}, "limit of 1 MB"),
+        ({"a.csv": zipped({"b.csv": "x,y\n1,a"})}, "another ZIP"),
+    ],
+)
+def test_archives_that_are_refused(read, lower_limits, files, message):
+    lower_limits(megabytes=1)
+    with pytest.raises(ValueError, match=message):
+        read(zipped(files))
+
+
+RECORDS = (
+    '{"x": 1.234, "code": "007", "ok": true, "at": {"town": "Oslo"}, "tags": [1]}',
+    '{"code": "12", "x": null, "ok": false, "late": 5}',
+)
+
+
+@pytest.mark.parametrize("form", ["[{},{}]", "{}\n{}\n", '{{"count": 2, "data": [{}, {}]}}'])
+@pytest.mark.parametrize("decimal", [None, ","])
+def test_json_records(read, form, decimal):
+    assert read(form.format(*RECORDS), decimal=decimal) == {
+        "x": [1.234, None],
+        "code": ["007", "12"],
+        "ok": ["True", "False"],
+        "at.town": ["Oslo", None],
+        "late": [None, 5],
+    }
+
+
+def test_orange_declares_types_and_roles(reading):
+    text = "name\tlegs\tkind\tmass / string\td\tcat hen\tc / meta\t\tclass / Tom\t4\tcat\t3.125"
+    result = reading(text)
+    assert result.table.iloc[0].tolist() == ["Tom", "4", "cat", 3.125]
+    assert (result.target, list(result.excluded)) == ("kind", ["name"])
+
+
+@pytest.mark.parametrize("flags", ["", "\t"])
+def test_orange_with_no_roles(read, flags):
+    assert read(f"x\ty / c\td / {flags} / 1\t2") == {"x": [1], "y": ["2"]}
+
+
+def test_single_letters_are_not_taken_for_an_orange_header(read):
+    assert read("x\ty / c\td / c\tm / s\tt")["x"] == ["c", "c", "s"]
+
+
+def test_far_dates_in_parquet(read):
+    table = pa.table({"day": [datetime.datetime(9999, 12, 31)], "y": ["a"]})
+    pq.write_table(table, file := io.BytesIO(), use_deprecated_int96_timestamps=True)
+    assert read(file.getvalue())["day"] == [pd.Timestamp("9999-12-31")]
 
 
 def test_parquet_types(read):
@@ -137,7 +215,39 @@ def test_sparse_arff(read):
     assert read(text) == {"x": [2, 0], "y": ["a", "b"]}
 
 
-@pytest.mark.parametrize("row", ["1,Bo,?,7", "1,Bo", "1,'100%s"])
+def test_arff_as_weka_reads_it(read):
+    text = """@relation r % the name
+        @attribute day date 'dd/MM/yy HH:mm'
+        @attribute n string
+        @attribute code numeric
+        @attribute kind{x,'5% y'} % a comment
+        @data
+        '01/02/21 09:30',12,007,x % another
+        "03/04/22 10:00"\t'it\\'s' 8\t'5% y'
+    """
+    assert read(text) == {
+        "day": [pd.Timestamp("2021-02-01 09:30"), pd.Timestamp("2022-04-03 10:00")],
+        "n": ["12", "it's"],
+        "code": [7, 8],
+        "kind": ["x", "5% y"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("attribute", "row", "message"),
+    [
+        ("relational", "1,1", '"relational" are not supported'),
+        ("date 'yyyy-ww'", "1,1", '"ww" in the date format'),
+        ("real", "1,1,{2}", "Weights of rows"),
+        ("real", "{5 1}", 'no attribute number "5"'),
+    ],
+)
+def test_what_arff_support_lacks_is_named(read, attribute, row, message):
+    with pytest.raises(ValueError, match=message):
+        read(f"@relation r / @attribute x real / @attribute y {attribute} / @data / {row}")
+
+
+@pytest.mark.parametrize("row", ["1,Bo,?,7", "1,Bo", "1,'100%s", "ten,Bo,?,1", "1,Bo,soon,1"])
 def test_a_bad_arff_row_is_named(read, row):
     with pytest.raises(ValueError, match="line 11"):
         read(ARFF + row)

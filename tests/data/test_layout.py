@@ -5,8 +5,8 @@ import io
 import pandas as pd
 import pytest
 
-from explorer.data.formats import arrow_csv
-from explorer.data.read import read_table
+from explorer.data.encodings import code_page_for
+from explorer.data.read import ChoiceNeeded, read_table
 
 CLEAN = {"x": [1.5, 2.5, 4], "n": [10, 20, 30], "y": ["a", "b", "a"]}
 
@@ -25,6 +25,7 @@ CLEAN = {"x": [1.5, 2.5, 4], "n": [10, 20, 30], "y": ["a", "b", "a"]}
         "x n y / 1,5 10 a / 2,5 20 b / 4,0 30 a",
         "x\tn\ty / 1.5\t\t10\ta / 2.5\t20\tb / 4\t30\ta",
         'x , n , y / 1.5, 10, "a" / 2.5, 20, "b" / 4, 30, a ',
+        "'x','n','y' / '1.5','10','a' / 2.5, '20', 'b' / '4','30','a'",
         "sep=: / x:n:y / 1.5:10:a / 2.5:20:b / 4:30:a",
         "\ufeffsep=; / x;n;y / 1,5;10;a / 2,5;20;b / 4;30;a",
         "My results /  / x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a",
@@ -67,6 +68,35 @@ def test_a_chosen_encoding(read):
 
 
 @pytest.mark.parametrize(
+    ("language", "encoding", "word"),
+    [
+        ("zh-CN", "gbk", "颜色"),
+        ("zh-TW", "big5", "顏色"),
+        ("ru", "cp1251", "вес"),
+        ("pl-PL", "cp1250", "Łódź"),
+        ("de-AT", "cp1252", "Köln"),
+        (None, "cp1252", "Köln"),
+    ],
+)
+def test_text_that_is_not_unicode_follows_the_language(reading, language, encoding, word):
+    text, page = f"x,n\n{word},1\n", code_page_for(language)
+    result = reading(text.encode(encoding), assumed_encoding=page)
+    assert (result.table["x"][0], result.sample_words) == (word, [word])
+    assert (result.encoding, result.encoding_assumed) == (page, True)
+    assert not reading(text.encode(encoding), encoding=encoding).encoding_assumed
+    unicode = reading(text.encode(), assumed_encoding=page)
+    assert (unicode.table["x"][0], unicode.encoding_assumed) == (word, False)
+
+
+def test_a_western_file_that_is_not_in_the_assumed_code_page(reading):
+    data = "x,n\ncafé,1\n".encode("cp1252")
+    with pytest.raises(ChoiceNeeded, match="Line 2") as raised:
+        reading(data, assumed_encoding="gb18030")
+    (answer,) = raised.value.answers.values()
+    assert reading(data, **vars(answer)).table["x"][0] == "café"
+
+
+@pytest.mark.parametrize(
     ("text", "names", "rows"),
     [
         ("5.1,3.5,setosa / 4.9,3.0,setosa", ["column 1", "column 2", "column 3"], 2),
@@ -106,19 +136,31 @@ def test_quoted_cells(read):
     assert read(text)["a"] == ['x, "y"', "two\nlines", 'size 5"']
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("size", [11, 16, 23, 40])
-def test_a_large_file_is_cut_only_between_rows(monkeypatch, line_end, size):
-    monkeypatch.setattr(arrow_csv, "_PIECE_BYTES", size)
-    text = line_end.join(['"a\n""b,\n",1', "c,2"] * 20).encode()
-    first, second = arrow_csv.read_with_arrow(text, 0, ",", 2)
-    assert first.to_pylist() == ['a\n"b,\n', "c"] * 20
-    assert second.to_pylist() == ["1", "2"] * 20
-
-
 def test_quotes_escaped_with_a_backslash(read):
     assert read(r'a,b / "Ann \"Jo, Jr\" Lee",1')["a"] == ['Ann "Jo, Jr" Lee']
     assert read(r'a,b / "dir\",1')["a"] == ["dir\\"]
+
+
+def test_a_backslash_that_ends_a_cell_drops_no_row(read):
+    assert read(r'a,b / "x\"y",1 / "dir\",2 / "z",3')["a"] == ['x"y', "dir\\", "z"]
+
+
+def test_single_quotes(read):
+    text = r"a,b / 'x, y',1 / 'O'Brien',2 / 'it\'s 5" + "\"',3 / plain,4"
+    assert read(text)["a"] == ["x, y", "O'Brien", "it's 5\"", "plain"]
+    assert read("a,b / '90s,1 / '80s,2")["a"] == ["'90s", "'80s"]
+
+
+@pytest.mark.parametrize(
+    ("text", "first_row"),
+    [
+        ("Price, EUR;Size, m2 / 1,5;2,5 / 3,5;4,5", [1.5, 2.5]),
+        ("1,5 2,5 / 3,5 4,5", [1.5, 2.5]),
+        ("y\ttext, as sent / ham\tGo on, then / spam\tFree entry, now", ["ham", "Go on, then"]),
+    ],
+)
+def test_a_comma_in_every_line_need_not_be_the_separator(reading, text, first_row):
+    assert reading(text).table.iloc[0].tolist() == first_row
 
 
 def test_a_record_that_starts_like_a_remark_stays(read):
@@ -154,7 +196,10 @@ def test_a_row_merely_called_total_stays(read):
         ('x,y / 1,a / 2,"b / 3,a / 4,b', "Line 3 opens a quotation mark"),
         (b"%PDF-1.7\n1 0 obj", "PDF"),
         (b"<!DOCTYPE html><html>", "web page"),
-        (b'[{"x": 1, "y": 2}]', "JSON"),
+        (b'[{"x": 1,\n"y": 2]', "Line 2 is not valid JSON"),
+        (b'{"x": {"0": 1}, "y": {"0": 2}}', "no records"),
+        (b"[[1, 2], [3, 4]]", "no records"),
+        ('x,y / a,"b / c,"d" / e,f', "Line 2 opens a quotation mark"),
         (b"\x1f\x8b\x08\x00", "compressed"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0 cut short", "damaged"),

@@ -1,35 +1,68 @@
 """Tell a file's format from its content, and read its cells."""
 
+from dataclasses import replace
+
 from explorer.data import limits
 from explorer.data.cells import Cells
 from explorer.data.column_format import Formats
 from explorer.data.encodings import ENCODINGS
+from explorer.data.formats.archive import is_archive, list_tables, unpack_table
 from explorer.data.formats.arff import is_arff, read_arff
 from explorer.data.formats.delimited import read_delimited
+from explorer.data.formats.json_records import is_json, read_json
 from explorer.data.formats.parquet import is_parquet, read_parquet
 from explorer.data.formats.text import non_ascii_words, to_utf8
 from explorer.data.formats.workbook import is_workbook, list_sheets, read_workbook
+from explorer.data.formats.workbook_size import measure_workbook
 from explorer.data.options import ReadOptions
+from explorer.text.phrases import quoted
 
 
 def read_cells(data: bytes, options: ReadOptions, trained: Formats) -> Cells:
     """`trained` holds the training table's formats if these are new rows, and is else empty."""
     limits.check_bytes(len(data))
+    if not is_archive(data):
+        return _read_file(data, options, trained)
+    tables = list_tables(data)
+    if len(tables) == 1 and options.sheet not in tables:  # a sheet then belongs to that file
+        return _read_file(unpack_table(data, None, "")[0], options, trained)
+    table, name = unpack_table(data, options.sheet, "test" if trained else "train")
+    cells = _read_file(table, replace(options, sheet=None), trained)
+    notes = [f"Read {quoted(name)} from the ZIP archive.", *cells.notes]
+    return replace(cells, notes=notes, sheets=tables, sheet=name)
+
+
+def sheet_names(data: bytes) -> list[str]:
+    """The sheets of a workbook or the tables in a ZIP. Other files, and bad ones, have none."""
+    try:
+        if is_archive(data):
+            if len(tables := list_tables(data)) != 1:
+                return tables
+            data, _ = unpack_table(data, None, "")
+        if not is_workbook(data):
+            return []
+        measure_workbook(data)
+        return list_sheets(data)
+    except ValueError:
+        return []
+
+
+def _read_file(data: bytes, options: ReadOptions, trained: Formats) -> Cells:
+    if is_archive(data):
+        raise ValueError("The ZIP archive holds another ZIP archive. Unpack it first.")
     if is_workbook(data):
+        measure_workbook(data)
         return read_workbook(data, options, trained)
     if is_parquet(data):
         return read_parquet(data, options)
     text, encoding = to_utf8(data, options)
-    cells = read_arff(text.decode()) if is_arff(text) else read_delimited(text, options, trained)
+    if is_arff(text):
+        cells = read_arff(text.decode())
+    elif is_json(text):
+        cells = read_json(text.decode(), options.decimal or ".")
+    else:
+        cells = read_delimited(text, options, trained)
     cells.notes.insert(0, f"The text is read as {ENCODINGS.get(encoding, encoding)}.")
     if not encoding.lower().startswith("utf"):
         cells.encoding, cells.sample_words = encoding, non_ascii_words(text)
     return cells
-
-
-def sheet_names(data: bytes) -> list[str]:
-    """The sheets of a workbook. Any other file, and an unreadable one, has none."""
-    try:
-        return list_sheets(data) if is_workbook(data) else []
-    except ValueError:
-        return []

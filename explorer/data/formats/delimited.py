@@ -4,19 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+import pyarrow as pa
+import pyarrow.csv
+
 from explorer.data.cells import Cells, columns_from_rows
 from explorer.data.column_format import Formats
-from explorer.data.formats.arrow_csv import read_with_arrow
+from explorer.data.formats.orange import orange_header
+from explorer.data.formats.quotes import has_only_standard_quotes, with_standard_quotes
 from explorer.data.formats.records import SPACES, Records
 from explorer.data.formats.separator import SEPARATOR_NAMES, find_separator
-from explorer.data.infer.header import HEAD_ROWS, find_layout, is_empty
+from explorer.data.infer.header import HEAD_ROWS, Layout, find_layout, is_empty
 from explorer.data.infer.rows import REMARK, RULE
-from explorer.data.limits import check_rows
+from explorer.data.limits import check_rows, check_shape, fits_shape
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import counted, quoted
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
-_ESCAPED_QUOTE = re.compile(rb'\\"\w')  # R's write.table and MySQL write \" for ""
 _FILLED_LINE = re.compile(rb"\S[^\r\n]*")
 _EXCEL_BLOCK = 16  # Excel leaves off the separators of last cells that are empty for this many rows
 
@@ -24,14 +27,24 @@ _EXCEL_BLOCK = 16  # Excel leaves off the separators of last cells that are empt
 def read_delimited(text: bytes, options: ReadOptions, trained: Formats) -> Cells:
     stated = _SEPARATOR_LINE.match(text)
     separator = options.separator or (
-        stated[1].decode() if stated else find_separator(text, set(trained))
+        stated[1].decode() if stated else find_separator(text, trained)
     )
-    if b"\\" in text and _ESCAPED_QUOTE.search(text):
-        text = text.replace(b'\\"', b'""')
-    records = Records(text, separator, stated.end(), 2) if stated else Records(text, separator)
+    if stated:
+        text = b"\n" + text[stated.end() :]  # an empty line keeps the numbers of the others
+    text = with_standard_quotes(text, separator)
+    records = Records(text, separator)
     located = ((row, records.offset, records.line) for row in records if not _is_spacer(row))
     head = list(islice(located, HEAD_ROWS))
-    layout = find_layout([row for row, _, _ in head], options, trained)
+    declared: dict[int, str] = {}
+    roles: dict[int, str] = {}
+    mark = None
+    if options.header is not False and (orange := orange_header(text, separator)):
+        (declared, roles), mark = orange, options.decimal or "."
+        first_data_row = sum(line <= 3 for _, _, line in head)
+        note = "Read the second and third lines as Orange's column types and roles."
+        layout = Layout([name.strip() for name in head[0][0]], first_data_row, [note])
+    else:
+        layout = find_layout([row for row, _, _ in head], options, trained)
     width = len(layout.names)
     if width == 1 and not trained and text.startswith(b'"') and re.search("[,;]", head[0][0][0]):
         # A spreadsheet that opened a CSV file as one column saves each line in quotes.
@@ -47,13 +60,39 @@ def read_delimited(text: bytes, options: ReadOptions, trained: Formats) -> Cells
 
     notes = [f"Columns are separated by {SEPARATOR_NAMES.get(separator, quoted(separator))}."]
     notes += layout.notes
-    columns = None if separator == SPACES else read_with_arrow(text, offset, separator, width)
+    columns = _read_with_arrow(text, offset, separator, width)
     if columns is None:
         if b'"' not in text:  # so each line is a row
             check_rows(_FILLED_LINE.finditer(text, offset), width)
         body = Records(text, separator, offset, line)
         columns = columns_from_rows(_squared(body, width, notes), width)
-    return Cells(layout.names, columns, notes, places, separator=separator)
+    return Cells(layout.names, columns, notes, places, declared, separator, mark, roles=roles)
+
+
+def _read_with_arrow(
+    text: bytes, offset: int, separator: str, width: int
+) -> list[pa.ChunkedArray] | None:
+    """The quick way: the columns from `offset` on, or None if the text needs mending."""
+    lines = text.count(b"\n", offset) or text.count(b"\r", offset)
+    if separator == SPACES or not fits_shape(lines, width):
+        return None  # Arrow cannot stop at a limit
+    # Arrow would not see a quote after a space, and would let an open one swallow other rows.
+    if not has_only_standard_quotes(text, offset, separator):
+        return None
+    names = [str(position) for position in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(text)[offset:]),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=2**22),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    check_shape(len(table), width)
+    return table.columns
 
 
 def _is_spacer(row: list[str]) -> bool:

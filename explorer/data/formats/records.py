@@ -1,6 +1,7 @@
 """Split text into rows of fields, keeping count of lines."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 
@@ -31,6 +32,8 @@ class Records:
                     check_shape(empty_rows, 1)
                 if self._ran_out:  # the reader wanted more lines to finish this row
                     raise csv.Error
+                if self._next_line > self.line + 1:
+                    self._check_closing_quotes()
                 if row:
                     yield row
                 self.offset, self.line = self._next_offset, self._next_line
@@ -39,6 +42,13 @@ class Records:
                 f"Line {self.line:,} opens a quotation mark that is never closed, or has a cell "
                 f"of more than {csv.field_size_limit():,} characters."
             ) from None
+
+    def _check_closing_quotes(self) -> None:
+        """A quote left open runs on to the next quoted cell, and swallows the rows between."""
+        lines = self._text[self.offset : self._next_offset].decode()
+        lines = lines.replace("\t", " ") if self.separator == SPACES else lines
+        file = io.StringIO(lines, newline="")
+        next(csv.reader(file, delimiter=self.separator, skipinitialspace=True, strict=True))
 
     def _lines(self) -> Iterator[str]:
         for match in _LINE.finditer(self._text, self._next_offset):

@@ -1,6 +1,11 @@
-"""Tell from the first lines of a text what separates its columns."""
+"""Tell from the first lines of a text what separates its columns.
+
+CleverCSV and `csv.Sniffer` know no runs of spaces, and CleverCSV takes the comma in
+"Price, EUR;Size, m2" above "1,5;2,5".
+"""
 
 import re
+from collections.abc import Collection
 
 from explorer.data.formats.records import SPACES
 from explorer.data.infer.header import HEAD_ROWS, usual_width
@@ -16,19 +21,19 @@ _ONE_NUMBER = re.compile(r"[-+$€£ ]*\d+(?:[.,]\d+| \d{3})*[%$€£ ]*")
 _TWO_VALUES = re.compile(rf"{_MASK}.|.{_MASK}|[{_MARKS}]|[\d?%] +[-$]*[\d?](?!\d?:)")
 
 
-def find_separator(text: bytes, lone_names: set[str]) -> str:
+def find_separator(text: bytes, known_names: Collection[str]) -> str:
     """The separator that gives most of the first lines the same number of cells.
 
-    A first line that is one of `lone_names` heads the only column, whose commas and spaces stay.
+    If the first line is one of `known_names`, the text is one column, commas and spaces included.
     """
     sample = _QUOTED.sub(_MASK, text[:_SAMPLE_BYTES].decode(errors="ignore"))
     lines = [line for line in re.split(r"[\r\n]+", sample, maxsplit=HEAD_ROWS) if line.strip()]
     lines = lines[:HEAD_ROWS]
-    if lines and lines[0].strip() in lone_names and lines[0].strip() not in "".join(lines[1:3]):
+    if lines and lines[0].strip() in known_names and lines[0].strip() not in "".join(lines[1:3]):
         return "\t"
-    splits = {mark: _regular([line.split(mark) for line in lines]) for mark in _MARKS}
+    splits = {mark: _of_usual_width([line.split(mark) for line in lines]) for mark in _MARKS}
     best = max(splits, key=lambda mark: len(splits[mark]))
-    marked, spaced = splits[best], _regular([line.split() for line in lines])
+    marked, spaced = splits[best], _of_usual_width([line.split() for line in lines])
 
     # Spaces also stand between words, so they must clearly do better than the best mark.
     fits = len(spaced) >= max(0.6 * len(lines), len(marked), 1)
@@ -38,7 +43,7 @@ def find_separator(text: bytes, lone_names: set[str]) -> str:
     return best if marked else ","
 
 
-def _regular(rows: list[list[str]]) -> list[list[str]]:
+def _of_usual_width(rows: list[list[str]]) -> list[list[str]]:
     width = usual_width(rows)
     return [row for row in rows if len(row) == width > 1]
 

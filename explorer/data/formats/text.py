@@ -14,7 +14,6 @@ _OTHER_FORMATS = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "a compressed archive, but no ZIP",
     rb"(?i)\s*<(?:!doctype|html|\?xml|table)": "a web page or XML",
-    rb'\s*(?:\[\s*)?\{\s*"': "JSON",
     rb"\{\\rtf": "rich text",
     rb"SQLite format": "an SQLite database",
     rb"\$FL[23]": "an SPSS file",

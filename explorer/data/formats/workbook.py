@@ -2,33 +2,30 @@
 
 import datetime
 import io
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any
-from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile, ZipFile
 
 import pyarrow as pa
 
 from explorer.data.cells import Cells, columns_from_rows
 from explorer.data.column_format import Formats
-from explorer.data.formats.workbook_size import check_workbook_size
+from explorer.data.formats.archive import is_archive, is_zip
+from explorer.data.formats.workbook_size import HAS_PASSWORD
 from explorer.data.infer.decimal_mark import find_mark, trained_mark
 from explorer.data.infer.header import HEAD_ROWS, find_layout, is_empty
 from explorer.data.limits import check_shape
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import listed, quoted
 
-_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_XLS = b"\xd0\xcf\x11\xe0"
 _MOST_COVER_ROWS = 100
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _XLS))
+    return data.startswith(_XLS) or (is_zip(data) and not is_archive(data))
 
 
 def list_sheets(data: bytes) -> list[str]:
@@ -57,27 +54,28 @@ def _likeliest_sheet(workbook: Any, names: list[str], trained: Formats) -> Any:
 
     For new rows it is the first that has the most of the training table's columns.
     """
-    load = lru_cache(1)(partial(workbook.get_sheet_by_name, load_merged_cells=False))
+    hidden = _hidden(workbook)
     sizes: dict[str, int] = {}
-    known_columns = {}
+    known_columns, sheet = {}, None
     for name in names:
-        if sizes and name in _hidden(workbook):
+        if sizes and name in hidden:
             break
-        load.cache_clear()  # one sheet in memory at a time
-        height, width = load(name).height, load(name).width
-        if height > 1 and width > (0 if trained else 1):
-            sizes[name] = height * width
-            head = load(name).to_python(nrows=HEAD_ROWS) if trained else [[]]
+        del sheet  # one sheet in memory at a time
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.height > 1 and sheet.width > (0 if trained else 1):
+            sizes[name] = sheet.height * sheet.width
+            head = sheet.to_python(nrows=HEAD_ROWS) if trained else [[]]
             known_columns[name] = max(len(trained.keys() & set(map(str, row))) for row in head)
-            if height > _MOST_COVER_ROWS and not trained:
+            if sheet.height > _MOST_COVER_ROWS and not trained:
                 break
-    if not sizes:
+    if sheet is None or not sizes:
         return None
     large = [name for name in sizes if trained or 4 * sizes[name] > max(sizes.values())]
     chosen = max(large, key=known_columns.__getitem__)
-    if chosen != name:
-        load.cache_clear()
-    return load(chosen)
+    if chosen == sheet.name:
+        return sheet
+    del sheet
+    return workbook.get_sheet_by_name(chosen, load_merged_cells=False)
 
 
 @contextmanager
@@ -85,23 +83,14 @@ def _opened(data: bytes) -> Iterator[Any]:
     import python_calamine as calamine
 
     try:
-        if data.startswith(_ZIP):
-            archive = ZipFile(io.BytesIO(data))
-            if not {"xl/workbook.xml", "content.xml"}.intersection(archive.namelist()):
-                raise ValueError(
-                    "The file is a ZIP archive, but no xlsx or ods workbook. "
-                    "Unpack it, or save the table as xlsx or CSV."
-                )
-            check_workbook_size(archive)
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             yield workbook
     except calamine.PasswordError:
-        raise ValueError("The workbook has a password. Save a copy without one.") from None
+        raise ValueError(HAS_PASSWORD) from None
     except BaseException as error:
-        damage = (calamine.CalamineError, BadZipFile, ParseError, zlib.error, OSError, EOFError)
-        odd_archive = (LookupError, RuntimeError, OverflowError)
+        damage = (calamine.CalamineError, OSError, OverflowError)
         # A panic in Calamine's Rust has no importable class, and is no Exception.
-        if isinstance(error, damage + odd_archive) or type(error).__name__ == "PanicException":
+        if isinstance(error, damage) or type(error).__name__ == "PanicException":
             raise ValueError(f"The file is damaged or is no workbook: {error}") from None
         raise
 
