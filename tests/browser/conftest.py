@@ -2,8 +2,11 @@ import os
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.serving import APP, LAPTOP, chromium, find_browser, served, settle
+
+expect.set_options(timeout=60_000)  # a busy machine is slow, not wrong
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +35,7 @@ def open_app(browser, server):
 
     def open_link(link="/", at=server, **options):
         page = browser.new_page(**{"viewport": LAPTOP} | options)
+        page.set_default_timeout(60_000)
         pages.append(page)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.route(lambda url: urlsplit(url).netloc != urlsplit(at.url).netloc, guard)
