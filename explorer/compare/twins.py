@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.analysis.prepared import Fit
-from explorer.cart.tree import Node
+from explorer.cart.tree import Node, Tree
 
 
 def fingerprints(fit: Fit) -> list[int]:
@@ -15,6 +15,9 @@ def fingerprints(fit: Fit) -> list[int]:
 
 def counterpart(node: Node, fit: Fit, other: Fit) -> Node:
     """The smallest node of `other` that holds all the training rows of this node of `fit`."""
-    leaves = other.leaves[fit.training_rows(node)]
-    held = other.tree.summed_up(np.bincount(leaves, minlength=len(other.tree.nodes)))
-    return Node(other.tree, int(np.flatnonzero(held == len(leaves))[-1]))  # children stand last
+    return smallest_above(other.tree, other.leaves[fit.training_rows(node)])
+
+
+def smallest_above(tree: Tree, leaves: np.ndarray) -> Node:
+    held = tree.summed_up(np.bincount(leaves, minlength=len(tree.nodes)))
+    return Node(tree, int(np.flatnonzero(held == len(leaves))[-1]))  # children stand last

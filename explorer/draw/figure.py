@@ -58,17 +58,23 @@ def line(x: Any, y: Any, colour: str, width: float = 2, dash: str = "solid") -> 
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, "hoverinfo": "skip"}
 
 
-def plotted(rows: np.ndarray) -> np.ndarray:
+def plotted(rows: np.ndarray, most: int = MOST_POINTS) -> np.ndarray:
     """All the rows, or a fixed sample if they are too many to draw quickly."""
-    if len(rows) <= MOST_POINTS:
+    if len(rows) <= most:
         return rows
     # Not the generator that holds out the test rows, or the same seed would pick just those.
-    return np.sort(np.random.default_rng(0).choice(rows, MOST_POINTS, replace=False))
+    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def spread(rows: np.ndarray) -> np.ndarray:
+    """Two numbers from −1 to 1 for each row, always the same, that scatter rows over an area."""
+    turns = np.outer([0.754877666, 0.569840291], rows * (rows % 97 + 1) + 0.5)
+    return (turns % 1 * 2 - 1).round(3)
 
 
 def markers(name: str, x: Any, y: Any, marker: dict) -> Trace:
     trace = {"type": "scatter", "mode": "markers", "name": name, "x": x, "y": y, "marker": marker}
-    return trace | {"hoverinfo": "skip", "unselected": {"marker": {"opacity": 0.25}}}
+    return trace | {"hoverinfo": "skip"}
 
 
 def hovering(text: list[str]) -> Trace:

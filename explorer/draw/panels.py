@@ -5,7 +5,7 @@ import numpy as np
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.analysis.rivals import Rival, are_tied, gain_ratio
 from explorer.cart.tree import Node
-from explorer.draw.palette import MISTAKE, SCALE, Palette, class_colour
+from explorer.draw.palette import SCALE, Palette, class_colour
 from explorer.text import words
 from explorer.text.arithmetic import gain_text
 from explorer.text.escape import for_html, shorten
@@ -32,7 +32,9 @@ def heading(title: str, fit: Fit | None = None, timed: bool = False) -> str:
     return f'<div class="heading"><h3>{for_html(title)}</h3>{spans}</div>'
 
 
-def legend(prepared: PreparedTable, palette: Palette, points: bool = True) -> str:
+def legend(
+    prepared: PreparedTable, palette: Palette, points: bool = True, hollow: bool = False
+) -> str:
     if palette.span:
         low, high = (words.number(end, 3) for end in palette.span)
         ramp = f'<i class="scale" style="background:linear-gradient(90deg,{",".join(SCALE)})"></i>'
@@ -43,9 +45,8 @@ def legend(prepared: PreparedTable, palette: Palette, points: bool = True) -> st
     if points:
         held_out = ["<big>◆</big> " + ("held out" if len(prepared.validation) else "test")]
         keys = ["● train", *held_out * (len(prepared.train) < len(prepared.sample.y))]
+        keys += ["✕ mistake"] * (not prepared.regression) + ["○ in another slice"] * hollow
         items += [f'<span class="key">{key}</span>' for key in keys]
-        if not prepared.regression:
-            items.append(f'<span class="key"><b style="color:{MISTAKE}">◯</b> misclassified</span>')
     return f'<div class="legend">{"".join(items)}</div>'
 
 

@@ -27,9 +27,13 @@ class Scale:
     codes: tuple[int, ...] = ()  # the categories that have a band
 
     @classmethod
-    def of(cls, feature: Feature, values: np.ndarray, most_bands: int = MOST_BANDS) -> "Scale":
+    def of(
+        cls, feature: Feature, values: np.ndarray, most_bands: int = MOST_BANDS, keep: float = -1
+    ) -> "Scale":
+        """The category `keep` has a band however rare it is."""
         if feature.kind == "category":
             counts = np.bincount(values[values >= 0].astype(np.intp), None, len(feature.categories))
+            counts[np.arange(len(counts)) == keep] = len(values)
             codes = np.sort(np.argsort(-counts, kind="stable")[:most_bands]).tolist()
             return cls(feature, -0.5, len(codes) - 0.5, 1.0, tuple(codes))
         present = np.clip(values[~np.isnan(values)], -FARTHEST, FARTHEST)

@@ -18,7 +18,7 @@ def shorten(text: object, longest: int = LONGEST_NAME) -> str:
 
 
 def for_html(text: str) -> str:
-    """Also for Plotly, which reads tags and these three entities. No figure uses `%{` templates."""
+    """Also for Plotly, which reads tags and these three entities. `%{` is live in templates."""
     return html.escape(text, quote=False)
 
 

@@ -96,12 +96,6 @@ def explanation(difference: Difference) -> str:
     return f"{where}, {choices}. {why}"
 
 
-def reach(difference: Difference) -> str:
-    """How many rows a difference touches."""
-    changed = f"{difference.disagreements:,}" if difference.disagreements else "none"
-    return f"{counted(difference.rows, 'row')}, {changed} answered differently."
-
-
 def encoding_text(prepared: PreparedTable, settings: Settings) -> str:
     """How scikit-learn gets the table's categories. Empty if there are none."""
     if not prepared.has_categories:
@@ -118,10 +112,11 @@ def encoding_text(prepared: PreparedTable, settings: Settings) -> str:
     return f"scikit-learn gets {which} one-hot, as a yes-or-no column for each: {why}."
 
 
-def no_twin(node: Node, counterpart: Node, other_tree: str) -> str:
+def no_twin(node: Node, counterpart: Node, in_ours: bool) -> str:
     """Why the other tree selects a larger node. Empty if it has one with just the same rows."""
     if counterpart.n_samples == node.n_samples:
         return ""
+    other_tree = "Our tree" if in_ours else "scikit-learn's tree"
     return (
         f"{other_tree} has no node with just the selected {counted(node.n_samples, 'row')}. It "
         f"shows the smallest that holds them all, which has {counterpart.n_samples:,}."

@@ -6,6 +6,8 @@ disk or lose track of the Back button. tests/browser covers each.
 
 import gc
 import sys
+import time
+from email.utils import formatdate
 from functools import cache
 from typing import Any
 
@@ -14,10 +16,12 @@ from streamlit import config
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.web.server.starlette import starlette_routes
 
 from explorer.data.limits import LIMITS
 
 SWEEP_SECONDS = 30
+YEAR_SECONDS = 365 * 86_400
 
 
 def is_history_navigation() -> bool:
@@ -42,6 +46,20 @@ def protect_uploads() -> None:
     if type(runtime) is Runtime:  # AppTest has a stand-in, with no sessions
         loop = runtime._get_async_objs().eventloop
         loop.call_soon_threadsafe(_sweep, loop, runtime._session_mgr.list_sessions, {})
+
+
+def serve_as_static(address: str) -> None:
+    """Serve a component's file as Streamlit serves its own scripts: for browsers to keep, and not
+    compressed anew for every visitor. Its route has no option for either."""
+    set_cors_headers = starlette_routes._set_cors_headers
+
+    async def set_headers(request: Any, response: Any) -> None:
+        await set_cors_headers(request, response)
+        if request.url.path.endswith(address):
+            response.headers["Expires"] = formatdate(time.time() + YEAR_SECONDS, usegmt=True)
+            response.headers["Content-Encoding"] = "identity"
+
+    starlette_routes._set_cors_headers = set_headers
 
 
 def _sweep(loop: Any, list_sessions: Any, known: dict[str, Any]) -> None:

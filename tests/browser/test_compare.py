@@ -49,8 +49,8 @@ def test_a_click_selects_a_node_and_its_points(open_app):
     nodes(page).filter(has_text="setosa").click()
     expect(page).to_have_url(re.compile(r"node=r\.0"))
     settle(page)
-    chosen = page.locator(".chart").first.evaluate("c => c.data.map(t => t.selectedpoints?.length)")
-    assert chosen[1:3] == [37, 13]  # every setosa, train and test
+    chosen = "chart => chart.data.find(trace => trace.name === 'selected rows').x.length"
+    assert page.locator(".chart").first.evaluate(chosen) == 50  # every setosa, train and test
 
 
 def test_hovering_a_region_gives_its_rule_and_two_features_can_be_retrained_on(open_app):

@@ -16,6 +16,7 @@ from explorer.draw.charts.curves import curve_figure
 from explorer.draw.charts.split_data import split_figure
 from explorer.draw.palette import Palette, class_colour
 from explorer.draw.regions import regions
+from explorer.draw.regions.leaf_map import LeafMap
 from explorer.draw.regions.plane import Plane
 from explorer.text.escape import shorten
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
@@ -68,9 +69,10 @@ def test_every_figure_is_valid_plotly(seed):
     for axes in ((0,), (2, 4)):
         plane = plane_of(fit, axes)
         shown = regions.regions_figure(fit, plane, palette)
-        shown = regions.highlighted(shown, fit, plane, fit.tree.at((0,)))
+        shown = regions.highlighted(shown, fit, plane, fit.tree.at((0,)), palette)
         figures.append(regions.with_row(shown, plane, prepared.sample.X[0], 0))
         figures.append(stability.boundaries_figure(trees, fit, plane, palette))
+    figures.append(regions.regions_figure(fit, LeafMap(prepared), palette))
     for figure in figures:
         # The validator knows no hex colour with an alpha, though Plotly draws it.
         assert go.Figure(_opaque(json.loads(to_json_plotly(figure)))).data
@@ -90,7 +92,8 @@ def test_awkward_names_stay_text_in_charts(name):
     figure = regions.regions_figure(fit, plane_of(fit, (0, 1)), Palette(None))
     title = figure["layout"]["xaxis"]["title"]["text"]
     assert html.unescape(title) == shorten(name) and "<" not in title
-    assert "<b>" not in str(figure) and "template" not in str(figure)
+    assert "<b>" not in str(figure)
+    assert not any(name in trace.get("hovertemplate", "") for trace in figure["data"])
 
 
 def test_a_hundred_classes_have_distinct_colours():
@@ -115,7 +118,7 @@ def test_too_many_regions_are_merged_and_still_cover_the_plane(monkeypatch):
     fit = example("xor")
     figure = regions.regions_figure(fit, plane_of(fit, (0, 1)), Palette(None))
     bars, layout = figure["data"][0], figure["layout"]
-    assert len(bars["x"]) <= 20 < fit.tree.n_leaves and "merged" in layout["xaxis"]["title"]["text"]
+    assert len(bars["x"]) <= 21 < fit.tree.n_leaves and "merged" in layout["annotations"][0]["text"]
     area = np.ptp(layout["xaxis"]["range"]) * np.ptp(layout["yaxis"]["range"])
     assert bars["width"] @ bars["y"] == pytest.approx(area)
     assert fit.tree.nodes["n_samples"][bars["customdata"]].sum() == fit.tree.root.n_samples
@@ -123,6 +126,6 @@ def test_too_many_regions_are_merged_and_still_cover_the_plane(monkeypatch):
 
 def test_the_plotted_sample_has_its_share_of_test_rows():
     fit = example("digits", 0.25, max_depth=1)
-    assert np.isin(plane_of(fit, (0, 1)).rows, fit.prepared.test).mean() == pytest.approx(
+    assert np.isin(regions.shown_rows(fit.prepared), fit.prepared.test).mean() == pytest.approx(
         0.25, abs=0.06
     )

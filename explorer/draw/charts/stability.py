@@ -11,7 +11,8 @@ from explorer.draw.charts.quality import ranked_bars
 from explorer.draw.figure import Figure, Trace, line
 from explorer.draw.palette import ACCENT, Palette, translucent
 from explorer.draw.regions.plane import Plane
-from explorer.draw.regions.regions import points, steps_of
+from explorer.draw.regions.points import point_traces
+from explorer.draw.regions.regions import shown_rows, steps_of
 from explorer.text import words
 from explorer.text.phrases import counted
 
@@ -30,7 +31,7 @@ def roots_figure(trees: list[Tree]) -> Figure:
 
 
 def boundaries_figure(trees: list[Tree], fit: Fit, plane: Plane, palette: Palette) -> Figure:
-    dots = [trace | {"opacity": 0.55} for trace in points(fit, plane, palette)[:1]]
+    dots = [point_traces(fit, plane, palette, shown_rows(fit.prepared))[0] | {"opacity": 0.55}]
     if len(plane.axes) == 1:
         lines = [steps_of(plane.regions(tree), _FAINT, 2) for tree in trees]
     else:

@@ -1,23 +1,16 @@
 """A slice of feature space, and where rows and rules lie on it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
-from explorer.analysis.prepared import PreparedTable
-from explorer.analysis.rules import ANYTHING, Rule, leaf_rules
+from explorer.analysis.prepared import Fit, PreparedTable
+from explorer.analysis.rules import ANYTHING, Rule, leaf_rules, rule_of
 from explorer.cart.features import Feature
 from explorer.cart.tree import Node, Tree
-from explorer.draw.figure import (
-    Figure,
-    Trace,
-    figure,
-    hover,
-    plotted,
-)
+from explorer.draw.figure import Figure, Trace, figure, hover, spread
 from explorer.draw.scale import Scale, Span
 from explorer.text import words
 
@@ -32,12 +25,22 @@ class Plane:
     prepared: PreparedTable
     axes: tuple[int, ...]
     held: dict[int, float]
+    in_view: dict[int, float] = field(default_factory=dict)  # a value that each axis must show
+
+    @classmethod
+    def through(cls, prepared: PreparedTable, axes: tuple[int, ...], row: np.ndarray) -> "Plane":
+        held = dict(enumerate(row.tolist()))
+        in_view = {index: held.pop(index) for index in axes}
+        return cls(prepared, axes, held, in_view)
 
     @cached_property
     def scales(self) -> tuple[Scale, Scale]:
         """With one feature, the target takes the vertical axis."""
         prepared, sample = self.prepared, self.prepared.sample
-        scales = [Scale.of(prepared.features[index], sample.X[:, index]) for index in self.axes]
+        scales = [
+            Scale.of(prepared.features[index], sample.X[:, index], keep=self.in_view.get(index, -1))
+            for index in self.axes
+        ]
         target = Feature(prepared.target)
         if sample.classes is not None:
             target = Feature(prepared.target, "category", tuple(sample.classes.tolist()))
@@ -45,44 +48,33 @@ class Plane:
             scales.append(Scale.of(target, sample.y * 1.0, sample.n_stats))
         return scales[0], scales[1]
 
-    @cached_property
-    def rows(self) -> np.ndarray:
-        return plotted(np.arange(len(self.prepared.sample.y)))
+    def positions(self, fit: Fit, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        sample, spreads = self.prepared.sample, spread(rows)
+        columns = [*(sample.X[rows, index] for index in self.axes), sample.y[rows] * 1.0]
+        x, y = (self.scales[i].place(columns[i], spreads[i]) for i in (0, 1))
+        return x, y
 
-    @cached_property
-    def held_out(self) -> np.ndarray:
-        """Which of the plotted rows the tree did not train on."""
-        return ~np.isin(self.rows, self.prepared.train, kind="table")
+    def over_own_leaf(self, fit: Fit, rows: np.ndarray) -> np.ndarray:
+        """Which rows really lie in the leaf that is drawn behind them."""
+        moved = self.prepared.sample.X[rows]
+        moved[:, list(self.held)] = list(self.held.values())
+        return fit.tree.apply(moved) == fit.leaves[rows]
 
-    @cached_property
-    def positions(self) -> list[np.ndarray]:
-        sample = self.prepared.sample
-        columns = [*(sample.X[self.rows, index] for index in self.axes), sample.y[self.rows] * 1.0]
-        spreads = np.random.RandomState(0).uniform(-1, 1, (2, len(self.rows)))
-        return [self.scales[i].place(columns[i], spreads[i]) for i in (0, 1)]
+    def crosses(self, node: Node) -> bool:
+        """Whether the slice passes through the node."""
+        return all(
+            ancestor.question.branches(np.array([self.held[ancestor.question.feature]])) == branch
+            for ancestor, branch in node.steps()
+            if ancestor.question.feature in self.held
+        )
 
-    @cached_property
-    def captions(self) -> list[str]:
-        columns = [[f"Row {number:,}" for number in self.prepared.row_numbers[self.rows].tolist()]]
-        for index in self.axes:
-            feature, values = (
-                self.prepared.features[index],
-                self.prepared.sample.X[self.rows, index],
-            )
-            name = words.shorten(feature.name)
-            columns.append([f"{name}: {words.value_text(v, feature)}" for v in values.tolist()])
-        return [hover(*lines) for lines in zip(*columns, strict=True)]
+    def boxes_of(self, node: Node) -> list[Box]:
+        return self._boxes(rule_of(node)) if self.crosses(node) else []
 
-    def boxes(self, rule: Rule) -> list[Box]:
-        conditions = [rule.get(index, ANYTHING) for index in self.axes] + [ANYTHING]
-        across, up = (self.scales[i].spans(conditions[i]) for i in (0, 1))
-        return list(product(across, up))
-
-    def regions(self, tree: Tree) -> list[Region]:
-        return self.regions_of(leaf_rules(tree, self.held))
-
-    def regions_of(self, leaves: Iterable[tuple[Node, Rule]]) -> list[Region]:
-        return [(box, leaf, rule) for leaf, rule in leaves for box in self.boxes(rule)]
+    def regions(self, tree: Tree, most: int | None = None) -> list[Region]:
+        """Those of every leaf in the slice, or of the first `most` leaves."""
+        leaves = islice(leaf_rules(tree, self.held), most)
+        return [(box, leaf, rule) for leaf, rule in leaves for box in self._boxes(rule)]
 
     def slice_text(self, features: list[int], most: int) -> str:
         values = [
@@ -96,5 +88,12 @@ class Plane:
         view = str([self.axes, *((scale.low, scale.end) for scale in self.scales)])  # keeps a zoom
         x, y = (scale.axis() for scale in self.scales)
         if held := [index for index in tree.features_used() if index in self.held]:
-            x["title"]["text"] += f"  <i>(slice at {hover(self.slice_text(held, 2))})</i>"
+            where = words.shorten(self.slice_text(held[:1], 1), 34)
+            more = f" and {len(held) - 1:,} more" * (len(held) > 1)
+            x["title"]["text"] += f"  <i>(slice at {hover(where)}{more})</i>"
         return figure(traces, xaxis=x, yaxis=y, barmode="overlay", uirevision=view)
+
+    def _boxes(self, rule: Rule) -> list[Box]:
+        conditions = [rule.get(index, ANYTHING) for index in self.axes] + [ANYTHING]
+        across, up = (self.scales[i].spans(conditions[i]) for i in (0, 1))
+        return list(product(across, up))

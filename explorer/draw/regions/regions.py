@@ -2,99 +2,71 @@
 
 from collections import defaultdict
 from functools import cache
-from itertools import islice
 
 import numpy as np
 
-from explorer.analysis.prepared import Fit
-from explorer.analysis.rules import leaf_rules, rule_of
+from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.cart.tree import Node
-from explorer.draw.figure import (
-    Figure,
-    Trace,
-    hover,
-    hovering,
-    line,
-    markers,
-)
-from explorer.draw.palette import ACCENT, GREY, MISTAKE, Palette, translucent
+from explorer.draw.figure import Figure, Trace, hover, hovering, line, markers, plotted
+from explorer.draw.palette import ACCENT, GREY, Palette, translucent
+from explorer.draw.regions.best_slice import largest_splits
+from explorer.draw.regions.leaf_map import LeafMap, has_room_for_label
 from explorer.draw.regions.plane import Box, Plane, Region
+from explorer.draw.regions.points import Layout, point_traces
 from explorer.text import words
 from explorer.text.phrases import counted
 
 MOST_HOVERED = 300  # the largest regions answer the mouse; slivers are only painted
-MOST_REGIONS = 10_000  # about ten pixels each; of more, the smallest are merged
+MOST_REGIONS = 5_000  # about twenty pixels each; of more, the smallest are merged
 FEW = 60  # more regions than this are drawn with finer lines
+FEWEST_SELECTED = 100  # points of a selected node, if it has so many rows
+LETTER_WIDTH = 6.6  # in pixels
 
 
-def regions_figure(fit: Fit, plane: Plane, palette: Palette) -> Figure:
+def regions_figure(fit: Fit, layout: Layout, palette: Palette) -> Figure:
     tree, indices = fit.tree, np.arange(len(fit.tree.nodes))
-    leaves = list(islice(leaf_rules(tree, plane.held), MOST_REGIONS + 1))
-    if merged := len(leaves) > MOST_REGIONS:
-        sizes = tree.nodes["n_samples"]
-        kept = sizes > np.sort(sizes)[-MOST_REGIONS]
-        leaves = list(leaf_rules(tree.cut(kept), plane.held))
-        indices = indices[tree.survivors(kept)]
-    regions = plane.regions_of(leaves)
+    regions = layout.regions(tree, MOST_REGIONS + 1)
+    if merged := len({leaf for _, leaf, _ in regions}) > MOST_REGIONS:
+        top, indices = largest_splits(tree, MOST_REGIONS)
+        regions = layout.regions(top)
     width = 3 if len(regions) <= FEW else 1.5
-    steps = [steps_of(regions, GREY, width)] if len(plane.axes) == 1 else []
+    extras = [steps_of(regions, GREY, width)] if len(layout.axes) == 1 else []
     regions.sort(key=lambda region: -_area(region[0]))
     bars = _bars(regions[:MOST_HOVERED], palette)
-    bars["customdata"] = indices[bars["customdata"]]
-    shown = plane.figure([bars, *points(fit, plane, palette), *steps], tree)
+    bars["customdata"] = indices[bars["customdata"]].tolist()
+    if isinstance(layout, LeafMap):
+        bars["marker"]["line"]["width"] = 1 if len(regions) <= FEW else 0.5
+        extras.append(_labels(regions[:MOST_HOVERED]))
+    points = point_traces(fit, layout, palette, shown_rows(fit.prepared))
+    shown = layout.figure([bars, *points, *extras], tree)
     shown["layout"]["shapes"] = _painted(regions[MOST_HOVERED:], palette)
     if merged:
-        shown["layout"]["xaxis"]["title"]["text"] += "  <i>(smallest regions merged)</i>"
+        note = {"text": "<i>smallest regions merged</i>", "showarrow": False, "x": 1, "y": 0}
+        shown["layout"]["annotations"] = [note | {"xref": "paper", "yref": "paper"}]
     return shown
 
 
-def points(fit: Fit, plane: Plane, palette: Palette) -> list[Trace]:
-    """Training rows are dots, the others diamonds, and mistakes are ringed."""
-    prepared, (x, y) = fit.prepared, plane.positions
-    truth, predicted = prepared.sample.y[plane.rows], fit.predicted[plane.rows]
-    held_out = plane.held_out
-    size = 6 if len(plane.rows) < 400 else 4
-    named = cache(lambda value: hover(words.answer(fit.tree, value)))
-    traces = []
-    for name, chosen, symbol in (("train", ~held_out, "circle"), ("test", held_out, "diamond")):
-        marker = {"symbol": symbol, "size": size + 2 * (name == "test")}
-        marker["color"] = [palette.hue(value) for value in truth[chosen].tolist()]
-        marker["line"] = {"width": 0.7 * (name == "test"), "color": "#1f2430"}
-        text = [
-            f"{plane.captions[i]}<br>Actual: {named(truth[i])}<br>Predicted: {named(predicted[i])}"
-            for i in np.flatnonzero(chosen).tolist()
-        ]
-        traces.append(markers(name, x[chosen], y[chosen], marker) | hovering(text))
-    if not prepared.regression:
-        wrong = truth != predicted
-        ring = {"symbol": "circle-open", "size": size + 6, "color": MISTAKE, "line": {"width": 1.2}}
-        traces.append(markers("misclassified", x[wrong], y[wrong], ring))
-    return traces
+def shown_rows(prepared: PreparedTable) -> np.ndarray:
+    return plotted(np.arange(len(prepared.sample.y)))
 
 
-def highlighted(regions: Figure, fit: Fit, plane: Plane, node: Node) -> Figure:
-    """The figure with a node's region outlined, and the points outside the node dimmed."""
+def highlighted(regions: Figure, fit: Fit, layout: Layout, node: Node, palette: Palette) -> Figure:
+    """The figure with a node's region outlined, its own points on top, and the others dimmed."""
     if node.parent is None:
         return regions
-    inside = node.holds(fit.leaves[plane.rows])
-    wrong = fit.predicted[plane.rows] != fit.prepared.sample.y[plane.rows]
-    members = {"train": ~plane.held_out, "test": plane.held_out, "misclassified": wrong}
-    traces = [
-        trace | {"selectedpoints": np.flatnonzero(inside[members[trace["name"]]])}
-        if trace.get("name") in members
-        else trace
-        for trace in regions["data"]
-    ]
-    in_slice = all(
-        ancestor.question.branches(np.array([plane.held[ancestor.question.feature]])) == branch
-        for ancestor, branch in node.steps()
-        if ancestor.question.feature in plane.held
-    )
-    return with_outline(regions | {"data": traces}, plane, node, "solid" if in_slice else "dot")
+    own, shown = np.flatnonzero(node.holds(fit.leaves)), shown_rows(fit.prepared)
+    rows = np.intersect1d(own, shown)
+    if len(rows) < FEWEST_SELECTED:
+        rows = np.union1d(rows, plotted(own, FEWEST_SELECTED))
+    dimmed = {"rows": {"opacity": 0.2}, "rows stacked": {"visible": False}}
+    traces = [trace | dimmed.get(trace.get("name"), {}) for trace in regions["data"]]
+    outlined = with_outline(regions | {"data": traces}, layout, node, "solid")
+    outlined["data"] += point_traces(fit, layout, palette, rows, "selected rows")
+    return outlined
 
 
-def with_outline(regions: Figure, plane: Plane, node: Node, dash: str) -> Figure:
-    outline = outlines(plane.boxes(rule_of(node)), ACCENT, 3, dash) | {"name": "selection"}
+def with_outline(regions: Figure, layout: Layout, node: Node, dash: str) -> Figure:
+    outline = outlines(layout.boxes_of(node), ACCENT, 3, dash) | {"name": "selection"}
     return regions | {"data": [*regions["data"], outline]}
 
 
@@ -143,6 +115,22 @@ def _bars(regions: list[Region], palette: Palette) -> Trace:
         "marker": marker
         | {"line": {"width": 0.7 * (len(regions) <= FEW), "color": translucent(GREY, 0.6)}},
     } | hovering([text[leaf] for _, leaf, _ in regions])
+
+
+def _labels(regions: list[Region]) -> Trace:
+    """On the map, each leaf's answer and rows, or as much of them as fits."""
+    x, y, texts = [], [], []
+    for ((left, right), (bottom, top)), leaf, _ in regions:
+        answer, letters = words.answer(leaf.tree, leaf.value), (right - left - 6) / LETTER_WIDTH
+        fitting = [
+            t for t in (f"{answer} · {counted(leaf.n_samples, 'row')}", answer) if len(t) <= letters
+        ]
+        if fitting and has_room_for_label(np.array(right - left), np.array(top - bottom)):
+            x.append(left + 3)
+            y.append(top - 1)
+            texts.append(hover(fitting[0]))
+    label = {"mode": "text", "text": texts, "textposition": "bottom right"}
+    return markers("labels", x, y, {}) | label
 
 
 def _painted(regions: list[Region], palette: Palette) -> list[dict]:

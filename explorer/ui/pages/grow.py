@@ -89,7 +89,8 @@ def show_step(context: Context, order: list[int], step: int) -> None:
         messages.say(sentence, f"Split {step} of {len(order):,}." if step else "Start.")
     so_far = context.memo(cut_after, fit, tuple(order[:step]))
     picture = context.memo(stage_picture, fit, tuple(order[: STAGES[-1]]), step, context.palette)
-    plane = regions_view.plane(context, fit)
+    latest = node and so_far.tree.at(node.path)
+    plane = regions_view.layout(context, fit, latest)
     left, right = halves()
     with left:
         st.html(panels.heading("The tree so far", so_far))
@@ -98,9 +99,8 @@ def show_step(context: Context, order: list[int], step: int) -> None:
         )
     with right:
         st.html(panels.heading("Its regions"))
-        latest = node and so_far.tree.at(node.path)
         regions_view.show(context, "grow_regions", so_far, plane, latest, tree_view.BESIDE_TALL)
-    regions_view.footer(context, plane, [fit])
+    regions_view.footer(context, plane, [so_far], mappable=True)
 
 
 def cut_after(fit: Fit, splits: tuple[int, ...]) -> Fit:

@@ -43,7 +43,7 @@ def predict(context: Context) -> None:
         truth = "" if typed else words.answer(fit.tree, prepared.sample.y[position])
         st.html(panels.heading((truth and f"The true answer is {truth}") or "A row of your own"))
         plane = regions_view.plane(context, fit, through=row)
-        figure = regions.highlighted(regions_view.figure(context, fit, plane), fit, plane, leaf)
+        figure = regions_view.figure(context, fit, plane, leaf)
         figure = regions.with_row(figure, plane, row, leaf.value)
         components.chart("predict_regions", figure, "This row", "max(360px, 47vh)")
         regions_view.footer(context, plane, [fit], movable=False)

@@ -82,9 +82,9 @@ def by_alpha(context: Context) -> None:
         show_cut_tree(context, whole, pruned, kept)
     with right:
         show_curve(context, curve, "ccp_alpha", "max(235px, 30vh)", step)
-        plane = regions_view.plane(context, whole)
-        regions_view.show(context, "prune_regions", pruned, plane, context.selected(pruned))
-    regions_view.footer(context, plane, [pruned])
+        plane = regions_view.layout(context, whole, node := context.selected(pruned))
+        regions_view.show(context, "prune_regions", pruned, plane, node)
+    regions_view.footer(context, plane, [pruned], mappable=True)
 
 
 def by_validation_rows(context: Context) -> None:
@@ -116,9 +116,9 @@ def by_validation_rows(context: Context) -> None:
         show_cut_tree(context, whole, pruned, kept)
     with right:
         st.html(panels.heading("Its regions"))
-        plane, node = regions_view.plane(context, whole), context.selected(pruned)
+        plane = regions_view.layout(context, whole, node := context.selected(pruned))
         regions_view.show(context, "prune_regions", pruned, plane, node, tree_view.BESIDE_TALL)
-    regions_view.footer(context, plane, [pruned])
+    regions_view.footer(context, plane, [pruned], mappable=True)
 
 
 def by_resampling(context: Context) -> None:

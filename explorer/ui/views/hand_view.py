@@ -48,7 +48,7 @@ def show(context: Context) -> None:
     node = context.selected(mine) or mine.tree.root
     with st.container(horizontal=True, vertical_alignment="bottom"):
         split = _controls(context, game, mine, node)
-    plane = regions_view.plane(context, context.fit)
+    plane = regions_view.layout(context, context.fit, node)
     left, right = halves()
     with left:
         st.html(panels.heading("The algorithm, same size", _greedy(context, mine.tree.n_leaves)))
@@ -58,14 +58,14 @@ def show(context: Context) -> None:
         hint = "The dashed outline is your next split." if split else "&nbsp;"
         st.html(f"<div class='legend key'>{hint}</div>")
         st.html(panels.heading("Your regions"))
-        figure = regions.highlighted(regions_view.figure(context, mine, plane), mine, plane, node)
+        figure = regions_view.figure(context, mine, plane, node)
         if split:
             moves = (*game.moves, (node.path, split))
             child = context.memo(_built, prepared, settings, moves, False).tree.at((*node.path, 0))
             figure = regions.with_outline(figure, plane, child, "dash")
         height = tree_view.BESIDE_TALL
         components.chart("hand_regions", figure, "Your regions", height)
-    regions_view.footer(context, plane, [mine])
+    regions_view.footer(context, plane, [mine], mappable=True)
 
 
 def _game(context: Context) -> Game:

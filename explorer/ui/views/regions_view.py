@@ -1,97 +1,143 @@
 """Decision regions on the page, and the controls of the slice that they show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 import streamlit as st
 
 from explorer.analysis.prepared import Fit, PreparedTable
-from explorer.analysis.rivals import rivals_at
-from explorer.cart.tree import Node
+from explorer.cart.tree import Node, Path, Tree
 from explorer.draw import panels
 from explorer.draw.figure import Figure
 from explorer.draw.regions import regions
+from explorer.draw.regions.best_slice import best_slice, best_slice_through, steady_tree
+from explorer.draw.regions.leaf_map import LeafMap
 from explorer.draw.regions.plane import Plane
+from explorer.draw.regions.points import Layout
 from explorer.ui.state import choices, link
 from explorer.ui.state.context import Context, select
 from explorer.ui.widgets import components, controls, messages, value_input
 
 MOST_HELD = 24
+VIEWS = {"slice": "Slice", "leaves": "Map of leaves"}
+ENOUGH_EXPLAINED = 0.5  # if the best slice explains fewer rows, the map is shown first
+
+
+def layout(context: Context, fit: Fit, *nodes: Node | None) -> Layout:
+    """The plane, or the map of leaves if the link asks for it or no plane shows the tree.
+
+    The plane passes through the smallest of `nodes`, which may be of any tree, and through any
+    others that hold all its training rows.
+    """
+    view = link.get("regions", link.one_of(VIEWS), None)
+    if view is None:
+        usual = plane(context, fit)
+        asked_for = link.names("at.") or _chosen_axes(fit.prepared) != [None, None]
+        good = asked_for or context.memo(_explained, fit, usual) >= ENOUGH_EXPLAINED
+        view = "slice" if good else "leaves"
+    return (
+        context.memo(_leaf_map, fit.prepared) if view == "leaves" else plane(context, fit, *nodes)
+    )
 
 
 def plane(
-    context: Context, fit: Fit, node: Node | None = None, through: np.ndarray | None = None
+    context: Context, fit: Fit, *nodes: Node | None, through: np.ndarray | None = None
 ) -> Plane:
-    """The slice that the link asks for. By default it passes through `node` of `fit`."""
-    prepared = fit.prepared
-    names = [feature.name for feature in prepared.features]
-    chosen = [link.get(axis, names.index, None) for axis in "xy"]
-    spare = [index for index in context.memo(_usual_axes, fit) if index not in chosen]
-    axes = [spare.pop(0) if index is None and spare else index for index in chosen]
-    if axes[0] == axes[1]:
-        axes[1] = spare[0] if spare else None
-    row = prepared.typical.copy() if through is None else through
-    if through is None:
-        for ancestor, branch in node.steps() if node else ():
-            index = ancestor.question.feature
-            if node and index not in axes and ancestor.question.branches(row[[index]]) != branch:
-                row[index] = prepared.typical_of(index, fit.training_rows(node))
-        for index, value in value_input.read("at.", prepared.features).items():
-            row[index] = value
-    return context.memo(_plane, prepared, tuple(i for i in axes if i is not None), row.tobytes())
+    """The slice that the link asks for. What it leaves open is chosen to explain the most rows."""
+    prepared, settings = fit.prepared, fit.settings
+    held = value_input.read("at.", prepared.features)
+    steady = context.memo(steady_tree, prepared, settings.criterion, settings.categorical_splits)
+    x, y = _chosen_axes(prepared)
+    axes, usual = context.memo(_usual_slice, fit, steady, x, y, ())
+    if held.keys() & set(axes):
+        axes, usual = context.memo(_usual_slice, fit, steady, x, y, tuple(held))
+
+    def at(row: np.ndarray) -> Plane:
+        moved = row.copy()
+        if through is None:
+            moved[list(held)] = list(held.values())
+        return context.memo(_plane, prepared, axes, moved.tobytes())
+
+    shown, selected = at(usual if through is None else through), [node for node in nodes if node]
+    if all(shown.boxes_of(node) for node in selected):
+        return shown
+    return at(best_slice_through(prepared, min(selected, key=lambda node: node.n_samples), axes))
 
 
 def show(
     context: Context,
     key: str,
     fit: Fit,
-    plane: Plane,
+    layout: Layout,
     node: Node | None,
     height: str = components.HALF_SCREEN,
+    on_pick: Callable[[Path | None], object] = select,
 ) -> None:
-    base, tree = figure(context, fit, plane), fit.tree
+    tree = fit.tree
 
     def pick(leaf: int) -> None:
         if 0 <= leaf < len(tree.nodes):  # the tree may have changed since the click
-            select(Node(tree, leaf).path)
+            on_pick(Node(tree, leaf).path)
 
-    shown = regions.highlighted(base, fit, plane, node) if node else base
-    components.chart(key, shown, "Decision regions", height, pick)
+    components.chart(key, figure(context, fit, layout, node), "Decision regions", height, pick)
+    if node and link.names("at.") and not layout.boxes_of(node):
+        label = "The selected node is not in this slice. Go to it"
+        st.button(label, f"{key}_go", on_click=link.forget, args=["at."])
 
 
-def figure(context: Context, fit: Fit, plane: Plane) -> Figure:
-    return context.memo(regions.regions_figure, fit, plane, context.palette)
+def figure(context: Context, fit: Fit, layout: Layout, node: Node | None = None) -> Figure:
+    base = context.memo(regions.regions_figure, fit, layout, context.palette)
+    return regions.highlighted(base, fit, layout, node, context.palette) if node else base
 
 
 def footer(
     context: Context,
-    plane: Plane,
+    layout: Layout,
     fits: Sequence[Fit],
     movable: bool = True,
     keys: bool = True,
     remark: str = "",
+    mappable: bool = False,
 ) -> None:
     """The legend, what the slice holds still, and the controls that change it."""
-    prepared = plane.prepared
+    prepared = layout.prepared
     used = dict.fromkeys(index for fit in fits for index in fit.tree.features_used())
-    held = [index for index in used if index in plane.held]
+    held = [index for index in used if isinstance(layout, Plane) and index in layout.held]
+    explained = [context.memo(_explained, fit, layout) for fit in fits]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(context.memo(panels.legend, prepared, context.palette, keys))
-        if len(prepared.features) > 1:
+        st.html(panels.legend(prepared, context.palette, keys, hollow=min(explained) < 1))
+        if mappable and (held or isinstance(layout, LeafMap) or link.get("regions", str, None)):
+            view = "leaves" if isinstance(layout, LeafMap) else "slice"
+            options = {"required": True, "label_visibility": "collapsed"}
+            controls.choice(st.segmented_control, "regions", "View", VIEWS, view, **options)
+        if isinstance(layout, Plane) and len(prepared.features) > 1:
             menu = st.popover("Axes and slice", key="slice", on_change="rerun", type="tertiary")
             if menu.open:
                 with menu:
-                    _controls(context, plane, held[:MOST_HELD] * movable)
-    notes = [remark]
-    if held:
+                    _controls(context, layout, held[:MOST_HELD] * movable)
+    messages.caption(" ".join(filter(None, [*_notes(layout, held, explained), remark])))
+
+
+def _notes(layout: Layout, held: list[int], explained: list[float]) -> list[str]:
+    notes = []
+    if isinstance(layout, LeafMap):
         notes.append(
-            f"The regions are a slice at {plane.slice_text(held, 6)}. Each point keeps its own "
-            "values, so its prediction may differ from the region behind it."
+            "Each box is a leaf, with an area by its training rows. The rows that reach it are "
+            "scattered inside."
         )
-    if len(plane.rows) < len(prepared.sample.y):
-        notes.append(f"The points are {len(plane.rows):,} of {len(prepared.sample.y):,} rows.")
-    messages.caption(" ".join(notes))
+    elif held:
+        shares = " and ".join(
+            dict.fromkeys(f"{min(s, 0.99) if s < 1 else 1:.0%}" for s in explained)
+        )
+        notes.append(
+            f"Two axes show one slice of the tree, at {layout.slice_text(held, 4)}. The solid "
+            f"points ({shares}) lie in the leaf behind them."
+        )
+    shown, rows = len(regions.shown_rows(layout.prepared)), len(layout.prepared.sample.y)
+    if shown < rows:
+        notes.append(f"The points are {shown:,} of {rows:,} rows.")
+    return notes
 
 
 def _controls(context: Context, plane: Plane, held: list[int]) -> None:
@@ -120,14 +166,30 @@ def _controls(context: Context, plane: Plane, held: list[int]) -> None:
         )
 
 
-def _usual_axes(fit: Fit) -> list[int]:
-    """The two most important features, in column order. The root's rivals fill a gap."""
-    best = fit.tree.features_used()
-    if len(best) < 2:
-        best += [rival.feature for rival in rivals_at(fit, fit.prepared.glimpse)]
-    return sorted(list(dict.fromkeys([*best, *range(len(fit.prepared.features))]))[:2])
+def _chosen_axes(prepared: PreparedTable) -> list[int | None]:
+    names = [feature.name for feature in prepared.features]
+    x, y = (link.get(axis, names.index, None) for axis in "xy")
+    return [x, None if y == x else y]
+
+
+def _usual_slice(
+    fit: Fit, steady: Tree, x: int | None, y: int | None, held: tuple[int, ...]
+) -> tuple[tuple[int, ...], np.ndarray]:
+    chosen = [index for index in (x, y) if index is not None]
+    axes, row = best_slice(fit, steady, chosen, held)
+    if not chosen:  # in column order, but names of categories read better on the upright axis
+        features = fit.prepared.features
+        axes = tuple(sorted(axes, key=lambda index: (len(features[index].categories), index)))
+    return axes[::-1] if x is None and y is not None else axes, row
+
+
+def _explained(fit: Fit, layout: Layout) -> float:
+    return float(layout.over_own_leaf(fit, regions.shown_rows(fit.prepared)).mean())
 
 
 def _plane(prepared: PreparedTable, axes: tuple[int, ...], row: bytes) -> Plane:
-    values = enumerate(np.frombuffer(row).tolist())
-    return Plane(prepared, axes, {index: value for index, value in values if index not in axes})
+    return Plane.through(prepared, axes, np.frombuffer(row))
+
+
+def _leaf_map(prepared: PreparedTable) -> LeafMap:
+    return LeafMap(prepared)

@@ -1,15 +1,29 @@
 // A Plotly figure that is updated in place, which is several times quicker than drawing it anew.
 
-function loadPlotly(file) {
-  // Streamlit serves Plotly already, in a script beside its own.
-  const beside = document.querySelector("script[type=module][src]").src;
-  return window.Plotly ?? import(new URL(file, beside).href).then(() => window.Plotly);
+const MOUSE_TOOLS = ["zoom2d", "pan2d", "resetScale2d"];
+
+function loadPlotly(address) {
+  window.plotlyLoading ??= new Promise((resolve, reject) => {
+    // Like Streamlit's own scripts, it lies below the address that the page was loaded from.
+    const [{ name: loadedFrom }] = performance.getEntriesByType("navigation");
+    const script = document.createElement("script");
+    script.src = new URL(address, loadedFrom);
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = () => {
+      window.plotlyLoading = undefined; // the next chart tries again
+      reject(new Error("Plotly could not be loaded."));
+    };
+    document.head.append(script);
+  });
+  return window.plotlyLoading;
 }
 
 function mount(parent) {
   const chart = parent.appendChild(document.createElement("div"));
   chart.className = "chart";
   chart.setAttribute("role", "img");
+  // Plotly would take a swipe for a zoom. Without it the page scrolls, and a tap is still a click.
+  chart.addEventListener("touchstart", (event) => event.stopPropagation(), { capture: true, passive: true });
   new ResizeObserver(() => chart.draw?.()).observe(chart);
   return chart;
 }
@@ -36,13 +50,13 @@ export default function ({ parentElement, data, setTriggerValue }) {
     for (const name of ["xaxis", "yaxis", "yaxis2"]) {
       if (figure.layout[name]?.title) figure.layout[name].title.font = font;
     }
-    for (const trace of figure.data) if (trace.text) trace.textfont = font;
+    for (const trace of figure.data) if (trace.text) trace.textfont = { ...font, ...trace.textfont };
     for (const side in figure.layout.margin) figure.layout.margin[side] *= font.size / 12.3;
     const modebar = { bgcolor: "transparent", color: "#8a8f98", activecolor: font.color };
     await Plotly.react(chart, figure.data, { ...figure.layout, width, height, font, modebar }, {
       displaylogo: false,
       showTips: false,
-      modeBarButtons: [["zoom2d", "pan2d", "resetScale2d", "toImage"]],
+      modeBarButtons: [[...(matchMedia("(pointer: coarse)").matches ? [] : MOUSE_TOOLS), "toImage"]],
     });
     if (isNew) {
       chart.on("plotly_click", ({ points: [{ customdata }] }) => {

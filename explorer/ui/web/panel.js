@@ -11,6 +11,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
   }
   panel.onclick = ({ target }) => {
     const row = target.closest("[data-pick]");
-    if (row) setTriggerValue("pick", +row.dataset.pick);
+    if (!row) return;
+    setTriggerValue("pick", +row.dataset.pick);
+    const { scrollTo } = row.dataset;
+    if (scrollTo) document.querySelector(scrollTo)?.scrollIntoView({ block: "center", behavior: "smooth" });
   };
 }

@@ -6,10 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import plotly
 import streamlit as st
 from plotly.io.json import to_json_plotly
+from streamlit.components.v1 import declare_component
 
 from explorer.draw.figure import Figure
+from explorer.ui import streamlit_internals
 
 WEB = Path(__file__).parents[1] / "web"
 HALF_SCREEN = "max(248px, 32vh)"
@@ -58,4 +61,8 @@ def chart(
 
 @cache
 def _plotly_script() -> str:
-    return next(Path(st.__file__).parent.glob("static/static/js/PlotlyChart.*.js")).name
+    """Have Streamlit serve the script in the plotly package. Gives its address below the app's."""
+    folder = Path(plotly.__file__).parent / "package_data"
+    address = f"component/{declare_component('plotly', path=folder).name}/plotly.min.js"
+    streamlit_internals.serve_as_static(address)
+    return f"{address}?v={plotly.__version__}"

@@ -1,0 +1,91 @@
+"""Choose the axes and the slice on which the most rows lie in the leaf behind them."""
+
+from collections.abc import Collection, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from explorer.analysis.prepared import Fit, PreparedTable
+from explorer.cart.learn import Settings, learn
+from explorer.cart.tree import Node, Tree
+from explorer.draw.figure import plotted
+
+MOST_SPLITS, MOST_SLICES, MOST_FEATURES = 48, 200, 6  # of the largest, and of the most important
+STEADY_DEPTH = 3
+WORTH_MOVING = 0.1  # the share of the rows that other axes must gain over the steady ones
+
+
+class Slices:
+    """Slices through some rows, each judged by the training rows in the leaves that it crosses."""
+
+    def __init__(self, tree: Tree, rows: np.ndarray) -> None:
+        self.rows, self.tree = rows, largest_splits(tree, MOST_SPLITS)[0]
+        nodes = self.tree.nodes
+        self._asked = nodes["feature"][nodes["parent"]]  # on the way into each node
+        self._entered = np.ones((len(nodes), len(rows)), bool)  # if the slice is at its parent
+        for index in np.flatnonzero(self.tree.is_inner).tolist():
+            split, first = Node(self.tree, index).question, nodes["first_child"][index]
+            branches = np.arange(split.n_children)
+            taken = split.branches(rows[:, split.feature])
+            self._entered[first + branches] = taken == branches[:, None]
+
+    def shares(self, axes: Sequence[int]) -> np.ndarray:
+        """For each slice along these axes, the share of the training rows that it explains.
+
+        One with the same answer everywhere shows no decision, so it counts half.
+        """
+        entered = self._entered | np.isin(self._asked, axes)[:, None]
+        sizes = self.tree.nodes["n_samples"] * ~self.tree.is_inner
+        crossed = self.tree.passed_down(entered, np.logical_and) & (sizes > 0)[:, None]
+        answers = np.where(crossed, self.tree.nodes["value"][:, None], np.nan)
+        decides = np.nanmin(answers, axis=0) < np.nanmax(answers, axis=0)
+        return sizes @ crossed / sizes.sum() * np.where(decides, 1, 0.5)
+
+    def best_axes(self, chosen: Sequence[int], held: Collection[int]) -> tuple[int, ...]:
+        """The `chosen` axes, and the best that make them two. More important features win ties."""
+        ranked = dict.fromkeys([*self.tree.features_used(), *range(len(self.tree.features))])
+        free = sorted((i for i in ranked if i not in chosen), key=lambda i: i in held)
+        wanted = min(2 - len(chosen), len(free))
+        free = [
+            i for place, i in enumerate(free[:MOST_FEATURES]) if place < wanted or i not in held
+        ]
+        options = [(*chosen, *more) for more in combinations(free, wanted)]
+        return max(options, key=lambda axes: self.shares(axes).max())
+
+
+def steady_tree(prepared: PreparedTable, criterion: str, categorical_splits: str) -> Tree:
+    """A small tree that no limit on growth changes. Its best axes are the usual ones."""
+    settings = Settings(STEADY_DEPTH, criterion=criterion, categorical_splits=categorical_splits)
+    return learn(prepared.sample.take(prepared.glimpse), settings)
+
+
+def best_slice(
+    fit: Fit, steady: Tree, chosen: Sequence[int], held: Collection[int] = ()
+) -> tuple[tuple[int, ...], np.ndarray]:
+    """Axes that start with the `chosen` and avoid the `held`, and a row to slice through."""
+    rows = np.vstack([fit.prepared.typical, _candidates(fit.prepared, fit.prepared.train)])
+    slices, axes = Slices(fit.tree, rows), Slices(steady, rows).best_axes(chosen, held)
+    enough = slices.shares(axes).max() + WORTH_MOVING
+    if enough < 1 and slices.shares(better := slices.best_axes(chosen, held)).max() > enough:
+        axes = better
+    return axes, rows[slices.shares(axes).argmax()]
+
+
+def best_slice_through(prepared: PreparedTable, node: Node, axes: Sequence[int]) -> np.ndarray:
+    """One of the node's training rows, so the slice crosses every node that holds them all."""
+    rows = _candidates(prepared, prepared.train[node.holds(node.tree.apply(prepared.training.X))])
+    return rows[Slices(node.tree, rows).shares(axes).argmax()]
+
+
+def largest_splits(tree: Tree, most: int) -> tuple[Tree, np.ndarray]:
+    """The tree cut down to at most this many splits, and the index that each node had before."""
+    sizes, indices = tree.nodes["n_samples"] * tree.is_inner, np.arange(len(tree.nodes))
+    if np.count_nonzero(sizes) <= most:
+        return tree, indices
+    kept = sizes > np.sort(sizes)[-most - 1]
+    return tree.cut(kept), indices[tree.survivors(kept)]
+
+
+def _candidates(prepared: PreparedTable, rows: np.ndarray) -> np.ndarray:
+    real = prepared.sample.X[plotted(rows, MOST_SLICES)]
+    return real[np.argsort(np.isnan(real).sum(axis=1), kind="stable")]  # whole rows win ties

@@ -1,0 +1,104 @@
+"""The table's rows as points over a tree's regions."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from explorer.analysis.prepared import Fit
+from explorer.draw.figure import Trace, hover, markers
+from explorer.draw.palette import Palette
+from explorer.draw.regions.leaf_map import LeafMap
+from explorer.draw.regions.plane import Plane
+from explorer.text import words
+
+Layout = Plane | LeafMap
+LARGEST_STACK = 24  # pixels across
+FEWEST_NUMBERED, MOST_NUMBERED = 5, 14  # the rows in a stack, and the stacks
+
+
+def point_traces(
+    fit: Fit, layout: Layout, palette: Palette, rows: np.ndarray, name: str = "rows"
+) -> list[Trace]:
+    """A point is solid if it lies in the leaf behind it, and hollow if not. Test rows are diamonds,
+    and mistakes crosses. Solid rows on one spot make one disc, with a ring for each class.
+
+    On a plane, the points' order, places, colours and captions are the same for every tree.
+    """
+    prepared = fit.prepared
+    x, y = layout.positions(fit, rows)
+    spots = pd.factorize(x + 1j * y, use_na_sentinel=False)[0]
+    order = np.lexsort((prepared.sample.y[rows], spots, -np.bincount(spots)[spots]))
+    rows, x, y, spots = rows[order], x[order], y[order], spots[order]
+    truth, predicted = prepared.sample.y[rows], fit.predicted[rows]
+    held_out = ~np.isin(rows, prepared.train, kind="table")
+
+    solid = layout.over_own_leaf(fit, rows) & ~np.isnan(x + y)
+    # The solid rows from each one to the top of its stack. Their number is its area.
+    upwards = pd.Series(solid[::-1]).groupby(spots[::-1]).cumsum().to_numpy()[::-1]
+    dot = 6 if len(prepared.sample.y) < 400 else 4.5
+    growth = min(0.4, np.log(LARGEST_STACK / dot) / np.log(max(upwards.max(initial=0), 2)))
+    wrong = (truth != predicted) & (not prepared.regression)
+    symbols = np.select(
+        [~solid, wrong & (upwards == 1), held_out & (upwards == 1)],
+        ["circle-open", "x", "diamond"],
+        "circle",
+    )
+    sizes = np.where(solid, dot * np.maximum(upwards, 1) ** growth, dot) + (symbols == "x")
+    marker = {
+        "color": [palette.hue(value) for value in truth.tolist()],
+        "symbol": symbols.tolist(),
+        "size": sizes.round(1).tolist(),
+        "opacity": np.where(solid, 1, 0.55).tolist(),
+        "line": {"width": np.where(solid, 0, 1).tolist()},
+    }
+    stacked = np.bincount(spots, solid)[spots].astype(int)
+    named = cache(lambda value: hover(words.answer(fit.tree, value)))
+    outcomes = [
+        f"Predicted: {named(answer)}"
+        + "<br>Its leaf is not in this slice" * (not is_solid)
+        + f"<br>{count:,} solid points on this spot" * (count > 1)
+        for answer, is_solid, count in zip(
+            predicted.tolist(), solid.tolist(), stacked.tolist(), strict=True
+        )
+    ]
+    points = markers(name, x, y, marker) | {
+        "customdata": fit.leaves[rows].tolist(),
+        "hovertext": _captions(fit, layout, rows, held_out),
+        "text": outcomes,
+        "hoverinfo": "all",
+        "hovertemplate": "%{hovertext}<br>%{text}<extra></extra>",
+    }
+    bottoms = np.flatnonzero(solid & (upwards == stacked) & (stacked >= FEWEST_NUMBERED))
+    return [points, _numbers(x, y, stacked, bottoms, name)]
+
+
+def _captions(fit: Fit, layout: Layout, rows: np.ndarray, held_out: np.ndarray) -> list[str]:
+    prepared, roles = fit.prepared, np.where(held_out, "held out", "training").tolist()
+    numbers = prepared.row_numbers[rows].tolist()
+    columns = [[f"Row {number:,} ({role})" for number, role in zip(numbers, roles, strict=True)]]
+    for index in layout.axes:
+        feature, values = prepared.features[index], prepared.sample.X[rows, index].tolist()
+        name = words.shorten(feature.name)
+        texts = {value: f"{name}: {words.value_text(value, feature)}" for value in set(values)}
+        columns.append([texts[value] for value in values])
+    actual = cache(lambda value: f"Actual: {words.answer(fit.tree, value)}")
+    columns.append([actual(value) for value in prepared.sample.y[rows].tolist()])
+    return [hover(*lines) for lines in zip(*columns, strict=True)]
+
+
+def _numbers(
+    x: np.ndarray, y: np.ndarray, stacked: np.ndarray, bottoms: np.ndarray, name: str
+) -> Trace:
+    """The count on each of the largest stacks, where it keeps clear of the larger ones'."""
+    numbered: list[int] = []
+    across, up = (np.nanmax(at, initial=-np.inf) - np.nanmin(at, initial=np.inf) for at in (x, y))
+    for i in bottoms[np.argsort(-stacked[bottoms], kind="stable")].tolist():
+        near = (abs(x[numbered] - x[i]) <= across / 25) & (abs(y[numbered] - y[i]) <= up / 14)
+        if len(numbered) < MOST_NUMBERED and not near.any():
+            numbered.append(i)
+    return markers(f"{name} stacked", x[numbered], y[numbered], {}) | {
+        "mode": "text",
+        "text": [f"{count:,}" for count in stacked[numbered].tolist()],
+        "textfont": {"color": "#ffffff", "size": 11, "shadow": "0 0 2px #000, 0 0 2px #000"},
+    }
