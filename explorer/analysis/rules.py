@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -84,18 +85,7 @@ ANYTHING = Condition()
 
 def branch_conditions(node: Node) -> list[Condition]:
     """What each branch of an inner node lets through."""
-    split = node.question
-    missing = [branch == split.missing_branch for branch in range(split.n_children)]
-    if not split.listed:
-        return [Condition(up_to=split, missing=missing[0]), Condition(split, missing=missing[1])]
-    sent: list[list[int]] = [[] for _ in missing]
-    for code, branch in split.listed:
-        sent[branch].append(code)
-    total = len(node.tree.features[split.feature].categories)
-    groups = [Categories(frozenset(codes), False, total) for codes in sent]
-    elsewhere = frozenset(code for code, branch in split.listed if branch != split.unlisted_branch)
-    groups[split.unlisted_branch] = Categories(elsewhere, True, total)
-    return [Condition(among=group, missing=gap) for group, gap in zip(groups, missing, strict=True)]
+    return list(_conditions(node))
 
 
 def rule_of(node: Node) -> Rule:
@@ -111,19 +101,40 @@ def leaf_rules(tree: Tree, fixed: dict[int, float] | None = None) -> Iterator[tu
     With some features `fixed`, only the leaves that a row with those values can reach. Their rules
     on the other features are the decision regions of that slice.
     """
-    waiting: list[tuple[Node, Rule]] = [(tree.root, {})]
+    # Branches are made one at a time: thousands at once would set off the garbage collector.
+    waiting: list[Iterator[tuple[Node, Rule]]] = [iter([(tree.root, {})])]
     while waiting:
-        node, rule = waiting.pop()
-        children = node.children
-        if not children:
-            yield node, rule
-            continue
-        split, branches = node.question, range(len(children))[::-1]
-        if fixed and split.feature in fixed:
-            branches = split.branches(np.array([fixed[split.feature]])).tolist()
-        conditions = branch_conditions(node)
-        waiting += [(children[i], extended(rule, split.feature, conditions[i])) for i in branches]
+        if (reached := next(waiting[-1], None)) is None:
+            waiting.pop()
+        elif reached[0].is_leaf:
+            yield reached
+        else:
+            waiting.append(_branches(*reached, fixed or {}))
 
 
 def extended(rule: Rule, feature: int, condition: Condition) -> Rule:
     return rule | {feature: rule.get(feature, ANYTHING).narrowed(condition)}
+
+
+def _branches(node: Node, rule: Rule, fixed: dict[int, float]) -> Iterator[tuple[Node, Rule]]:
+    split, first = node.question, int(node.tree.nodes["first_child"][node.index])
+    taken = split.branches(np.array([fixed[split.feature]]))[0] if split.feature in fixed else None
+    for branch, condition in enumerate(_conditions(node)):
+        if taken in (None, branch):
+            yield Node(node.tree, first + branch), extended(rule, split.feature, condition)
+
+
+def _conditions(node: Node) -> Iterator[Condition]:
+    split = node.question
+    if not split.listed:
+        yield Condition(up_to=split, missing=split.missing_branch == 0)
+        yield Condition(above=split, missing=split.missing_branch == 1)
+        return
+    total = len(node.tree.features[split.feature].categories)
+    codes, branches = np.array(sorted(split.listed, key=itemgetter(1))).T
+    starts = np.searchsorted(branches, range(split.n_children + 1))
+    for branch in range(split.n_children):
+        all_but = branch == split.unlisted_branch
+        named = codes[branches != branch] if all_but else codes[starts[branch] : starts[branch + 1]]
+        among = Categories(frozenset(named.tolist()), all_but, total)
+        yield Condition(among=among, missing=split.missing_branch == branch)

@@ -45,15 +45,16 @@ def smallest_changes(fit: Fit, row: np.ndarray) -> list[Change]:
             spread = float(np.nanstd(column)) or 1.0
         unit = DAY if feature.kind == "date" else 1
         unit *= not (column[~np.isnan(column)] % unit).any()  # 0 unless all values are whole
-        options = []
+        best = None
         for other, rule in leaf_rules(fit.tree, others):
             if other.value != leaf.value:
                 for value in _nearest(rule[index], feature, start, unit):
                     measurable = feature.kind != "category" and not np.isnan(value - now)
                     size = abs(value - start) / spread if measurable else 1.0
-                    options.append(Change(size, index, value, other))
-        if options:
-            changes.append(min(options, key=lambda change: change.size))
+                    if best is None or size < best.size:
+                        best = Change(size, index, value, other)
+        if best:
+            changes.append(best)
     return sorted(changes, key=lambda change: change.size)
 
 

@@ -3,6 +3,8 @@
 import heapq
 from collections.abc import Collection
 
+import numpy as np
+
 from explorer.cart.tree import Node, Tree
 
 MOST_BRANCHES = 16
@@ -26,9 +28,12 @@ def top_splits(
 
 
 def drawn_children(node: Node, pinned: Collection[int] = ()) -> list[Node]:
-    children = node.children
-    largest = set(heapq.nlargest(MOST_BRANCHES, children, key=lambda child: child.n_samples))
-    return [child for child in children if child in largest or child.index in pinned]
+    """The largest, and the pinned ones, in the order of their branches."""
+    nodes = node.tree.nodes
+    children = nodes["first_child"][node.index] + np.arange(nodes["n_children"][node.index])
+    largest = children[np.argsort(-nodes["n_samples"][children], kind="stable")[:MOST_BRANCHES]]
+    drawn = {*largest.tolist(), *set(pinned).intersection(children.tolist())}
+    return [Node(node.tree, index) for index in sorted(drawn)]
 
 
 def drawn_nodes(tree: Tree, unfolded: Collection[int], pinned: Collection[int]) -> list[Node]:

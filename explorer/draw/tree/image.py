@@ -12,7 +12,7 @@ from explorer.text import words
 from explorer.text.escape import shorten
 from explorer.text.phrases import counted
 
-MOST_SPLITS = 250  # layout holds the interpreter, and other visitors wait
+MOST_SPLITS, MOST_LEVELS = 250, 40  # layout holds the interpreter, and other visitors wait
 MOST_TOP_DOWN = 16  # leaves; with more, a tree is narrower left to right
 MARGIN, LINE, TITLE_SCALE, NARROWEST = 16, 18, 1.4, 320
 SHARPNESS, MOST_PIXELS = 3, 12e6  # of a PNG
@@ -24,7 +24,10 @@ def to_image(
 ) -> bytes:
     """The tree as "svg" or "png". Past a few hundred nodes, the smaller branches stay folded."""
     palette = palette or Palette.spanning(tree.nodes["value"] if tree.classes is None else None)
-    unfolded, sideways = set(top_splits(tree, MOST_SPLITS)), tree.n_leaves > MOST_TOP_DOWN
+    unfolded, sideways = (
+        set(top_splits(tree, MOST_SPLITS, MOST_LEVELS)),
+        tree.n_leaves > MOST_TOP_DOWN,
+    )
     page = _page(Diagram(tree, palette, unfolded, sideways=sideways, widest=300), target)
     if image_format == "svg":
         return page.svg.encode()

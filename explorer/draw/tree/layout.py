@@ -15,6 +15,7 @@ MARGIN = 4
 ROW_GAP, STEM, CORNER, LEAD = 4, 11, 7, 10  # left to right
 COLUMN_GAP, LEVEL_GAP, LABEL_HEIGHT = 14, 46, 16  # top down
 WIDEST_ROW_GAP, LONGEST_LEAD, MOST_STRETCH = 24, 44, 1.5  # where there is room to spare
+PHONE_WIDTH = 360  # longer branches must not push the leaves off a phone's screen
 _POINTS_PER_INCH = 72
 _GRAPHVIZ_LOCK = threading.Lock()  # it keeps global state
 
@@ -56,7 +57,7 @@ def left_to_right(places: list[Place], room: tuple[float, float]) -> None:
             first_row[place], last_row[place] = first_row[children[0]], last_row[children[-1]]
             half = len(children) // 2
             middle[place] = (last_row[children[half - 1]] + first_row[children[half]]) / 2
-    spare = room[0] - _place_along(places, LEAD)
+    spare = min(room[0], PHONE_WIDTH) - _place_along(places, LEAD)
     _place_along(places, min(LEAD + max(spare, 0) / max(last, 1), LONGEST_LEAD))
     top = min(middle[place] - place.height / 2 for place in places)
     for place in places:
