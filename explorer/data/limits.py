@@ -1,4 +1,4 @@
-"""How large a table may be. A small host lowers the numbers in `Limits`."""
+"""How large a table may be. The limits follow from the memory that the app may use."""
 
 import os
 from collections.abc import Iterable
@@ -12,6 +12,7 @@ MEGABYTE = 2**20
 
 _BUDGET_VARIABLE = "TREE_EXPLORER_MEMORY_MB"
 _LEAST_BUDGET_MB = 500
+_LAPTOP_MB = 7_000  # a machine sold with 8 GB reports a little less
 # Where cgroup v2 and v1 state a container's limit. With no limit they hold "max" or a huge number.
 _CONTAINER_LIMITS = (
     Path("/sys/fs/cgroup/memory.max"),
@@ -39,23 +40,51 @@ class Limits:
     columns: int = 2_000
     cells: int = 50_000_000
     classes: int = 100
+    unpacked_megabytes: int = 400  # that may come out of a workbook or a Parquet file
+    reading_megabytes: int = 4_000  # of memory, to read one file
 
 
-LIMITS = Limits()
+def limits_for(budget: int) -> Limits:
+    """A laptop has the full limits. Below that they shrink in step with the budget."""
+    full, budget_mb = Limits(), budget // MEGABYTE
+    if budget_mb >= _LAPTOP_MB:
+        return Limits(reading_megabytes=max(full.reading_megabytes, budget_mb // 2))
+    share = max(0, budget_mb - _LEAST_BUDGET_MB) / (_LAPTOP_MB - _LEAST_BUDGET_MB)
+    megabytes = 2 + int(share * (full.megabytes - 2))
+    cells = full.cells * megabytes // full.megabytes
+    return Limits(
+        megabytes=megabytes,
+        rows=min(full.rows, cells // 2),
+        cells=cells,
+        unpacked_megabytes=min(full.unpacked_megabytes, 10 * megabytes),
+        reading_megabytes=20 * (megabytes + 1),
+    )
 
-# Workbooks and Parquet files are compressed: this many times `megabytes` may come out of one.
-UNPACKED_FACTOR = 2
+
+try:
+    LIMITS = limits_for(memory_budget())
+except ValueError:  # importing the learner must not fail; the app and `check_bytes` report it
+    LIMITS = limits_for(0)
 
 
 def check_bytes(size: int, what: str = "The file") -> None:
+    memory_budget()  # raises if its setting is wrong
     if size > LIMITS.megabytes * MEGABYTE:
         raise ValueError(f"{what} is larger than the limit of {LIMITS.megabytes:,} MB.")
 
 
 def check_unpacked_bytes(size: int) -> None:
-    most = LIMITS.megabytes * UNPACKED_FACTOR
+    most = LIMITS.unpacked_megabytes
     if size > most * MEGABYTE:
         raise ValueError(f"The file unpacks to more than the limit of {most:,} MB.")
+
+
+def check_memory(size: int) -> None:
+    if size > LIMITS.reading_megabytes * MEGABYTE:
+        raise ValueError(
+            f"Reading the file would take more than the limit of {LIMITS.reading_megabytes:,} MB "
+            "of memory. Save the table as CSV, or with fewer rows or columns."
+        )
 
 
 def check_rows(rows: Iterable[object], columns: int) -> None:

@@ -13,7 +13,7 @@ from explorer.data import limits
 from explorer.data.cells import Cells, filled_columns
 from explorer.data.column_format import ColumnFormat, Formats
 from explorer.data.errors import ChoiceNeeded
-from explorer.data.formats.any_format import read_cells, sheet_names
+from explorer.data.formats.any_format import read_cells, reading_bytes, sheet_names
 from explorer.data.infer.categories import category_format
 from explorer.data.infer.decimal_mark import find_mark, trained_mark
 from explorer.data.infer.number_column import percent_scale
@@ -30,6 +30,7 @@ __all__ = [
     "read_bytes",
     "read_new_rows",
     "read_table",
+    "reading_bytes",
     "sheet_names",
 ]
 
@@ -79,7 +80,10 @@ def read_bytes(data: bytes, options: ReadOptions = _DEFAULTS) -> Reading:
             f"The table has only one column, {quoted(next(iter(positions), ''))}, but a tree "
             f"needs a target and a feature.{advice}"
         )
-    return _finished(_typed(cells, positions, options, {}), options)
+    reading = _finished(_typed(cells, positions, options, {}), options)
+    del cells
+    pa.default_memory_pool().release_unused()  # Arrow would keep many times the table's size
+    return reading
 
 
 def read_new_rows(

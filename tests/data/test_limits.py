@@ -2,6 +2,7 @@ import io
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
 import numpy as np
 import openpyxl
@@ -9,8 +10,57 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlwt
 
 from explorer.app_folder import APP_FOLDER
+from explorer.data import limits
+from explorer.data.limits import MEGABYTE, Limits, limits_for, memory_budget
+
+
+@pytest.mark.parametrize(
+    ("setting", "container", "megabytes"),
+    [("", "max", 3000), ("", 2**63, 3000), ("", 700 * MEGABYTE, 700), ("900", 700 * MEGABYTE, 900)],
+)
+def test_the_budget(monkeypatch, tmp_path, setting, container, megabytes):
+    (tmp_path / "memory.max").write_text(f"{container}\n")
+    monkeypatch.setattr(limits, "_CONTAINER_LIMITS", [tmp_path / "absent", tmp_path / "memory.max"])
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=3000 * MEGABYTE))
+    monkeypatch.setenv("TREE_EXPLORER_MEMORY_MB", setting)
+    assert memory_budget() == megabytes * MEGABYTE
+
+
+@pytest.mark.parametrize("setting", ["1GB", "-5", "0", "100"])
+def test_a_bad_budget_is_named(monkeypatch, reading, setting):
+    monkeypatch.setenv("TREE_EXPLORER_MEMORY_MB", setting)
+    with pytest.raises(ValueError, match=f'TREE_EXPLORER_MEMORY_MB.*"{setting}"'):
+        reading("x,y / 1,a")
+
+
+def test_limits_follow_the_budget():
+    assert limits_for(7_600 * MEGABYTE) == Limits()
+    for budget in range(500, 9_000, 95):
+        assert 380 + limits_for(budget * MEGABYTE).reading_megabytes < 0.9 * budget
+
+
+def test_a_small_host_takes_three_megabytes_of_digits(monkeypatch, reading):
+    monkeypatch.setattr(limits, "LIMITS", limits_for(690 * MEGABYTE))
+    assert reading(b"x,y\n" + b"1,2\n" * 786_000).table.shape == (786_000, 2)
+
+
+def sparse_xls(sheets):
+    book = xlwt.Workbook()
+    for number in range(sheets):
+        sheet = book.add_sheet(str(number))
+        for row, column in [(0, 0), (0, 1), (1, 0), (12_000, 255)]:
+            sheet.write(row, column, 1)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_a_workbook_that_would_not_fit_is_refused(reading, lower_limits):
+    lower_limits(reading_megabytes=160)
+    with pytest.raises(ValueError, match="limit of 160 MB of memory"):
+        reading(sparse_xls(1))
 
 
 @pytest.mark.parametrize("kind", ["commas", "spaces", "xlsx", "ods", "parquet"])
@@ -49,14 +99,14 @@ def test_empty_lines_and_arff_rows_count_towards_the_limit(reading, lower_limits
 
 def test_unpacked_size(reading, lower_limits, xlsx):
     data = xlsx(data=[["x", "y"]] + [[f"{row}" + "a" * 30_000, 1] for row in range(100)])
-    lower_limits(megabytes=1)
+    lower_limits(unpacked_megabytes=2)
     with pytest.raises(ValueError, match="unpacks to more than the limit of 2 MB"):
         reading(data)
 
 
-def far_corner():
+def far_corner(corner="ALL1048576"):
     book = openpyxl.Workbook()
-    book.active["A1"] = book.active["ALL1048576"] = 1
+    book.active["A1"] = book.active[corner] = 1
     book.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -89,6 +139,15 @@ def repeated_xlsx_text():
     return rewritten(far_corner(), changes)
 
 
+def repeated_xls_text():
+    book = xlwt.Workbook()
+    sheet, text = book.add_sheet("data"), "a" * 32_000
+    for cell in range(15_000):
+        sheet.write(*divmod(cell, 100), text)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
 def xlsx_cells_with_no_place():
     cell = "<c><v>1</v></c>"
     rows = f"<row>{cell * 1000}</row>" + f"<row>{cell}</row>" * 60_000
@@ -105,7 +164,9 @@ def parquet_of(column, **options):
 READ_UNDER_A_CAP = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
+from explorer.data import limits
 from explorer.data.read import read_table
+limits.LIMITS = limits.Limits()
 resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))  # an upload is never written to disk
 for path in sys.argv[1:]:
     try:
@@ -126,6 +187,9 @@ def test_small_files_that_expand_hugely_stay_under_a_cap_on_memory_and_time(tmp_
         xlsx_cells_with_no_place(): "limit of 50,000,000 cells",
         parquet_of(repeats, **delta): "unpacks to more than the limit of 400 MB",
         far_corner(): "limit of 50,000,000 cells",
+        sparse_xls(40): "nearly empty",
+        far_corner("Z1000000"): "nearly empty",
+        repeated_xls_text(): "unpacks to more than the limit of 400 MB",
         repeated_ods_rows(): "limit of 2,000,000 rows",
         repeated_xlsx_text(): "unpacks to more than the limit of 400 MB",
         parquet_of(np.zeros(2_000_001, "int8")): "limit of 2,000,000 rows",

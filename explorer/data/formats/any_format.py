@@ -11,25 +11,27 @@ from explorer.data.formats.arff import is_arff, read_arff
 from explorer.data.formats.delimited import read_delimited
 from explorer.data.formats.json_records import is_json, read_json
 from explorer.data.formats.parquet import is_parquet, read_parquet
+from explorer.data.formats.peak_memory import peak_bytes
 from explorer.data.formats.text import non_ascii_words, to_utf8
 from explorer.data.formats.workbook import is_workbook, list_sheets, read_workbook
-from explorer.data.formats.workbook_size import measure_workbook
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import quoted
 
 
 def read_cells(data: bytes, options: ReadOptions, trained: Formats) -> Cells:
     """`trained` holds the training table's formats if these are new rows, and is else empty."""
-    limits.check_bytes(len(data))
-    if not is_archive(data):
-        return _read_file(data, options, trained)
-    tables = list_tables(data)
-    if len(tables) == 1 and options.sheet not in tables:  # a sheet then belongs to that file
-        return _read_file(unpack_table(data, None, "")[0], options, trained)
-    table, name = unpack_table(data, options.sheet, "test" if trained else "train")
-    cells = _read_file(table, replace(options, sheet=None), trained)
+    file, name = _unpacked(data, options, bool(trained))
+    if name is None:
+        return _read_file(file, options, trained)
+    cells = _read_file(file, replace(options, sheet=None), trained)
     notes = [f"Read {quoted(name)} from the ZIP archive.", *cells.notes]
-    return replace(cells, notes=notes, sheets=tables, sheet=name)
+    return replace(cells, notes=notes, sheets=list_tables(data), sheet=name)
+
+
+def reading_bytes(data: bytes, options: ReadOptions, new_rows: bool = False) -> int:
+    """The most memory that reading will take. ValueError names a limit that the file is past."""
+    file, _ = _unpacked(data, options, new_rows)
+    return peak_bytes(file) + (0 if file is data else len(file))
 
 
 def sheet_names(data: bytes) -> list[str]:
@@ -39,19 +41,27 @@ def sheet_names(data: bytes) -> list[str]:
             if len(tables := list_tables(data)) != 1:
                 return tables
             data, _ = unpack_table(data, None, "")
-        if not is_workbook(data):
-            return []
-        measure_workbook(data)
-        return list_sheets(data)
+        return list_sheets(data) if is_workbook(data) and peak_bytes(data) else []
     except ValueError:
         return []
+
+
+def _unpacked(data: bytes, options: ReadOptions, new_rows: bool) -> tuple[bytes, str | None]:
+    """The file to read, and its name if it was chosen from an archive."""
+    limits.check_bytes(len(data))
+    if not is_archive(data):
+        return data, None
+    tables = list_tables(data)
+    if len(tables) == 1 and options.sheet not in tables:  # then a sheet is one of that file's
+        return unpack_table(data, None, "")[0], None
+    return unpack_table(data, options.sheet, "test" if new_rows else "train")
 
 
 def _read_file(data: bytes, options: ReadOptions, trained: Formats) -> Cells:
     if is_archive(data):
         raise ValueError("The ZIP archive holds another ZIP archive. Unpack it first.")
+    peak_bytes(data)  # refuses what would not fit
     if is_workbook(data):
-        measure_workbook(data)
         return read_workbook(data, options, trained)
     if is_parquet(data):
         return read_parquet(data, options)

@@ -107,7 +107,8 @@ def _xlsx_sheets(archive: ZipFile) -> Iterator[_Sheet]:
                 counts = [row.count(b"</c>") for row in block.split(b"</row>")]
                 sheet.add(sheet.rows + len(counts) - 1, max(counts), sum(counts))
             sheet.text += sum(lengths[int(index)] for index in _XLSX_SHARED_CELL.findall(block))
-            sheet.text += sum(map(len, _XLSX_OWN_TEXT.findall(block)))
+            if b"t>" in block:
+                sheet.text += sum(map(len, _XLSX_OWN_TEXT.findall(block)))
             sheet.check_limits()
         yield sheet
 

@@ -74,9 +74,10 @@ def _gaps(column: Column, distinct: Distinct, words_among_numbers: Collection[st
 
 
 def _sorted_categories(distinct: Distinct, gaps: np.ndarray) -> pd.Categorical:
-    texts = pc.if_else(gaps | (distinct.counts == 0), None, distinct.texts)
-    ordered = texts.drop_null().unique().sort()
-    ranks = pc.index_in(texts, ordered).fill_null(-1).to_numpy()
+    kept = np.flatnonzero(~gaps & (distinct.counts > 0))
+    ranks = np.full(len(gaps), -1, dtype=np.int32)
+    ranks[kept] = pc.rank(distinct.texts.take(kept), tiebreaker="dense").to_numpy() - 1
+    ordered = distinct.texts.take(kept[np.unique(ranks[kept], return_index=True)[1]])
     categories = pd.Index(ordered.to_pandas(), dtype="str")
     return pd.Categorical.from_codes(ranks[distinct.codes], categories, validate=False)
 

@@ -61,8 +61,8 @@ def trained_mark(trained: Formats) -> str | None:
 
 
 def _numbers(texts: pa.Array) -> tuple[pa.Array, list[str]]:
-    """The texts that are numbers, and their units. None are, unless most of those with digits."""
-    texts = trimmed(texts.filter(pc.match_substring_regex(texts, r"\d")))
+    """The numbers among the texts, and their units, if most texts with a digit are numbers."""
+    texts = trimmed(texts.filter(pc.match_substring_regex(texts, r"^\D{0,20}\d.{0,40}$")))
     digits, units = without_units(texts)
     numbers = digits.filter(pc.or_(fit_mark(digits, "."), fit_mark(digits, ",")))
     return (numbers if 2 * len(numbers) > len(texts) else numbers[:0]), units

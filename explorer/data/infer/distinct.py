@@ -12,6 +12,7 @@ from explorer.data.cells import spread_sample, trimmed
 
 _MANY_ROWS = 100_000
 _SAMPLE_ROWS = 10_000
+_COMBINING = r"[\p{M}\x{1100}-\x{11ff}]"  # macOS may store "é" or "한" as several characters
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,9 @@ class Distinct:
             codes = encoded.indices.cast(pa.int32()).fill_null(len(texts) - 1).to_numpy()
         texts = trimmed(texts)
         if pc.string_is_ascii(texts).false_count:
-            texts = pc.utf8_normalize(texts, "NFC")  # macOS may store "é" as two characters
             texts = pc.replace_substring(texts, "\xa0", " ")
+            if pc.match_substring_regex(texts, _COMBINING).true_count:
+                texts = pc.utf8_normalize(texts, "NFC")
         return cls(texts, codes, row_by_row)
 
     @cached_property

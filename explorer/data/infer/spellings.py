@@ -15,6 +15,7 @@ from explorer.data.column_format import ColumnFormat
 from explorer.data.infer.distinct import Distinct
 
 PLAIN_NUMBER = r"^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]\d{1,3})?$"
+_LONGEST_NAME = 200  # bytes; a longer text is prose
 _WORD = re.compile(r"[^\W\d_]{3}")
 _REPEATED_LETTERS = re.compile(r"(?:(.)\1+)+")  # genotypes and ratings: AaBb, Aaa
 
@@ -31,8 +32,9 @@ def normalised(column: Distinct) -> Distinct:
 
 def commonest_spellings(column: Distinct) -> dict[str, str]:
     """For each word that is written in several cases, the commonest way to write it."""
-    lower = pc.utf8_lower(column.texts).dictionary_encode().indices.to_numpy()
-    shared = np.flatnonzero(np.bincount(lower)[lower] > 1)
+    short = np.flatnonzero(pc.binary_length(column.texts).to_numpy() <= _LONGEST_NAME)
+    lower = pc.utf8_lower(column.texts.take(short)).dictionary_encode().indices.to_numpy()
+    shared = short[np.bincount(lower)[lower] > 1]
     counts: Counter[str] = Counter()
     for text, count in zip(
         column.texts.take(shared).to_pylist(), column.counts[shared], strict=True

@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import repeat
 
 import pandas as pd
-import pyarrow as pa
 
 from explorer.data.cells import Cells
 from explorer.data.column_format import ColumnFormat, Formats
@@ -18,6 +17,7 @@ from explorer.data.infer.number_column import read_numbers, read_plain_numbers
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import listed, quoted
 
+_THREADS = 2  # each one more holds the working copies of one more column
 # Tried in turn until one fits. A column that none fits holds categories.
 _READERS = (
     ("number", read_plain_numbers),
@@ -34,7 +34,7 @@ def type_columns(
     columns = [
         Column(name, cells, at, options, trained.get(name)) for name, at in positions.items()
     ]
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow's kernels release the GIL
+    with ThreadPoolExecutor(_THREADS) as pool:  # Arrow's kernels release the GIL
         list(pool.map(_read_numbers_or_dates, columns))
         _ask_about_strays(columns, options, is_training=not trained)
         _ask_about_dates(columns, options)

@@ -1,0 +1,50 @@
+"""Estimate, before reading a file, the most memory that reading it will take.
+
+The factors are the largest that `python -m benchmarks.reading_memory` shows, with some room.
+"""
+
+import re
+
+from explorer.data import limits
+from explorer.data.formats.archive import is_zip
+from explorer.data.formats.parquet import is_parquet, measure_parquet
+from explorer.data.formats.workbook import is_workbook
+from explorer.data.formats.workbook_size import measure_workbook
+
+_FIXED = 16 * limits.MEGABYTE
+_PER_TEXT_BYTE = 20
+_PER_CELL = 24
+_PER_JSON_PART = 120  # a Python object for each key, value and record
+_HEAD_BYTES = 2**16
+_SEPARATOR = re.compile(rb"[,;|\t]")
+
+
+def peak_bytes(data: bytes) -> int:
+    """For a file that is no archive. ValueError names a limit that the file is past."""
+    if is_workbook(data):
+        size = measure_workbook(data)
+        per_cell = 36 if is_zip(data) else 70  # Calamine holds an xls sheet's rectangle twice
+        peak = _FIXED + per_cell * size.cells + 80 * size.filled + 12 * size.text + 3 * len(data)
+    elif is_parquet(data):
+        cells, text, numbers = measure_parquet(data)
+        if text is None:  # then it is checked against this limit as it is read
+            return limits.LIMITS.reading_megabytes * limits.MEGABYTE
+        peak = _FIXED + 32 * cells + 24 * text + 3 * numbers
+    else:
+        peak = _text_peak(data)
+    limits.check_memory(_FIXED + peak)
+    return _FIXED + peak
+
+
+def _text_peak(data: bytes) -> int:
+    head = data[:_HEAD_BYTES]
+    if re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*[\[{]", head):
+        parts = sum(map(data.count, (b",", b":", b"{", b"[")))
+        return 8 * len(data) + _PER_JSON_PART * parts
+    # Short lines are padded and sparse ones are filled, so cells may far outnumber bytes.
+    lines = data.count(b"\n") or data.count(b"\r")
+    if b"@attribute" in head.lower():
+        width = data.count(b"@")
+    else:
+        width = max((len(_SEPARATOR.findall(line)) + 1 for line in head.splitlines()), default=0)
+    return max(_PER_TEXT_BYTE * len(data), _PER_CELL * min(lines * width, limits.LIMITS.cells))
