@@ -47,7 +47,11 @@ def test_a_bad_file_leaves_the_good_one_until_it_is_forgotten(open_app):
 def test_each_sheet_keeps_its_choices_and_back_undoes_the_change_of_sheet(open_app):
     with pd.ExcelWriter(workbook := io.BytesIO()) as excel:
         for sheet, kinds in (("Pets", ["cat", "dog"]), ("Birds", ["owl", "hen"])):
-            table = {"size": [1, 9] * 2, "home": ["flat", "farm"] * 2, "kind": kinds * 2}
+            table = {
+                f"size of {sheet}": [1, 9] * 2,
+                "home": ["flat", "farm"] * 2,
+                "kind": kinds * 2,
+            }
             pd.DataFrame(table).to_excel(excel, sheet_name=sheet, index=False)
     page = open_app()
     upload_named(page, "animals.xlsx", workbook.getvalue())
