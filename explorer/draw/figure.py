@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from explorer.draw.palette import GREY, translucent
-from explorer.text.escape import for_html, shorten
+from explorer.text.escape import for_html
+from explorer.text.phrases import shorten
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]

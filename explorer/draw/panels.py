@@ -8,8 +8,8 @@ from explorer.cart.tree import Node
 from explorer.draw.palette import SCALE, Palette, class_colour
 from explorer.text import words
 from explorer.text.arithmetic import gain_text
-from explorer.text.escape import for_html, shorten
-from explorer.text.phrases import counted
+from explorer.text.escape import for_html
+from explorer.text.phrases import counted, duration, number, percent, shorten
 
 MOST_RIVALS = 100
 SPARK_WIDTH, SPARK_HEIGHT, SPARK_POINTS = 80, 20, 60
@@ -27,7 +27,7 @@ def heading(title: str, fit: Fit | None = None, timed: bool = False) -> str:
             "leaves": f"{fit.tree.n_leaves:,}",
         }
         if timed:
-            facts["fit"] = words.duration(fit.seconds) if fit.seconds else "…"
+            facts["fit"] = duration(fit.seconds) if fit.seconds else "…"
     spans = "".join(f"<span><small>{name}</small> <b>{v}</b></span>" for name, v in facts.items())
     return f'<div class="heading"><h3>{for_html(title)}</h3>{spans}</div>'
 
@@ -36,7 +36,7 @@ def legend(
     prepared: PreparedTable, palette: Palette, points: bool = True, hollow: bool = False
 ) -> str:
     if palette.span:
-        low, high = (words.number(end, 3) for end in palette.span)
+        low, high = (number(end, 3) for end in palette.span)
         ramp = f'<i class="scale" style="background:linear-gradient(90deg,{",".join(SCALE)})"></i>'
         items = [f"<span>{for_html(shorten(prepared.target))}: ≤ {low}{ramp}≥ {high}</span>"]
     else:
@@ -56,7 +56,7 @@ def shares(leaf: Node) -> str:
     share = leaf.stats / leaf.n_samples
     bar = "".join(f'<b style="flex:{share[k]};background:{class_colour(k)}"></b>' for k in order)
     names = "".join(
-        _swatch(k, f"{words.answer(leaf.tree, k)} {words.percent(share[k])}") for k in order[:8]
+        _swatch(k, f"{words.answer(leaf.tree, k)} {percent(share[k])}") for k in order[:8]
     )
     return (
         f'<div class="shares"><div class="bar">{bar}</div><div class="legend">{names}</div></div>'

@@ -9,7 +9,7 @@ from explorer.analysis.rules import Condition
 from explorer.cart.features import DAY, Feature
 from explorer.draw.figure import axis, named_axis
 from explorer.text import words
-from explorer.text.escape import shorten
+from explorer.text.phrases import shorten
 
 Span = tuple[float, float]
 MOST_BANDS = 40  # of more categories than this, the commonest are shown

@@ -11,7 +11,7 @@ import pandas as pd
 
 from explorer.cart.features import Feature
 from explorer.data.column_format import ColumnFormat
-from explorer.text.escape import shorten
+from explorer.text.phrases import shorten
 
 FLOAT_DIGITS = 15
 

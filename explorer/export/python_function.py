@@ -13,8 +13,7 @@ from explorer.export import branches
 from explorer.export.branches import BranchTest
 from explorer.export.python_cells import CellReader, cell_reader, comment, helpers_of, imports_for
 from explorer.text import words
-from explorer.text.escape import shorten
-from explorer.text.phrases import counted
+from explorer.text.phrases import counted, shorten
 
 _DEEPEST_ELSE = 20  # Python allows 100 levels of indentation
 _LONGEST_VARIABLE = 30

@@ -3,8 +3,7 @@
 from explorer.analysis.rules import leaf_rules
 from explorer.cart.tree import Tree
 from explorer.text import words
-from explorer.text.escape import shorten
-from explorer.text.phrases import counted
+from explorer.text.phrases import counted, shorten
 
 
 def rules_text(tree: Tree, target: str) -> str:

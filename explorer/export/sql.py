@@ -12,7 +12,7 @@ from explorer.data.column_format import ColumnFormat, Formats
 from explorer.export import branches
 from explorer.export.branches import BranchTest
 from explorer.export.python_cells import FLOAT_DIGITS, ignores_case
-from explorer.text.escape import shorten
+from explorer.text.phrases import shorten
 
 TABLE = "my_table"
 _TRUTHS = {"True": ["true", "1"], "False": ["false", "0"]}  # SQLite has only 1 and 0

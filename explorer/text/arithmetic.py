@@ -4,7 +4,7 @@ import re
 
 from explorer.analysis.rivals import gain_ratio, split_information
 from explorer.cart.tree import Node
-from explorer.text import words
+from explorer.text.phrases import number
 
 MOST_TERMS = 4
 
@@ -31,7 +31,7 @@ def arithmetic(node: Node, criterion: str) -> str:
 
 def gain_text(gain: float) -> str:
     """Three decimals, as textbooks print it, unless that would hide the number."""
-    return f"{gain:.3f}" if 0.01 <= gain < 100 else words.number(gain * (gain > 1e-300), 3)
+    return f"{gain:.3f}" if 0.01 <= gain < 100 else number(gain * (gain > 1e-300), 3)
 
 
 def _impurity(node: Node, criterion: str) -> str:

@@ -3,18 +3,7 @@
 import html
 import re
 
-LONGEST_NAME = 48
 _NUMBER_OR_SIGNS = re.compile(r"[-+][0-9.,]*([eE][-+]?[0-9]+)? ?[%€£$]?|[-+][-+/]+")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
-
-def shorten(text: object, longest: int = LONGEST_NAME) -> str:
-    """One printable line. The middle gives way, as names often differ only at their end."""
-    line = str(text)
-    if len(line) > longest:
-        tail = longest // 4
-        line = f"{line[: longest - tail - 1]}…{line[-tail:]}"
-    return _UNPRINTABLE.sub(" ", line)
 
 
 def for_html(text: str) -> str:

@@ -11,7 +11,7 @@ from explorer.cart.learn import Settings
 from explorer.cart.tree import Node
 from explorer.text import words
 from explorer.text.arithmetic import gain_text
-from explorer.text.phrases import counted
+from explorer.text.phrases import counted, listed, number, percent
 
 _STOPS = {
     Stop.PURE: "all its rows have the same answer, so there is nothing left to separate",
@@ -38,7 +38,7 @@ def why_stopped(stop: Stop, settings: Settings, validated: bool) -> str:
         f"ccp_alpha = {settings.ccp_alpha:g}": settings.ccp_alpha,
         "reduced-error pruning": validated,
     }
-    cutter = words.series([name for name, active in cutters.items() if active])
+    cutter = listed([name for name, active in cutters.items() if active], joiner="or")
     cut = f"its split was not worth enough to survive {cutter}"
     return f"Growth stopped because {_STOPS.get(stop, cut).format(s=settings)}."
 
@@ -51,18 +51,18 @@ def same_answer_twice(node: Node, criterion: str) -> str:
     if any(not child.is_leaf or child.value != node.value for child in children):
         return ""
     answer, name = words.answer(node.tree, node.value), words.impurity_name(criterion)
-    shares = [words.percent(child.stats[int(node.value)] / child.n_samples) for child in children]
+    shares = [percent(child.stats[int(node.value)] / child.n_samples) for child in children]
     reason = f"it lowers {name} by {gain_text(node.gain)}, and the search counts that, not mistakes"
     if node.gain < 1e-12:
         reason = "the search takes even a split of no gain, in case it opens the way to a good one"
     return (
-        f"Each leaf of this split predicts {answer}, with {words.series(shares, 'and')} of its "
+        f"Each leaf of this split predicts {answer}, with {listed(shares)} of its "
         f"rows. The split was still made because {reason}."
     )
 
 
 def growth_step(node: Node, criterion: str) -> str:
-    sizes = words.series([f"{child.n_samples:,}" for child in node.children], "and")
+    sizes = listed([f"{child.n_samples:,}" for child in node.children])
     return (
         f"Take {place(node)}. The best question is “{words.split_text(node)}”: it parts them into "
         f"{sizes} and lowers {words.impurity_name(criterion)} by {gain_text(node.gain)}."
@@ -83,7 +83,7 @@ def reason(leaf: Node, row: np.ndarray) -> str:
         for index, condition in rule_of(leaf).items()
         for feature in [tree.features[index]]
     ]
-    rule = f"For this row, {words.series(facts, 'and', 12)}."
+    rule = f"For this row, {listed(facts, most=12)}."
     rows = counted(leaf.n_samples, "training row")
     alike = f"{rule} Its leaf holds {rows}" if leaf.parent else f"The only leaf holds {rows}"
     if tree.classes is None:
@@ -98,6 +98,6 @@ def what_if(change: Change, row: np.ndarray) -> str:
     feature = tree.features[change.feature]
     now, then = (words.value_text(value, feature) for value in (row[change.feature], change.value))
     if feature.kind == "number" and not np.isnan(change.value):
-        then = words.number(change.value, 17 if float(then) != change.value else 7)
+        then = number(change.value, 17 if float(then) != change.value else 7)
     answer = words.answer(tree, change.leaf.value)
     return f"If {words.shorten(feature.name)} were {then} instead of {now}, it would say {answer}."

@@ -7,7 +7,7 @@ from explorer.cart.tree import Node
 from explorer.compare.differences import Cause, Difference, Verdict
 from explorer.compare.encoding import MOST_NATIVE_CATEGORIES, Encoding, why_not_native
 from explorer.text import words
-from explorer.text.phrases import counted
+from explorer.text.phrases import counted, listed, number, percent
 
 _CAUSES = {
     Cause.TIE: ("ties", "The two are equally good."),
@@ -58,7 +58,7 @@ def headline(verdict: Verdict) -> tuple[str, str]:
     differences = verdict.differences
     answers = "give every row the same answer"
     if verdict.disagreements:
-        share = words.percent(max(verdict.disagreements / verdict.rows, 0.001))
+        share = percent(max(verdict.disagreements / verdict.rows, 0.001))
         answers = f"disagree on {verdict.disagreements:,} of {verdict.rows:,} rows ({share})"
     if not differences and not verdict.disagreements:
         return "Both programs grew the same tree.", ""
@@ -77,7 +77,7 @@ def headline(verdict: Verdict) -> tuple[str, str]:
         where = "from the first question on"
     why = _CAUSES[differences[0].cause][1]
     if len(causes) > 1:
-        why = f"The causes are {words.series([_CAUSES[cause][0] for cause in causes], 'and')}."
+        why = f"The causes are {listed([_CAUSES[cause][0] for cause in causes])}."
     return f"The trees differ {where}, and {answers}.", why
 
 
@@ -108,7 +108,7 @@ def encoding_text(prepared: PreparedTable, settings: Settings) -> str:
     which = "the categories"
     if encoding.native:
         names = [words.shorten(prepared.features[i].name) for i in sorted(encoding.one_hot)]
-        which = f"the other categories as they are, but {words.series(names, 'and', 3)}"
+        which = f"the other categories as they are, but {listed(names, most=3)}"
     return f"scikit-learn gets {which} one-hot, as a yes-or-no column for each: {why}."
 
 
@@ -138,4 +138,4 @@ def _tie_break(ours: Node, theirs: Node) -> str:
 def _choice(node: Node) -> str:
     if node.is_leaf:
         return "stops"
-    return f"asks “{words.split_text(node)}” (gain {words.number(node.gain)})"
+    return f"asks “{words.split_text(node)}” (gain {number(node.gain)})"

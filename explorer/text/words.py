@@ -11,26 +11,7 @@ from explorer.analysis.table_feature import TableFeature
 from explorer.cart.features import DAY, Feature
 from explorer.cart.routing import midpoint
 from explorer.cart.tree import Node, Split, Tree
-from explorer.text.escape import shorten
-from explorer.text.phrases import listed
-
-
-def number(value: float, digits: int = 4) -> str:
-    """Rounded, but never in its whole part."""
-    if 1 <= abs(value) < 1e15:
-        digits = max(digits, int(math.log10(abs(value))) + 1)
-    return f"{value + 0.0:.{digits}g}"
-
-
-def count(rows: float) -> str:
-    """Rows that are weighted, or shared between branches, need not be whole."""
-    return f"{rows:,.1f}".removesuffix(".0")
-
-
-def percent(share: float, decimals: int = 1) -> str:
-    """Only all is 100%."""
-    share = min(share, 1 - 0.1 ** (decimals + 2)) if share < 1 else 1
-    return f"{share:.{decimals}%}".replace(".0%", "%")
+from explorer.text.phrases import count, listed, number, percent, shorten
 
 
 def score(value: float | None, regression: bool) -> str:
@@ -41,15 +22,6 @@ def score(value: float | None, regression: bool) -> str:
 
 def score_name(regression: bool) -> str:
     return "R²" if regression else "accuracy"
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds:.1f} s" if seconds >= 1 else f"{number(seconds * 1000, 2)} ms"
-
-
-def series(items: Sequence[str], joiner: str = "or", most: int = 6) -> str:
-    """A list of at most `most` parts, of which "12 more" is one."""
-    return listed(items, most=most - (len(items) > most), joiner=joiner)
 
 
 def date(seconds: float) -> str:
@@ -152,7 +124,7 @@ def shares_text(node: Node, most: int = 4) -> str:
     if node.tree.classes is None:
         return f"mean {number(node.value)} ± {number(math.sqrt(max(node.impurity, 0)), 3)}"
     order = np.argsort(-node.stats, kind="stable")[: np.count_nonzero(node.stats)]
-    return series([f"{answer(node.tree, k)}: {count(node.stats[k])}" for k in order], "and", most)
+    return listed([f"{answer(node.tree, k)}: {count(node.stats[k])}" for k in order], most=most)
 
 
 def impurity_name(criterion: str) -> str:
@@ -164,8 +136,8 @@ def _group_wordings(categories: list[object], with_missing: bool, total: int) ->
     if len(names) == 1:
         return names
     return [
-        series(names, most=4),
-        series(names, most=3),
+        listed(names, most=4, joiner="or"),
+        listed(names, most=3, joiner="or"),
         f"{names[0]} or {len(names) - 1:,} more",
         f"{len(names):,} of {total:,} values",
     ]
@@ -201,5 +173,9 @@ def _categories_text(
     chosen = [named(feature.categories[code]) for code in among.first(most)]
     chosen += [""] * (among.size - len(chosen)) + ["missing"] * missing
     if negate and len(chosen) > 1:
-        return f"is neither {series(chosen, 'nor', most)}"
-    return f"is {'not ' * bool(negate)}{series(chosen, most=most)}" if chosen else "is anything"
+        return f"is neither {listed(chosen, most=most, joiner='nor')}"
+    return (
+        f"is {'not ' * bool(negate)}{listed(chosen, most=most, joiner='or')}"
+        if chosen
+        else "is anything"
+    )

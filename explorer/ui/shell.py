@@ -5,7 +5,7 @@ import time
 import streamlit as st
 
 from explorer.data.limits import memory_budget
-from explorer.text import words
+from explorer.text.phrases import listed
 from explorer.ui import streamlit_internals
 from explorer.ui.state import cache, fits, link
 from explorer.ui.state.session import Run, session
@@ -75,5 +75,5 @@ def _draw(this_run: Run, page: st.Page, projector: bool) -> None:
         page.run()
     if wrong := link.complaints():
         with this_run.notices:
-            values = words.series(wrong, "and")
+            values = listed(wrong)
             messages.warn(f"The link asks for {values}, which cannot be used. Defaults stand in.")

@@ -18,7 +18,7 @@ from explorer.draw.palette import Palette, class_colour
 from explorer.draw.regions import regions
 from explorer.draw.regions.leaf_map import LeafMap
 from explorer.draw.regions.plane import Plane
-from explorer.text.escape import shorten
+from explorer.text.phrases import shorten
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
 awkward = pytest.mark.parametrize("name", AWKWARD, ids=lambda name: name[:12])

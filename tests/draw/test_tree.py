@@ -20,7 +20,7 @@ from explorer.draw.tree.diagram import Diagram
 from explorer.draw.tree.dot import to_dot
 from explorer.draw.tree.image import to_image
 from explorer.text import words
-from explorer.text.escape import shorten
+from explorer.text.phrases import percent, shorten
 from explorer.ui.views.tree_view import PROJECTED, SHORT, WIDE
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
@@ -113,7 +113,7 @@ def test_leaves_show_their_share_or_mean():
     assert {"a", "75%", "4 rows", "b", "100%"} <= set(svg_texts(pictured(fitted(table))["svg"]))
     numbers = fitted(table.assign(y=[1, 2, 3, 4, 50]), regression=True)
     assert {"2.5", "50", "mean"} <= set(svg_texts(pictured(numbers)["svg"]))
-    assert words.percent(0.9999, decimals=0) == "99%"
+    assert percent(0.9999, decimals=0) == "99%"
 
 
 def test_a_nodes_histogram_has_each_class_on_its_side_of_the_threshold():

@@ -11,7 +11,7 @@ from explorer.draw.figure import Figure, Trace, axis, figure, hover, hovering
 from explorer.draw.palette import GREY, class_colour, translucent
 from explorer.draw.scale import Scale
 from explorer.text import words
-from explorer.text.phrases import counted
+from explorer.text.phrases import counted, listed, number, percent
 
 BINS, MOST_CATEGORIES = 24, 15
 
@@ -27,7 +27,7 @@ class Spread(NamedTuple):
         (feature,), encoded = describe_and_encode(column.to_frame())
         if as_categories:
             codes, numbers = pd.factorize(column, sort=True)
-            feature = Feature(feature.name, "category", tuple(words.number(n, 7) for n in numbers))
+            feature = Feature(feature.name, "category", tuple(number(n, 7) for n in numbers))
             encoded = np.where(codes < 0, np.nan, codes)[:, None]
         values = encoded[:, 0][~np.isnan(encoded[:, 0])]
         gaps = len(column) - len(values)
@@ -44,8 +44,7 @@ class Spread(NamedTuple):
         if len(self.edges):
             return " to ".join(words.value_text(self.edges[at], self.feature) for at in (0, -1))
         names = [words.value_text(code, self.feature) for code in self.commonest[:3]]
-        rest = len(self.counts) - len(names)
-        return words.series([*names, *[f"{rest:,} more"] * (rest > 0)], "and")
+        return listed(names, len(self.counts))
 
     @property
     def commonest(self) -> np.ndarray:
@@ -63,7 +62,7 @@ def spread_figure(spread: Spread, as_classes: bool) -> Figure:
     if len(edges) == 0:
         shown = spread.commonest
         names = [words.value_text(code, feature) for code in shown]
-        texts = [f"{n:,} ({words.percent(n / counts.sum())})" for n in counts[shown]]
+        texts = [f"{n:,} ({percent(n / counts.sum())})" for n in counts[shown]]
         title = "rows" if len(shown) == len(counts) else f"rows, in the {len(shown)} commonest"
         bars = ranked_bars(names, counts[shown], texts, title)
         if as_classes:

@@ -17,6 +17,7 @@ from explorer.draw.figure import (
 )
 from explorer.draw.palette import GREY, Palette, class_colour, translucent
 from explorer.text import words
+from explorer.text.phrases import percent
 
 MOST_FEATURES, MOST_LABELLED = 12, 12
 
@@ -59,7 +60,7 @@ def importances_figure(fit: Fit) -> Figure:
     importances = fit.tree.importances()
     order = np.argsort(-importances, kind="stable")[:MOST_FEATURES]
     names = [fit.prepared.features[index].name for index in order]
-    texts = [words.percent(share) for share in importances[order]]
+    texts = [percent(share) for share in importances[order]]
     return ranked_bars(names, importances[order], texts, "share of the impurity removed", ".0%")
 
 

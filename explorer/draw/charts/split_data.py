@@ -21,6 +21,7 @@ from explorer.draw.palette import ACCENT, GREY, Palette
 from explorer.draw.scale import Scale
 from explorer.text import words
 from explorer.text.escape import for_html
+from explorer.text.phrases import number
 
 BINS, MOST_STEPS = 28, 80
 
@@ -145,7 +146,7 @@ def _mark(layout: dict, scale: Scale, stump: Node, name: str, style: dict) -> No
 
 def _gain_curve(rival: Rival, scale: Scale) -> Trace:
     text = [
-        hover(f"≤ {words.value_text(threshold, scale.feature)}", f"gain {words.number(gain, 3)}")
+        hover(f"≤ {words.value_text(threshold, scale.feature)}", f"gain {number(gain, 3)}")
         for threshold, gain in zip(rival.thresholds, rival.gains, strict=True)
     ]
     curve = line(scale.place(rival.thresholds), rival.gains, GREY) | hovering(text)

@@ -13,6 +13,7 @@ from explorer.cart.tree import Node, Tree
 from explorer.draw.figure import Figure, Trace, figure, hover, spread
 from explorer.draw.scale import Scale, Span
 from explorer.text import words
+from explorer.text.phrases import listed
 
 Box = tuple[Span, Span]
 Region = tuple[Box, Node, Rule]
@@ -82,7 +83,7 @@ class Plane:
             for index in features
             for feature in [self.prepared.features[index]]
         ]
-        return words.series(values, "and", most)
+        return listed(values, most=most)
 
     def figure(self, traces: list[Trace], tree: Tree) -> Figure:
         view = str([self.axes, *((scale.low, scale.end) for scale in self.scales)])  # keeps a zoom

@@ -7,8 +7,7 @@ from explorer.draw.palette import GREY, Palette, class_colour, translucent
 from explorer.draw.tree.font import clipped, text_width
 from explorer.draw.tree.shapes import Box, moved, paint, rect, text
 from explorer.text import words
-from explorer.text.escape import shorten
-from explorer.text.phrases import counted
+from explorer.text.phrases import counted, percent, shorten
 
 PAD, GAP = 6, 7
 ONE_LINE, TWO_LINES = 20, 29  # heights
@@ -92,7 +91,7 @@ def _hidden(count: int) -> str:
 def _share(node: Node) -> str:
     if node.tree.classes is None:
         return "mean"
-    return words.percent(node.stats[int(node.value)] / node.stats.sum(), decimals=0)
+    return percent(node.stats[int(node.value)] / node.stats.sum(), decimals=0)
 
 
 def _outline(width: float, height: float, dashed: bool = False) -> str:

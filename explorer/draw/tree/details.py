@@ -9,8 +9,7 @@ from explorer.analysis.rules import Rule, branch_conditions, extended
 from explorer.cart.tree import Node, Path
 from explorer.draw.palette import Palette, class_colour
 from explorer.text import words
-from explorer.text.escape import shorten
-from explorer.text.phrases import counted
+from explorer.text.phrases import count, counted, listed, number, shorten
 
 MOST_CATEGORIES, MOST_CLASSES = 60, 10
 
@@ -37,21 +36,19 @@ def with_rules(nodes: list[Node]) -> Iterator[tuple[Node, Path, str]]:
 
 def counts(node: Node, palette: Palette) -> list[tuple[str, str | None]]:
     """Phrases, each with the colour of its swatch if it has one."""
-    phrases: list[tuple[str, str | None]] = [(counted(node.n_samples, "row"), None)]
+    parts: list[tuple[str, str | None]] = [(counted(node.n_samples, "row"), None)]
     if node.tree.classes is None:
-        return [*phrases, (words.shares_text(node), palette.hue(node.value))]
+        return [*parts, (words.shares_text(node), palette.hue(node.value))]
     order = np.argsort(-node.stats, kind="stable")[: np.count_nonzero(node.stats)].tolist()
     for k in order[:MOST_CLASSES]:
-        phrases.append(
-            (f"{words.answer(node.tree, k)}: {words.count(node.stats[k])}", class_colour(k))
-        )
+        parts.append((f"{words.answer(node.tree, k)}: {count(node.stats[k])}", class_colour(k)))
     if rest := len(order[MOST_CLASSES:]):
-        phrases.append((f"and {rest:,} more", None))
-    return phrases
+        parts.append((f"and {rest:,} more", None))
+    return parts
 
 
 def facts(node: Node, criterion: str, as_leaf: bool) -> str:
-    impurity = f"{words.impurity_name(criterion)} {words.number(node.impurity, 3)}"
+    impurity = f"{words.impurity_name(criterion)} {number(node.impurity, 3)}"
     if as_leaf:
         return f"Predicts {words.answer(node.tree, node.value)}; {impurity}."
     split, asked = node.question, words.split_text(node)
@@ -59,7 +56,7 @@ def facts(node: Node, criterion: str, as_leaf: bool) -> str:
     if node.split is not None and math.isfinite(node.split):
         exact = words.threshold_text(split, feature, exact=True)
         asked += f" (exactly {exact})" * (exact != words.threshold_text(split, feature))
-    return f"Splits on {asked}; {impurity}, gain {words.number(node.gain, 3)}."
+    return f"Splits on {asked}; {impurity}, gain {number(node.gain, 3)}."
 
 
 def _left_unsaid(parent: Node, rule: Rule, sent: list[object]) -> str:
@@ -67,4 +64,4 @@ def _left_unsaid(parent: Node, rule: Rule, sent: list[object]) -> str:
     index = parent.question.feature
     if len(sent) < 2 or not words.is_negated(rule[index], parent.tree.features[index]):
         return ""
-    return f" (the last branch has {words.series([*map(shorten, sent)], 'and', MOST_CATEGORIES)})"
+    return f" (the last branch has {listed([*map(shorten, sent)], most=MOST_CATEGORIES)})"

@@ -6,8 +6,8 @@ import numpy as np
 from explorer.cart.tree import Node, Tree
 from explorer.draw.palette import GREY, Palette, translucent
 from explorer.text import words
-from explorer.text.escape import for_dot, shorten
-from explorer.text.phrases import counted
+from explorer.text.escape import for_dot
+from explorer.text.phrases import counted, percent, shorten
 
 _FONT = {"fontname": "Arial", "fontsize": "12"}
 
@@ -39,5 +39,5 @@ def _box(node: Node, palette: Palette) -> dict[str, str]:
         look = {"fillcolor": translucent(GREY, 0.1), "color": GREY}
     rows = counted(node.n_samples, "row")
     if node.is_leaf and node.tree.classes is not None:
-        rows = f"{words.percent(node.stats[int(node.value)] / node.stats.sum())} of {rows}"
+        rows = f"{percent(node.stats[int(node.value)] / node.stats.sum())} of {rows}"
     return {"label": f"<<B>{for_dot(title) or ' '}</B><BR/>{rows}>", **look}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import ImageFont
 
-from explorer.text.escape import shorten
+from explorer.text.phrases import shorten
 
 SIZE = 12
 # Streamlit serves the same typeface to the page as "Source Sans".

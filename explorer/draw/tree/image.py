@@ -8,9 +8,7 @@ from explorer.draw.tree import font
 from explorer.draw.tree.diagram import Diagram
 from explorer.draw.tree.folding import top_splits
 from explorer.draw.tree.shapes import Box, moved, rect, text
-from explorer.text import words
-from explorer.text.escape import shorten
-from explorer.text.phrases import counted
+from explorer.text.phrases import counted, number, shorten
 
 MOST_SPLITS, MOST_LEVELS = 250, 40  # layout holds the interpreter, and other visitors wait
 MOST_TOP_DOWN = 16  # leaves; with more, a tree is narrower left to right
@@ -74,7 +72,7 @@ def _swatches(tree: Tree, width: float) -> Box:
 def _scale(palette: Palette, steps: int = 24, step_width: int = 5) -> Box:
     assert palette.span
     low, high = palette.span
-    first, last = f"≤ {words.number(low, 3)}", f"≥ {words.number(high, 3)}"
+    first, last = f"≤ {number(low, 3)}", f"≥ {number(high, 3)}"
     start = font.text_width(first) + 6
     end = start + steps * step_width + 6
     svg = text(first, 0, LINE / 2) + text(last, end, LINE / 2)

@@ -8,8 +8,8 @@ import streamlit as st
 from explorer.data.options import KINDS, ReadOptions
 from explorer.draw import panels
 from explorer.draw.charts.columns import Spread, spread_figure
-from explorer.text.escape import for_markdown, shorten
-from explorer.text.phrases import counted, quoted
+from explorer.text.escape import for_markdown
+from explorer.text.phrases import counted, quoted, shorten
 from explorer.ui.state import jobs, link, reading_link, tables
 from explorer.ui.state.choices import Choices, Problem
 from explorer.ui.state.context import Context

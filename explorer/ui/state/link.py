@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from explorer.cart.tree import Path
-from explorer.text.escape import shorten
+from explorer.text.phrases import shorten
 from explorer.ui.state.session import LinkValues, TableKey, TableWork, session
 from explorer.ui.streamlit_internals import is_history_navigation
 

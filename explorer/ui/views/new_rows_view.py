@@ -10,7 +10,7 @@ from explorer.analysis.prepared import Fit
 from explorer.data.options import ReadOptions
 from explorer.data.read import Reading, read_new_rows
 from explorer.export import spreadsheet
-from explorer.text.escape import shorten
+from explorer.text.phrases import shorten
 from explorer.ui.state import jobs, link
 from explorer.ui.state.session import NewRows, session
 from explorer.ui.state.sources import File

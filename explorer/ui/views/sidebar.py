@@ -10,9 +10,7 @@ from explorer.cart.learn import Settings
 from explorer.data.catalogue import CATALOGUE, NOISES, SIZES
 from explorer.data.kinds import column_kind
 from explorer.data.options import ReadOptions
-from explorer.text import words
-from explorer.text.escape import shorten
-from explorer.text.phrases import counted
+from explorer.text.phrases import counted, listed, shorten
 from explorer.ui.state import choices, fits, link, reading_link, tables
 from explorer.ui.state.choices import Choices, Problem
 from explorer.ui.state.link import UPLOAD
@@ -57,7 +55,7 @@ def show() -> Choices | None:
 def left_out_text(table: Table, problem: Problem) -> str:
     used = {problem.target, *problem.features}
     reasons = [f"{shorten(n, 24)} ({why})" for n, why in table.excluded.items() if n not in used]
-    return f"Left out: {words.series(reasons, 'and', 3)}." if reasons else ""
+    return f"Left out: {listed(reasons, most=3)}." if reasons else ""
 
 
 def _dataset() -> None:

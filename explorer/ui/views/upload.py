@@ -8,7 +8,7 @@ from explorer.data.encodings import code_page_for
 from explorer.data.limits import LIMITS, MEGABYTE
 from explorer.data.options import ReadOptions
 from explorer.data.read import ChoiceNeeded
-from explorer.text.escape import shorten
+from explorer.text.phrases import shorten
 from explorer.ui import launch
 from explorer.ui.state import link, tables
 from explorer.ui.state.session import Attempt, session

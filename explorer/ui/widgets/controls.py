@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.text.escape import shorten
+from explorer.text.phrases import shorten
 from explorer.ui.state import link
 from explorer.ui.streamlit_internals import is_history_navigation
 

@@ -11,7 +11,8 @@ import streamlit as st
 from explorer.analysis.prepared import decode
 from explorer.cart.features import Feature
 from explorer.text import words
-from explorer.text.escape import for_markdown, shorten
+from explorer.text.escape import for_markdown
+from explorer.text.phrases import shorten
 from explorer.ui.state import link
 from explorer.ui.widgets import controls
 
