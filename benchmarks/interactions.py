@@ -42,14 +42,14 @@ def walk(page: Page, table: pd.DataFrame | None) -> Iterator[tuple[str, float]]:
     yield "Unfold", timed(press("Unfold"))
     timed(press("Fold"))
     yield "Feature importances", timed(text("Feature importances"))
-    text("Download")()
-    for label in ("SVG", "PNG", "DOT", "Rules", "Python function", "Script"):
+    press("Export")()
+    for label in ("PNG", "SVG", "DOT", "Rules", "SQL", "Python function", "scikit-learn script"):
         settle(page)
-        if page.get_by_role("button", name=label).count():
-            started = time.perf_counter()
-            with page.expect_download(timeout=300_000):
-                press(label)()
-            yield f"Download: {label}", (time.perf_counter() - started) * 1000
+        started = time.perf_counter()
+        with page.expect_download(timeout=300_000):
+            press(label)()
+        yield f"Export: {label}", (time.perf_counter() - started) * 1000
+    page.keyboard.press("Escape")
     yield "Open Splits", timed(press("Splits", "link"))
     yield "Splits: another node", timed(page.locator("[role=treeitem]").first.click)
     yield "Splits: try your own", timed(text("Try your own split"))

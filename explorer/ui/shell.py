@@ -3,13 +3,14 @@
 import time
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from explorer.data.limits import memory_budget
 from explorer.text.phrases import listed
 from explorer.ui import streamlit_internals
 from explorer.ui.state import cache, fits, link
 from explorer.ui.state.session import Run, session
-from explorer.ui.views import first_guesses, sidebar, upload
+from explorer.ui.views import downloads, first_guesses, sidebar, upload
 from explorer.ui.widgets import components, messages
 from explorer.ui.widgets.components import WEB, web_file
 
@@ -30,9 +31,10 @@ def run() -> None:
     projector = link.get("projector", link.flag, False)
     st.html(f"<style>{web_file('page.css')}{web_file('tree.css')}{_LARGE_TEXT * projector}</style>")
     components.mount("history", "history", None)
+    toolbar = st.container(key="export", horizontal_alignment="right")
     this_run = session().run = Run(notices=st.container())
     try:
-        _draw(this_run, page, projector)
+        _draw(this_run, toolbar, page, projector)
         link.publish(final=True)
         for work in this_run.afterwards:
             work()
@@ -48,7 +50,7 @@ def run() -> None:
         st.rerun()
 
 
-def _draw(this_run: Run, page: st.Page, projector: bool) -> None:
+def _draw(this_run: Run, toolbar: DeltaGenerator, page: st.Page, projector: bool) -> None:
     with this_run.notices:
         upload.open_the_commands_file()
         upload.carry_out_attempt()
@@ -71,6 +73,9 @@ def _draw(this_run: Run, page: st.Page, projector: bool) -> None:
         else:
             this_run.context = fits.make_context(this_run.choices, projector)
             first_guesses.ask_about_leak(this_run.context)
+    if this_run.context:
+        with toolbar:
+            downloads.menu(this_run.context)
     if this_run.context or page.title == "Data":
         page.run()
     if wrong := link.complaints():

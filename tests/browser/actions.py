@@ -21,8 +21,9 @@ def upload_named(page, name, data):
 
 
 def exported(page, item):
-    if not page.get_by_role("button", name=item).count():
-        page.get_by_text("Download", exact=True).click()
+    page.locator(".st-key-export").get_by_role("button", name="Export").click()
     with page.expect_download() as download:
-        page.get_by_role("button", name=item).first.click()
+        page.get_by_role("button", name=item, exact=True).click()
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name=item, exact=True).wait_for(state="hidden")
     return Path(download.value.path()).read_bytes()

@@ -64,15 +64,6 @@ def test_hovering_a_region_gives_its_rule_and_two_features_can_be_retrained_on(o
     expect(page.locator(".hovertext")).to_contain_text("≤")
 
 
-def test_downloads_are_made_on_a_click(open_app):
-    page = open_app()
-    page.get_by_text("Download", exact=True).click()
-    for label, start in (("SVG", b"<?xml"), ("PNG", b"\x89PNG"), ("Python function", b'"""A d')):
-        with page.expect_download() as download:
-            page.get_by_role("button", name=label).first.click()
-        assert download.value.path().read_bytes().startswith(start)
-
-
 def test_awkward_names_stay_text(open_app):
     names = [*AWKWARD[:-1], "![x](http://127.0.0.1:9/a)", "www.example.org", ":red[a] -> :smile:"]
     page = open_app()

@@ -14,7 +14,7 @@ from explorer.text.phrases import counted
 from explorer.ui.state import fits
 from explorer.ui.state.context import Context, current
 from explorer.ui.state.fits import WORKING
-from explorer.ui.views import downloads, regions_view, tree_view, verdict_view
+from explorer.ui.views import regions_view, tree_view, verdict_view
 from explorer.ui.views.verdict_view import Comparison
 from explorer.ui.widgets import components, controls
 
@@ -84,13 +84,12 @@ def details(context: Context, sides: dict[str, Fit | str], both: Comparison) -> 
         "errors": errors,
         "importances": "Feature importances",
         "differences": "Where the trees differ",
-        "download": "Download",
     }
     chosen = controls.on_demand("details", titles)
     if chosen == "differences":
         verdict_view.list_differences(both)
     elif chosen:
-        fill = {"errors": show_errors, "importances": show_importances}.get(chosen, show_downloads)
+        fill = {"errors": show_errors, "importances": show_importances}[chosen]
         for column, (name, fit) in zip(st.columns(len(sides), gap=24), sides.items(), strict=True):
             with column:
                 st.markdown(f"**{TITLES[name]}**")
@@ -112,13 +111,6 @@ def show_errors(context: Context, name: str, fit: Fit | None) -> None:
 def show_importances(context: Context, name: str, fit: Fit | None) -> None:
     figure = quality.importances_figure(fit) if fit else None
     components.chart(f"{name}_importances", figure, "Feature importances")
-
-
-def show_downloads(context: Context, name: str, fit: Fit | None) -> None:
-    if fit:
-        downloads.of_tree(fit, context.table.reading.formats, context.palette, name == "ours")
-    else:
-        st.empty()
 
 
 compare(current())

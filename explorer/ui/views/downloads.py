@@ -2,21 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from explorer.analysis.prepared import Fit
-from explorer.data.column_format import Formats
-from explorer.draw.palette import Palette
 from explorer.draw.tree.dot import to_dot
 from explorer.draw.tree.image import to_image
 from explorer.export.python_function import python_function
 from explorer.export.rules import rules_text
 from explorer.export.sklearn_script import sklearn_script
+from explorer.export.sql import select
+from explorer.ui.state.context import Context
 from explorer.ui.widgets import messages
 
+Make = Callable[[], str | bytes]
 
-def button(label: str, file_name: str, make: Callable[[], str | bytes]) -> None:
+
+def button(label: str, file_name: str, make: Make, **look: Any) -> None:
     def made() -> str | bytes:
         try:
             return make()
@@ -24,18 +26,40 @@ def button(label: str, file_name: str, make: Callable[[], str | bytes]) -> None:
             messages.log_unexpected(error)
             raise RuntimeError("The file could not be made.") from None
 
-    st.download_button(label, made, file_name, key=f"download_{file_name}", on_click="ignore")
+    st.download_button(
+        label, made, file_name, key=f"download_{file_name}", on_click="ignore", **look
+    )
 
 
-def of_tree(fit: Fit, formats: Formats, palette: Palette, is_ours: bool) -> None:
-    tree, stem = fit.tree, "tree" if is_ours else "sklearn_tree"
-    with st.container(horizontal=True, gap="xsmall"):
-        button("SVG", f"{stem}.svg", partial(to_image, tree, "svg", palette, fit.prepared.target))
-        button("PNG", f"{stem}.png", partial(to_image, tree, "png", palette, fit.prepared.target))
-        button("DOT", f"{stem}.dot", partial(to_dot, tree, palette))
-        button("Rules", f"{stem}_rules.txt", partial(rules_text, tree, fit.prepared.target))
-        if is_ours:
-            button("Python function", "tree.py", partial(python_function, fit, formats))
-        else:
-            script = partial(sklearn_script, fit, formats)
-            button("Script with the training rows", "sklearn_tree.py", script)
+def menu(context: Context) -> None:
+    """Every export of the current tree, each with what it is for."""
+    with st.popover("Export", icon=":material/download:"):
+        for label, file_name, purpose, make in _items(context):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False, width=440):
+                button(label, file_name, make, width=140)
+                st.caption(purpose)
+
+
+def _items(context: Context) -> list[tuple[str, str, str, Make]]:
+    fit, formats, palette = context.fit, context.table.reading.formats, context.palette
+    tree, target = fit.tree, fit.prepared.target
+    picture = partial(to_image, tree, palette=palette, target=target)
+    return [
+        ("PNG", "tree.png", "A picture for slides", partial(picture, "png")),
+        ("SVG", "tree.svg", "A picture that stays sharp at any size", partial(picture, "svg")),
+        ("DOT", "tree.dot", "To restyle in Graphviz", partial(to_dot, tree, palette)),
+        ("Rules", "tree_rules.txt", "One line for each leaf", partial(rules_text, tree, target)),
+        ("SQL", "tree.sql", "Predicts in a database", partial(select, fit, formats)),
+        (
+            "Python function",
+            "tree.py",
+            "Predicts with no library",
+            partial(python_function, fit, formats),
+        ),
+        (
+            "scikit-learn script",
+            "sklearn_tree.py",
+            "Grows its own tree. Holds your training rows",
+            partial(sklearn_script, fit, formats),
+        ),
+    ]
