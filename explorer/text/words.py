@@ -6,7 +6,7 @@ from decimal import ROUND_FLOOR, Context, Decimal
 
 import numpy as np
 
-from explorer.analysis.rules import Condition, Rule, branch_conditions
+from explorer.analysis.rules import ANYTHING, Condition, Rule, branch_conditions, rule_of
 from explorer.analysis.table_feature import TableFeature
 from explorer.cart.features import DAY, Feature
 from explorer.cart.routing import midpoint
@@ -76,8 +76,8 @@ def branch_wordings(node: Node) -> list[list[str]]:
         signs = zip("≤>", gaps, strict=True)
         return [[f"{sign} {threshold}{' or missing' * gap}"] for sign, gap in signs]
     if len(split.listed) == 1:  # one category against all others, as scikit-learn splits
-        texts = [_categories_text(each, feature, shorten, 3) for each in branch_conditions(node)]
-        return [[text.removeprefix("is ")] for text in texts]
+        before = rule_of(node).get(split.feature, ANYTHING)
+        return [[_one_or_others(each, before, feature)] for each in branch_conditions(node)]
     total = len(split.listed) + feature.has_missing
     return [_group_wordings(names, gap, total) for names, gap in zip(sent, gaps, strict=True)]
 
@@ -129,6 +129,13 @@ def shares_text(node: Node, most: int = 4) -> str:
 
 def impurity_name(criterion: str) -> str:
     return {"gini": "Gini impurity", "squared_error": "variance"}.get(criterion, "entropy")
+
+
+def _one_or_others(branch: Condition, before: Condition, feature: Feature) -> str:
+    """Names no category that an earlier split has sent elsewhere. Many others are "not red"."""
+    remaining = before.narrowed(branch)
+    shown = branch if is_negated(remaining, feature) else remaining
+    return _categories_text(shown, feature, shorten, 3).removeprefix("is ")
 
 
 def _group_wordings(categories: list[object], with_missing: bool, total: int) -> list[str]:

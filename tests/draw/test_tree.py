@@ -139,6 +139,13 @@ def test_branches_use_the_tables_own_words():
     assert words.split_text(fitted(table).tree.root) == "x ≤ 2020-01-04"
 
 
+def test_a_branch_names_no_category_that_cannot_reach_it():
+    table = pd.DataFrame({"x": list("aaaabbc"), "y": list("ppppqqr")})
+    ours = fitted(table)
+    second = fit_reference(ours.prepared, ours.settings).fit.tree.at((1,))
+    assert words.branch_wordings(second) == [["b"], ["c"]]
+
+
 def test_the_details_name_every_category_that_a_branch_only_counts():
     names = [f"{letter * 30}" for letter in "abcdefghij"]
     picture = pictured(fitted(pd.DataFrame({"x": names, "y": list("pppqqqqqqq")})))
