@@ -1,3 +1,3 @@
-from explorer.ui import shell
+from explorer.ui.hosting.reloading import newest
 
-shell.run()
+newest("explorer.ui.shell").run()

@@ -6,6 +6,7 @@ from pathlib import Path
 from streamlit.web import cli
 
 from explorer.app_folder import APP_FOLDER
+from explorer.data.limits import memory_budget
 
 # The table named on the command line. The server runs in the command's own process, so no link,
 # and no server that was started another way, can set it.
@@ -14,6 +15,10 @@ given_file: Path | None = None
 
 def main() -> None:
     global given_file
+    try:
+        memory_budget()
+    except ValueError as error:
+        sys.exit(str(error))
     # The user's flags come last, so they win.
     arguments = [str(APP_FOLDER / "app.py"), "--server.address", "localhost", *sys.argv[1:]]
     given_file = file_among(arguments)

@@ -1,28 +1,29 @@
 """One run of the app: read the link, draw the sidebar, run the page, write the link."""
 
-import time
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.data.limits import memory_budget
 from explorer.text.phrases import listed
-from explorer.ui import streamlit_internals
-from explorer.ui.state import cache, fits, link
+from explorer.ui.hosting import admission, upkeep
+from explorer.ui.state import costs, fits, jobs, link
 from explorer.ui.state.session import Run, session
 from explorer.ui.views import downloads, first_guesses, sidebar, upload
 from explorer.ui.widgets import components, messages
 from explorer.ui.widgets.components import WEB, web_file
 
 PAGES = ("compare", "splits", "grow", "prune", "predict", "data")
-CACHE_SHARE = 0.1  # of the memory budget
 _LARGE_TEXT = "html { font-size: 17px !important; }"
 
 
 def run() -> None:
-    started = time.monotonic()
     st.set_option("client.showErrorDetails", "none")  # here, since hosts override the config file
-    streamlit_internals.protect_uploads()
+    try:
+        memory_budget()
+    except ValueError as error:
+        messages.refuse(str(error))
+        return
+    upkeep.start()
     st.set_page_config("Tree Explorer", web_file("logo.svg"), "wide", initial_sidebar_state=290)
     st.logo(web_file("wordmark.svg"), icon_image=web_file("logo.svg"), size="large")
     pages = [st.Page(WEB.parent / "pages" / f"{name}.py", title=name.title()) for name in PAGES]
@@ -34,20 +35,22 @@ def run() -> None:
     toolbar = st.container(key="export", horizontal_alignment="right")
     this_run = session().run = Run(notices=st.container())
     try:
-        _draw(this_run, toolbar, page, projector)
-        link.publish(final=True)
-        for work in this_run.afterwards:
-            work()
+        with jobs.running(this_run):
+            _draw(this_run, toolbar, page, projector)
+            link.publish(final=True)
+            for work in this_run.afterwards:
+                work()
+            if this_run.afterwards:
+                st.rerun()
+    except admission.NoRoom as refusal:
+        with this_run.notices:
+            messages.warn(str(refusal))
+            st.button("Try again")
     except Exception as error:
         messages.log_unexpected(error)
         this_run.notices.error(
             "Something went wrong on our side. Your table and settings are still here."
         )
-        return
-    finally:
-        cache.trim(CACHE_SHARE * memory_budget(), keep_since=started)
-    if this_run.afterwards:
-        st.rerun()
 
 
 def _draw(this_run: Run, toolbar: DeltaGenerator, page: st.Page, projector: bool) -> None:
@@ -72,6 +75,7 @@ def _draw(this_run: Run, toolbar: DeltaGenerator, page: st.Page, projector: bool
             messages.refuse(f"{error} The Data page shows how the table was read.")
         else:
             this_run.context = fits.make_context(this_run.choices, projector)
+            admission.need(costs.page(this_run.context.fit))
             first_guesses.ask_about_leak(this_run.context)
     if this_run.context:
         with toolbar:

@@ -4,6 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from explorer.app_folder import APP_FOLDER
+from explorer.ui.state.session import Run
 
 
 class Visit:
@@ -79,5 +80,6 @@ def _plain(elements):
 
 
 @pytest.fixture
-def visit():
+def visit(monkeypatch):
+    monkeypatch.setattr(Run, "release", lambda run: None)  # tests look at the last run's context
     return Visit

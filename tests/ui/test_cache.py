@@ -1,11 +1,10 @@
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from explorer.ui.state.cache import Cache, trim
+from explorer.ui.state.cache import Cache, keeping_what_is_used, trim
 
 MEGABYTE = 10**6
 
@@ -33,14 +32,25 @@ def test_the_least_recently_used_results_of_all_visitors_go_first():
     assert kept == ["a", "d"]
 
 
-def test_what_the_page_on_show_uses_stays():
+def test_what_a_running_page_uses_stays_and_its_table_goes_last():
     cache = Cache()
     cache.get(megabyte, "old")
-    time.sleep(0.02)
-    started = time.monotonic()
-    cache.get(megabyte, "new")
-    trim(0, keep_since=started)
-    assert cache.holds(megabyte, "new") and not cache.holds(megabyte, "old")
+    with keeping_what_is_used():
+        cache.get(megabyte, "table")
+        cache.get(megabyte, "tree")
+        trim(0)
+        assert cache.bytes == pytest.approx(2 * MEGABYTE, rel=0.01)
+    trim(1.5 * MEGABYTE)
+    assert [name for name in ("old", "table", "tree") if cache.holds(megabyte, name)] == ["table"]
+
+
+def test_a_large_machine_keeps_no_more_than_its_results_warrant(monkeypatch):
+    monkeypatch.setattr("explorer.ui.state.cache.SPARE_BYTES", 3.5 * MEGABYTE)
+    cache = Cache()
+    for name in range(20):
+        cache.get(megabyte, name)
+    trim(10**12)
+    assert cache.bytes == pytest.approx(5 * MEGABYTE, rel=0.01)
 
 
 def test_shared_memory_counts_once_and_until_its_last_holder_goes():

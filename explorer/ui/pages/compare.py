@@ -28,6 +28,9 @@ def compare(context: Context) -> None:
     both = verdict_view.comparison(context, theirs)
     with st.container(key="question", horizontal=True, vertical_alignment="center"):
         st.markdown("**Is our tree the same as scikit-learn's?**", width="stretch")
+        if fits.awaits_a_click(context):
+            asked = (context.problem, context.settings)
+            st.button("Grow scikit-learn's tree", on_click=fits.ask_for_reference, args=asked)
         chosen = controls.tabs("tree", TITLES if context.projector else {"both": "Both"} | TITLES)
     with st.container(key="verdict"):
         verdict_view.announce(both)

@@ -9,6 +9,7 @@ from explorer.compare.cost import estimate
 from explorer.compare.reference import Reference, reference_or_reason
 from explorer.data.dataset import Task, make_dataset
 from explorer.draw.palette import Palette
+from explorer.ui.hosting import admission
 from explorer.ui.state import jobs, link
 from explorer.ui.state.cache import Cache
 from explorer.ui.state.choices import Choices, Problem
@@ -17,6 +18,8 @@ from explorer.ui.state.sources import Table
 
 # In seconds. Up to this, scikit-learn is so quick that the page may as well wait for it.
 QUICK_FOR_SKLEARN = 0.15
+# It cannot be interrupted, so beyond this it starts only on a click.
+LONG_FOR_SKLEARN = 5
 WORKING = "scikit-learn is still working…"
 
 _compiled: set[bool] = set()  # the learner is compiled once with categories and once without
@@ -24,7 +27,7 @@ _compiled: set[bool] = set()  # the learner is compiled once with categories and
 
 def prepare(chosen: Choices) -> tuple[PreparedTable, list[str]]:
     """With what was decided about the rows. ValueError says why no tree is possible."""
-    return chosen.cache.get(_prepare, chosen.table, chosen.problem)
+    return jobs.with_status("Preparing…", chosen.cache, _prepare, chosen.table, chosen.problem)
 
 
 def make_context(chosen: Choices, projector: bool) -> Context:
@@ -54,16 +57,31 @@ def grow(cache: Cache, prepared: PreparedTable, settings: Settings) -> Fit:
 
 def request_reference(context: Context) -> Reference | str | None:
     """scikit-learn's tree, or why it has none. A slow one is None, and comes with the next run."""
-    prepared, settings = context.prepared, context.settings
-    job = (reference_or_reason, prepared, settings)
-    if _is_small(prepared, settings) or context.cache.holds(*job):
-        return context.cache.get(*job)
+    prepared, settings, cache = context.prepared, context.settings, context.cache
+    job, cost = (reference_or_reason, prepared, settings), estimate(prepared, settings)
+    if (_is_small(prepared, settings) and cost.peak_bytes <= admission.LIGHT) or cache.holds(*job):
+        return cache.get(*job)
     # Meanwhile ours is timed, if it was only a cut, and grown deep for the slider's next move.
-    ours = [
-        (fit_tree, prepared, each) for each in (_deepened(prepared, settings), settings) if each
-    ]
-    jobs.after_the_page(context.cache, *ours, job)
-    return None
+    if not _is_small(prepared, settings):
+        for each in filter(None, (_deepened(prepared, settings), settings)):
+            jobs.after_the_page(cache, fit_tree, prepared, each)
+    if awaits_a_click(context):
+        return "scikit-learn would take a while on this table, so it starts only if you ask."
+    refusal = jobs.after_the_page(cache, *job, needs=cost.peak_bytes)
+    return refusal and f"scikit-learn has not grown its tree. {refusal}"
+
+
+def awaits_a_click(context: Context) -> bool:
+    """Whether scikit-learn's tree is too slow to grow unless `ask_for_reference` is called."""
+    return (
+        estimate(context.prepared, context.settings).seconds > LONG_FOR_SKLEARN
+        and link.table_work().long_reference != (context.problem, context.settings)
+        and not context.cache.holds(reference_or_reason, context.prepared, context.settings)
+    )
+
+
+def ask_for_reference(problem: Problem, settings: Settings) -> None:
+    link.table_work().long_reference = (problem, settings)
 
 
 def _grown_or_cut(cache: Cache, prepared: PreparedTable, settings: Settings) -> Fit:

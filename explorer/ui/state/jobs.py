@@ -1,32 +1,76 @@
-"""Work that may take a while. It shows a status, and a visitor runs one piece at a time."""
+"""Work that may take a while. It waits for memory, shows a status, and ends with its visitor.
 
+`needs` is the most memory that a job will take, where `costs.usual` would judge it wrongly. A job
+with a parameter named `pause` is given a function to call now and then, which raises once the
+visitor has left or asked for something else.
+"""
+
+import inspect
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.ui.hosting import admission
+from explorer.ui.hosting.admission import NoRoom, Turn
+from explorer.ui.state import costs
 from explorer.ui.state.cache import Cache
-from explorer.ui.state.session import session
+from explorer.ui.state.session import Run, session
 
 Value = TypeVar("Value")
-Job = tuple[Any, ...]  # a function, then its arguments
 BREATHER_SECONDS = 0.2  # lets a browser on the same computer paint, and a slider move on
 SECONDS_BEFORE_A_BAR = 0.4
+WAITING = "The server is busy with other large tables. Waiting for your turn…"
 
 
-def with_status(message: str, cache: Cache, make: Callable[..., Value], *arguments: Any) -> Value:
+@contextmanager
+def running(run: Run) -> Iterator[None]:
+    """Around a whole run of the app."""
+
+    @contextmanager
+    def status() -> Iterator[None]:
+        with run.notices, st.spinner(WAITING, show_time=True):
+            yield
+
+    with admission.taking(Turn(status, _pause)):
+        try:
+            yield
+            if not run.afterwards:
+                session().refusals.clear()  # the visitor's next move tries again
+        finally:
+            run.release()
+
+
+def with_status(
+    message: str,
+    cache: Cache,
+    make: Callable[..., Value],
+    *arguments: Any,
+    needs: int | None = None,
+) -> Value:
     if cache.holds(make, *arguments):
         return cache.get(make, *arguments)
+    _reserve(arguments, needs)
     with session().run.notices, st.spinner(message, show_time=True):
-        return _in_turn(session().turn, partial(cache.get, make, *arguments))
+        return _made(session().turn, cache, make, arguments)
 
 
-def with_progress(message: str, cache: Cache, make: Callable[..., Value], *arguments: Any) -> Value:
+def with_progress(
+    message: str,
+    cache: Cache,
+    make: Callable[..., Value],
+    *arguments: Any,
+    needs: int | None = None,
+) -> Value:
     """For work that reports the share it has done to a function in `progress`."""
+    if cache.holds(make, *arguments):
+        return cache.get(make, *arguments)
+    _reserve(arguments, needs)
     started, bars = time.monotonic(), list[DeltaGenerator]()
 
     def progress(share: float) -> None:
@@ -35,24 +79,62 @@ def with_progress(message: str, cache: Cache, make: Callable[..., Value], *argum
                 bars.append(session().run.notices.empty())
             bars[0].progress(share, message)
 
-    result = _in_turn(session().turn, partial(cache.get, make, *arguments, progress=progress))
+    result = _made(session().turn, cache, make, arguments, progress=progress)
     for bar in bars:
         bar.empty()
     return result
 
 
-def after_the_page(cache: Cache, *jobs: Job) -> None:
-    """Fill the cache once the page is drawn, and then draw it again."""
+def after_the_page(
+    cache: Cache, make: Callable[..., Any], *arguments: Any, needs: int | None = None
+) -> str | None:
+    """Fill the cache once the page is drawn, and then draw it again.
+
+    If there turns out to be no room, the call in that second run returns the refusal.
+    """
+    refusals = session().refusals
 
     def work() -> None:
-        time.sleep(BREATHER_SECONDS)
-        for job in jobs:
-            _in_turn(session().background_turn, partial(cache.get, *job))
+        try:
+            _reserve(arguments, needs)
+        except NoRoom as refusal:
+            refusals[make.__name__] = str(refusal)
+        else:
+            _made(session().background_turn, cache, make, arguments)
 
-    session().run.afterwards.append(work)
+    if not cache.holds(make, *arguments) and make.__name__ not in refusals:
+        afterwards = session().run.afterwards
+        if not afterwards:
+            afterwards.append(partial(time.sleep, BREATHER_SECONDS))
+        afterwards.append(work)
+    return refusals.get(make.__name__)
 
 
-def _in_turn(turn: threading.RLock, work: Callable[[], Value]) -> Value:
-    with turn:
-        session()  # ends this run if a newer one has replaced it while it waited
-        return work()
+def outside_a_run(make: Callable[[], Value], needs: int | None = None) -> Value:
+    """For a download, which Streamlit makes in a thread of its own when it is clicked."""
+    arguments = make.args if isinstance(make, partial) else ()
+    with admission.taking(Turn()):
+        admission.need(costs.download(arguments) if needs is None else needs)
+        return make()
+
+
+def _reserve(arguments: tuple, needs: int | None) -> None:
+    admission.need(costs.usual(arguments) if needs is None else needs)
+
+
+def _made(
+    one_at_a_time: threading.RLock,
+    cache: Cache,
+    make: Callable[..., Value],
+    arguments: tuple,
+    **callbacks: Any,
+) -> Value:
+    if "pause" in inspect.signature(make).parameters:
+        callbacks["pause"] = _pause
+    with one_at_a_time:
+        _pause()
+        return cache.get(make, *arguments, **callbacks)
+
+
+def _pause() -> None:
+    session()  # raises if the visitor has left, or a newer run has replaced this one

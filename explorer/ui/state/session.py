@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -62,6 +62,7 @@ class TableWork:
     accepted_leaks: set[tuple[str, str]] = field(default_factory=set)  # target and feature
     opened: tuple[Path, ...] = ()  # stubs of the tree
     unfolded: bool = False
+    long_reference: tuple | None = None  # the problem and settings for which it was asked for
     games: dict[tuple, Game] = field(default_factory=dict)
 
 
@@ -81,6 +82,10 @@ class Run:
     context: Context | None = None
     afterwards: list[Callable[[], object]] = field(default_factory=list)  # then the page reruns
 
+    def release(self) -> None:
+        """The session keeps its last run, which must not keep the table from being freed."""
+        self.choices, self.context, self.afterwards = None, None, []
+
 
 @dataclass
 class Session:
@@ -94,11 +99,20 @@ class Session:
     playing: bool = False
     turn: threading.RLock = field(default_factory=threading.RLock)
     background_turn: threading.RLock = field(default_factory=threading.RLock)
+    refusals: dict[str, str] = field(default_factory=dict)  # of work left for after the page
     run: Run = field(init=False)
 
 
 def session() -> Session:
     """Streamlit also takes this moment to end a run that a newer one has replaced."""
-    if not isinstance(st.session_state.get("session"), Session):
-        st.session_state["session"] = Session()
+    kept = st.session_state.get("session")
+    if not isinstance(kept, Session):
+        st.session_state["session"] = Session() if kept is None else _carried_over(kept)
     return st.session_state["session"]
+
+
+def _carried_over(old: Any) -> Session:
+    """From a session of the code before a push: its link and files, which are plain data."""
+    files = {key: File(each.name, each.data, each.code_page) for key, each in old.files.items()}
+    link = LinkState(old.link.values, page=old.link.page)
+    return Session(link, files, old.files_received)

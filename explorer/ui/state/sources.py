@@ -1,6 +1,7 @@
 """Where a table comes from: the catalogue or a visitor's file. Either can be read again at will."""
 
 import hashlib
+import weakref
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -12,12 +13,14 @@ from explorer.data.exclusions import exclusions
 from explorer.data.guess import guess_target, guess_task
 from explorer.data.kinds import column_kind
 from explorer.data.options import ReadOptions
-from explorer.data.read import Reading, adjust, read_bytes, sheet_names
+from explorer.data.read import Reading, adjust, read_bytes, reading_bytes, sheet_names
 from explorer.text.phrases import quoted
+from explorer.ui.hosting import admission
 from explorer.ui.state.cache import Cache
 
 # For built-in data only. A file has a cache of its own, which goes when the file does.
 SHARED = Cache()
+_FILES: "weakref.WeakKeyDictionary[File, None]" = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +59,14 @@ class File:
     code_page: str  # assumed if the file is text, but not Unicode
     cache: Cache = field(default_factory=Cache)
 
+    def __post_init__(self) -> None:
+        _FILES[self] = None
+
+    @staticmethod
+    def bytes_held() -> int:
+        """In the files of all visitors."""
+        return sum(len(file.data) for each in _FILES.keyrefs() if (file := each()))  # a snapshot
+
     @cached_property
     def fingerprint(self) -> str:
         """Enough for a link to tell its own file from another."""
@@ -78,6 +89,7 @@ Source = BuiltIn | File
 
 
 def _read(data: bytes, options: ReadOptions) -> Table:
+    admission.need(reading_bytes(data, options))
     reading = read_bytes(data, options)
     frame = reading.table
     constant = [name for name in frame if _is_constant(frame[name])]

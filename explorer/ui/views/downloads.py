@@ -12,16 +12,17 @@ from explorer.export.python_function import python_function
 from explorer.export.rules import rules_text
 from explorer.export.sklearn_script import sklearn_script
 from explorer.export.sql import select
+from explorer.ui.state import jobs
 from explorer.ui.state.context import Context
 from explorer.ui.widgets import messages
 
 Make = Callable[[], str | bytes]
 
 
-def button(label: str, file_name: str, make: Make, **look: Any) -> None:
+def button(label: str, file_name: str, make: Make, needs: int | None = None, **look: Any) -> None:
     def made() -> str | bytes:
         try:
-            return make()
+            return jobs.outside_a_run(make, needs)
         except Exception as error:
             messages.log_unexpected(error)
             raise RuntimeError("The file could not be made.") from None

@@ -8,9 +8,10 @@ import streamlit as st
 from explorer.analysis.new_rows import with_predictions
 from explorer.analysis.prepared import Fit
 from explorer.data.options import ReadOptions
-from explorer.data.read import Reading, read_new_rows
+from explorer.data.read import Reading, read_new_rows, reading_bytes
 from explorer.export import spreadsheet
 from explorer.text.phrases import shorten
+from explorer.ui.hosting import admission
 from explorer.ui.state import jobs, link
 from explorer.ui.state.session import NewRows, session
 from explorer.ui.state.sources import File
@@ -62,6 +63,7 @@ def _answer(file: File, options: ReadOptions, fit: Fit, training: Reading) -> No
 def _predicted(
     data: bytes, options: ReadOptions, fit: Fit, training: Reading
 ) -> tuple[pd.DataFrame, list[str]]:
+    admission.need(2 * reading_bytes(data, options, new_rows=True))  # typed, and as written
     used = [fit.prepared.features[index] for index in fit.tree.features_used()]
     reading, as_written = read_new_rows(data, options, training, [f.name for f in used])
     table, notes = with_predictions(as_written, reading.table, fit)

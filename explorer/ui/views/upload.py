@@ -10,11 +10,15 @@ from explorer.data.options import ReadOptions
 from explorer.data.read import ChoiceNeeded
 from explorer.text.phrases import shorten
 from explorer.ui import launch
+from explorer.ui.hosting import uploads
+from explorer.ui.hosting.admission import NoRoom
 from explorer.ui.state import link, tables
 from explorer.ui.state.session import Attempt, session
 from explorer.ui.state.sources import File
-from explorer.ui.streamlit_internals import take_upload
+from explorer.ui.streamlit_internals import can_upload, take_upload
 from explorer.ui.widgets import controls, messages, read_options
+
+_IN_A_FRAME = "Browsers do not let an app inside another site receive files."
 
 
 def uploader(name: str, label: str, receive: Callable[[File], None]) -> None:
@@ -24,8 +28,14 @@ def uploader(name: str, label: str, receive: Callable[[File], None]) -> None:
     def take() -> None:
         if (file := st.session_state[key]) is not None:
             session().files_received += 1
-            receive(_visitors_file(file.name, take_upload(file)))
+            if (data := take_upload(file)) is None:
+                st.toast(uploads.REFUSAL, duration="infinite")
+            else:
+                receive(_visitors_file(file.name, data))
 
+    if not can_upload():
+        st.link_button("Upload in a tab of its own", st.context.url or "", help=_IN_A_FRAME)
+        return
     st.file_uploader(
         f"{label} (up to {LIMITS.megabytes} MB)",
         key=key,
@@ -52,6 +62,8 @@ def carry_out_attempt() -> None:
         try:
             with st.spinner("Reading your table…", show_time=True):
                 tables.carry_out(attempt)
+        except NoRoom as error:
+            attempt.refusal = ChoiceNeeded(str(error), {"Try again": attempt.options})
         except ValueError as error:
             # Without its traceback, which holds all that was read.
             error.__cause__ = error.__context__ = None

@@ -1,0 +1,1 @@
+"""What keeps one shared server up: its memory, its queue for heavy work, and new code."""
