@@ -23,12 +23,11 @@ def with_predictions(
                 f'In {unseen:,} of the rows "{feature.name[:60]}" has a category that is new to '
                 "the tree. Those go the way of a missing value."
             )
-    leaves = tree.apply(X)
-    values = tree.nodes["value"][leaves]
+    values = tree.predict(X)
     answers = {f"predicted {fit.prepared.target}": values}
     if tree.classes is not None:
         labels = values.astype(np.intp)
-        share = tree.stats[leaves, labels] / tree.nodes["n_samples"][leaves]
+        share = tree.proba(X)[np.arange(len(X)), labels]
         answers = {f"predicted {fit.prepared.target}": tree.classes[labels], "probability": share}
     while as_written.columns.isin(answers).any():  # the file may be an earlier download
         answers = {f"new {name}": column for name, column in answers.items()}

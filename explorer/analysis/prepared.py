@@ -11,11 +11,15 @@ import pandas as pd
 
 from explorer.analysis.table_feature import TableFeature
 from explorer.cart import prune
+from explorer.cart.criteria import is_mistake
+from explorer.cart.engine.search import Rules
 from explorer.cart.features import Feature, Sample, describe_and_encode, encode_target
-from explorer.cart.learn import Settings, learn
+from explorer.cart.grow import Pause
+from explorer.cart.learn import Settings, class_weights, learn, set_aside, weighted
+from explorer.cart.routing import Stop
 from explorer.cart.tree import Node, Tree
 
-VALIDATION_SHARE, GLIMPSE = 1 / 3, 2000
+GLIMPSE = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +57,19 @@ class PreparedTable:
     def training(self) -> Sample:
         return self.sample.take(self.train)
 
+    def split_for(self, settings: Settings) -> "PreparedTable":
+        """The table as a tree of these settings uses it: with validation rows, or without."""
+        if settings.reduced_error:
+            return self if len(self.validation) else self._with_validation
+        if len(self.validation):
+            train = np.sort(np.concatenate([self.train, self.validation]))
+            return replace(self, train=train, validation=self.validation[:0])
+        return self
+
     @cached_property
-    def with_validation(self) -> "PreparedTable":
-        """The same prepared table with a third of the training rows set aside for pruning."""
-        rows = self.train[shuffled(len(self.train))]
-        count = max(1, int(len(rows) * VALIDATION_SHARE))
-        return replace(self, train=np.sort(rows[count:]), validation=np.sort(rows[:count]))
+    def _with_validation(self) -> "PreparedTable":
+        growing, held = set_aside(len(self.train))
+        return replace(self, train=self.train[growing], validation=self.train[held])
 
     @cached_property
     def glimpse(self) -> np.ndarray:
@@ -88,9 +99,9 @@ class PreparedTable:
         """Accuracy or R² on some rows, given a prediction for every row."""
         if len(rows) == 0:
             return None
-        y, predicted = self.sample.y[rows], predicted[rows]
-        loss = ((y - predicted) ** 2 if self.regression else y != predicted).sum()
-        return float(score_from_loss(loss, y, self.regression))
+        y, weights = self.sample.y[rows], self.sample.row_weights[rows]
+        loss = weights @ score_loss(self.regression)(predicted[rows] - y)
+        return float(score_from_loss(loss, y, weights, self.regression))
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,12 +114,15 @@ class Fit:
 
     @cached_property
     def leaves(self) -> np.ndarray:
+        """Each row's leaf, or the one that gets the largest part of it."""
         return self.tree.apply(self.prepared.sample.X)
 
     @cached_property
     def predicted(self) -> np.ndarray:
         if self.own_predictions is not None:
             return self.own_predictions
+        if self.tree.fractional:
+            return self.tree.predict(self.prepared.sample.X).astype(float)
         return self.tree.nodes["value"][self.leaves]
 
     @cached_property
@@ -120,29 +134,47 @@ class Fit:
         return self.prepared.score(self.predicted, self.prepared.test)
 
     def training_rows(self, node: Node) -> np.ndarray:
-        return self.prepared.train[node.holds(self.leaves[self.prepared.train])]
+        """The rows that reach the node, wholly or in part."""
+        train = self.prepared.train
+        if self.tree.fractional:
+            return train[node.fractions(self.prepared.training.X) > 0]
+        return train[node.holds(self.leaves[train])]
+
+    @property
+    def rules(self) -> Rules:
+        return self.settings.rules(self._weighted(self.prepared.training))
+
+    def sample_at(self, node: Node) -> Sample:
+        """Those rows as the search met them: with their class's weight, and only their part."""
+        sample = self._weighted(self.prepared.sample.take(self.training_rows(node)))
+        return (
+            replace(sample, fractions=node.fractions(sample.X)) if self.tree.fractional else sample
+        )
 
     def cut(self, keep_split: np.ndarray) -> "Fit":
         return Fit(self.prepared, self.settings, self.tree.cut(keep_split))
 
     def cut_to_depth(self, depth: int) -> "Fit":
-        tree = self.tree.cut(self.tree.nodes["depth"] < depth)
+        tree = self.tree.cut(self.tree.nodes["depth"] < depth, Stop.MAX_DEPTH)
         return Fit(self.prepared, replace(self.settings, max_depth=depth), tree)
 
     def kept_by_validation(self) -> np.ndarray:
-        held = self.prepared.sample.take(self.prepared.validation)
-        return prune.reduced_error(self.tree, held.X, held.y)
+        held = self._weighted(self.prepared.sample.take(self.prepared.validation))
+        return prune.reduced_error(self.tree, held, self.settings.measure.loss)
+
+    def _weighted(self, sample: Sample) -> Sample:
+        return weighted(sample, class_weights(self.prepared.training, self.settings.class_weight))
 
 
-def fit_tree(prepared: PreparedTable, settings: Settings) -> Fit:
-    """Learn from the training rows, then prune on the validation rows if there are any."""
-    training = prepared.training
-    learn(training.take(np.arange(2) % len(training.y)), settings)  # compiling is not fitting
+def fit_tree(prepared: PreparedTable, settings: Settings, pause: Pause | None = None) -> Fit:
+    """Our tree for this table. `pause` is called now and then, and may raise to give up."""
+    prepared = prepared.split_for(settings)
+    training, held = prepared.training, prepared.sample.take(prepared.validation)
+    two_rows = replace(training.take(np.arange(2) % len(training.y)), weights=None)
+    learn(two_rows, Settings(criterion=settings.criterion))  # compiling is not fitting
     started = time.perf_counter()
-    fit = Fit(prepared, settings, learn(training, settings))
-    if len(prepared.validation):
-        fit = fit.cut(fit.kept_by_validation())
-    return replace(fit, seconds=time.perf_counter() - started)
+    tree = learn(training, settings, pause, validation=held)
+    return Fit(prepared, settings, tree, time.perf_counter() - started)
 
 
 def decode(value: float, feature: Feature) -> Any:
@@ -154,12 +186,14 @@ def decode(value: float, feature: Feature) -> Any:
     return feature.categories[int(value)] if feature.kind == "category" else value
 
 
-def score_from_loss(loss: np.ndarray, y: np.ndarray, regression: bool) -> np.ndarray:
-    """Accuracy from a count of mistakes, or R² from a sum of squared errors."""
-    baseline = len(y) * (y.var() if regression else 1)
+def score_loss(regression: bool) -> prune.Loss:
+    """What an error costs in a score, whichever criterion grew the tree."""
+    return np.square if regression else is_mistake
+
+
+def score_from_loss(loss: Any, y: np.ndarray, weights: np.ndarray, regression: bool) -> np.ndarray:
+    """Accuracy from the weight of the mistakes, or R² from the weighted squared errors."""
+    baseline = weights.sum()
+    if regression and baseline:
+        baseline = weights @ (y - y[0] - np.average(y - y[0], weights=weights)) ** 2
     return 1 - loss / baseline if baseline else (loss == 0) * 1.0
-
-
-def shuffled(count: int) -> np.ndarray:
-    """A fixed shuffle. RandomState's stream never changes, so a saved link shows the same rows."""
-    return np.random.RandomState(0).permutation(count)

@@ -1,17 +1,15 @@
-"""Why this split? Every feature's best split of one node, and why a leaf has none."""
+"""Why this split? Every feature's best split of one node, as the learner finds and ranks them."""
 
 from dataclasses import dataclass, replace
-from enum import Enum, auto
-from statistics import fmean
 
 import numpy as np
 
 from explorer.analysis.prepared import Fit
-from explorer.cart.features import Sample
+from explorer.cart.criteria import TIE
+from explorer.cart.engine.search import CANDIDATE
+from explorer.cart.gain_ratio import average_gain, highest_gain_ratio, information
 from explorer.cart.grow import grow
-from explorer.cart.impurity import entropy
 from explorer.cart.tree import Node
-from explorer.cart.workspace import TIE
 
 CURVE_POINTS = 240
 
@@ -24,34 +22,28 @@ class Rival:
     gains: np.ndarray
 
 
-class Stop(Enum):
-    PURE = auto()
-    MAX_DEPTH = auto()
-    MIN_SAMPLES_SPLIT = auto()
-    SAME_VALUES = auto()
-    MIN_SAMPLES_LEAF = auto()
-    MIN_IMPURITY_DECREASE = auto()
-    CUT = auto()  # by max_leaf_nodes or by pruning
-
-
-def rivals_at(fit: Fit, rows: np.ndarray) -> list[Rival]:
-    """The features that can split these rows, best first: the learner, run on one at a time."""
-    sample = fit.prepared.sample
-    rules = fit.settings.rules(len(fit.prepared.train))
-    rules = rules._replace(max_depth=1, min_samples_split=2, min_impurity_decrease=0.0)
-    rivals, y = [], sample.y[rows]
+def rivals_at(fit: Fit, node: Node) -> list[Rival]:
+    """The features that can split the node, best first: the learner, run on one at a time."""
+    sample, rivals = fit.sample_at(node), []
+    rules = fit.rules._replace(max_depth=1, min_samples_split=0.0, min_total_decrease=0.0)
     for index, feature in enumerate(sample.features):
-        values, curve = sample.X[rows, index], np.full(len(rows), -np.inf)
-        alone = Sample(values[:, None], y, (feature,), sample.classes)
-        stump = replace(grow(alone, fit.settings.impurity, rules, curve), features=sample.features)
+        alone = replace(sample, X=sample.X[:, index, None], features=(feature,))
+        curve = np.full(len(sample.y), -np.inf)
+        stump = replace(
+            grow(alone, fit.settings.measure, rules, curve=curve), features=sample.features
+        )
         stump.nodes["feature"][0] = index
         if not stump.root.is_leaf:
+            values = sample.X[sample.row_weights > 0, index]
             rivals.append(Rival(index, stump.root, *_thinned(values, curve)))
-    return _ranked(rivals, rules.gain_ratio)
+    return _ranked(rivals, rules.by_ratio)
 
 
 def split_information(node: Node) -> float:
-    return entropy(np.array([child.n_samples for child in node.children], float))
+    """Rows that go down every branch count as a group of their own."""
+    groups = [child.weight * node.known for child in node.children]
+    groups.append(node.weight * (1 - node.known))
+    return sum(information(weight, node.weight) for weight in groups)
 
 
 def gain_ratio(node: Node) -> float:
@@ -64,39 +56,22 @@ def are_tied(one: Node, other: Node, by_ratio: bool = False) -> bool:
     return abs(difference) <= 2 * TIE * one.impurity
 
 
-def why_leaf(fit: Fit, leaf: Node, rivals: list[Rival]) -> Stop:
-    rows, n_train = fit.training_rows(leaf), len(fit.prepared.train)
-    y, rules = fit.prepared.sample.y[rows], fit.settings.rules(n_train)
-    if y.min() == y.max():
-        return Stop.PURE
-    if leaf.depth == fit.settings.max_depth:
-        return Stop.MAX_DEPTH
-    if len(rows) < rules.min_samples_split:
-        return Stop.MIN_SAMPLES_SPLIT
-    if not rivals:
-        unlimited = replace(fit, settings=replace(fit.settings, min_samples_leaf=1))
-        return Stop.MIN_SAMPLES_LEAF if rivals_at(unlimited, rows) else Stop.SAME_VALUES
-    if rivals[0].stump.gain * len(rows) / n_train < rules.min_impurity_decrease:
-        return Stop.MIN_IMPURITY_DECREASE
-    return Stop.CUT
-
-
 def _ranked(rivals: list[Rival], by_ratio: bool) -> list[Rival]:
+    """The search's winner and those tied with it, in column order; then the rest by merit."""
     if not rivals:
         return []
-    enough = fmean(rival.stump.gain for rival in rivals) - TIE * rivals[0].stump.impurity
-
-    def merit(rival: Rival) -> tuple[bool, float]:
-        stump = rival.stump
-        return (stump.gain >= enough, gain_ratio(stump)) if by_ratio else (True, stump.gain)
-
-    ranked = sorted(rivals, key=merit, reverse=True)
-    tied = [
-        rival
-        for rival in rivals  # in column order, which is how the search breaks ties
-        if merit(rival)[0] and are_tied(rival.stump, ranked[0].stump, by_ratio)
-    ]
-    return tied + [rival for rival in ranked if rival not in tied]
+    candidates, tie = np.zeros(len(rivals), CANDIDATE), TIE * rivals[0].stump.impurity
+    candidates["feature"] = range(len(rivals))
+    candidates["gain"] = [rival.stump.gain for rival in rivals]
+    merits, competes = candidates["gain"], np.ones(len(rivals), bool)
+    winner = int(merits.argmax())
+    if by_ratio:
+        candidates["split_information"] = [split_information(rival.stump) for rival in rivals]
+        merits = candidates["gain"] / candidates["split_information"]
+        competes = candidates["gain"] >= average_gain(candidates) - tie
+        winner = highest_gain_ratio(candidates, tie).feature
+    tied = competes & [are_tied(rival.stump, rivals[winner].stump, by_ratio) for rival in rivals]
+    return [rivals[i] for i in np.lexsort([-merits * ~tied, ~competes, ~tied])]
 
 
 def _thinned(values: np.ndarray, curve: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

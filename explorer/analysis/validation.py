@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from explorer.analysis.prepared import score_from_loss, shuffled
+from explorer.analysis.prepared import score_from_loss, score_loss
 from explorer.cart import prune
 from explorer.cart.features import Sample
-from explorer.cart.learn import Settings, learn
+from explorer.cart.learn import Settings, learn, shuffled
 from explorer.cart.tree import Tree
 
 FOLDS, DEEPEST, MOST_STEPS = 5, 20, 50
@@ -46,12 +47,13 @@ class PruningPath(NamedTuple):
 
 
 def unpruned(settings: Settings) -> Settings:
-    return replace(settings, max_depth=None, max_leaf_nodes=None, ccp_alpha=0.0)
+    limits: dict[str, Any] = dict.fromkeys(["max_depth", "max_leaf_nodes", "pruning_confidence"])
+    return replace(settings, **limits, ccp_alpha=0.0, reduced_error=False)
 
 
 def pruning_path(tree: Tree) -> PruningPath:
     """Up to 50 steps from the root alone to the whole tree, denser among the small trees."""
-    goes_at = prune.weakest_links(tree)[0]
+    goes_at = prune.pruning_alphas(tree)
     order = np.argsort(-goes_at[tree.is_inner], kind="stable")
     ends = np.concatenate([[np.inf], goes_at[tree.is_inner][order], [0.0]])
     n_leaves = np.append(1, 1 + (tree.nodes["n_children"][tree.is_inner][order] - 1).cumsum())
@@ -75,21 +77,30 @@ def cross_validate(
     settings = replace(unpruned(settings), max_depth=int(values.max()) if by_depth else None)
     scores = np.empty((2, folds.max() + 1, len(values)))
     for fold in range(folds.max() + 1):
-        progress(fold / FOLDS)
         parts = [sample.take(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold)]
-        tree = learn(parts[0], settings)
+        tree = learn(parts[0], settings, partial(progress, fold / FOLDS))
         if by_depth:
-            cuts = [tree.nodes["depth"] < depth for depth in values]
+            depths = tree.nodes["depth"].copy()
+            cuts = [depths < depth for depth in values]
         else:
-            goes_at = prune.weakest_links(tree)[0]
+            goes_at = prune.pruning_alphas(tree)
             cuts = [prune.stronger_than(goes_at, alpha) for alpha in values]
         for part, into in zip(parts, scores, strict=True):
-            losses = prune.losses_as_leaf(tree, part.X, part.y)
-            saved = losses - np.bincount(tree.nodes["parent"][1:], losses[1:], len(losses))
-            saved *= tree.is_inner
-            loss = losses[0] - np.array([saved[keep].sum() for keep in cuts])
-            into[fold] = score_from_loss(loss, part.y, sample.classes is None)
+            into[fold] = _scores_of_cuts(tree, cuts, part)
     return Curve(values, *scores)
+
+
+def _scores_of_cuts(tree: Tree, cuts: list[np.ndarray], sample: Sample) -> np.ndarray:
+    loss, weights = score_loss(sample.classes is None), sample.row_weights
+    if tree.fractional and (np.isnan(sample.X).any() or len(tree.listed)):
+        # A row's answer then mixes several leaves, so its loss is not a sum over them.
+        totals = np.array([weights @ loss(tree.cut(k).predict(sample.X) - sample.y) for k in cuts])
+    else:
+        losses = prune.losses_as_leaf(tree, sample, loss)
+        saved = losses - np.bincount(tree.nodes["parent"][1:], losses[1:], len(losses))
+        saved *= tree.is_inner
+        totals = losses[0] - np.array([saved.sum(where=keep) for keep in cuts])
+    return score_from_loss(totals, sample.y, weights, sample.classes is None)
 
 
 def fold_numbers(sample: Sample) -> np.ndarray:

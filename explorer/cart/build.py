@@ -1,6 +1,6 @@
 """Make a tree from splits chosen elsewhere, by a student or by another library.
 
-The rows are routed and every node is measured with our own arithmetic.
+The rows are routed and every node is measured by the learner's own code.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,44 +9,73 @@ from typing import TypeVar
 
 import numpy as np
 
+from explorer.cart.engine.targets import make_targets, measure_node, set_fraction
 from explorer.cart.features import Sample
-from explorer.cart.impurity import Impurity
-from explorer.cart.routing import NODE
+from explorer.cart.learn import Settings, class_weights, weighted
+from explorer.cart.routing import EVERY_BRANCH, NODE, Stop
 from explorer.cart.tree import Split, Tree
 
 Place = TypeVar("Place")
-Chooser = Callable[[Place, np.ndarray], tuple[Split, Sequence[Place]] | None]
+Chooser = Callable[[Place, np.ndarray], tuple[Split, Sequence[Place]] | Stop]
 
 
-def build(sample: Sample, impurity: Impurity, root: Place, choose: Chooser[Place]) -> Tree:
-    """`choose(place, rows)` gives a node's split and its children's places, or None for a leaf."""
-    nodes, stats = np.zeros(64, NODE), {}
+def build(sample: Sample, settings: Settings, root: Place, choose: Chooser[Place]) -> Tree:
+    """`choose(place, rows)` gives a node's split and its children's places, or why it is a leaf."""
+    sample = weighted(sample, class_weights(sample, settings.class_weight))
+    targets = make_targets(sample, settings.measure, fractional=True)
+    nodes, stats = np.zeros(64, NODE), np.zeros((64, sample.n_stats))
     listed: list[tuple[int, int]] = []
+
+    def measure(index: int, rows: np.ndarray, fractions: np.ndarray) -> np.void:
+        if len(rows) == 0:
+            raise ValueError("This split leaves one side with no rows.")
+        set_fraction(rows, fractions, targets)
+        measure_node(nodes[index:], stats[index], rows, targets)
+        return nodes[index]
+
+    rows = np.flatnonzero(sample.row_weights)
+    if settings.measure.by_rank:
+        rows = rows[np.argsort(sample.y[rows], kind="stable")]
     nodes[0]["parent"], n_nodes = -1, 1
-    waiting = [(0, root, np.arange(len(sample.y)))]
+    measure(0, rows, fractions := targets.rows.fractions[rows])
+    waiting = [(0, root, rows, fractions)]
     while waiting:
-        index, place, rows = waiting.pop()
-        stats[index] = _measure(nodes[index], sample, rows, impurity)
-        if (chosen := choose(place, rows)) is None:
+        index, place, rows, fractions = waiting.pop()
+        if isinstance(chosen := choose(place, rows), Stop):
+            nodes[index]["stop"] = chosen
             continue
         split, places = chosen
+        while len(nodes) <= n_nodes + len(places):  # with one to spare, for the known rows
+            nodes = np.concatenate([nodes, np.zeros_like(nodes)])
+            stats = np.concatenate([stats, np.zeros_like(stats)])
         split.write(nodes, index, n_nodes, len(listed))
         listed += split.listed
-        if len(nodes) < n_nodes + len(places):
-            nodes = np.concatenate([nodes, np.zeros(len(nodes) + len(places), NODE)])
-        branches = split.branches(sample.X[rows, split.feature])
-        for branch, child_place in enumerate(places):
-            nodes[n_nodes]["parent"], nodes[n_nodes]["depth"] = index, nodes[index]["depth"] + 1
-            waiting.append((n_nodes, child_place, rows[branches == branch]))
-            n_nodes += 1
 
-    nodes = nodes[:n_nodes].copy()
-    totals = nodes["n_samples"] * nodes["impurity"]
-    after = np.bincount(nodes["parent"][1:], totals[1:], n_nodes) / nodes["n_samples"]
-    nodes["gain"] = np.maximum(nodes["impurity"] - after, 0) * (nodes["n_children"] > 0)
-    in_order = np.array([stats[index] for index in range(n_nodes)])
+        branches = split.branches(sample.X[rows, split.feature])
+        node = known = nodes[index]
+        if is_shared := (shared := branches == EVERY_BRANCH).any():
+            known = measure(-1, rows[~shared], fractions[~shared]).copy()
+            nodes[-1] = 0
+        after = 0.0
+        for branch, child_place in enumerate(places):
+            inside = branches == branch
+            child_rows, child_fractions = rows[inside], fractions[inside]
+            child = measure(n_nodes, child_rows, child_fractions)
+            after += child["weight"] * child["impurity"]
+            if is_shared:
+                parts = np.where(shared, fractions * child["weight"] / known["weight"], fractions)
+                child_rows, child_fractions = rows[inside | shared], parts[inside | shared]
+                measure(n_nodes, child_rows, child_fractions)
+            child["parent"], child["depth"] = index, node["depth"] + 1
+            waiting.append((n_nodes, child_place, child_rows, child_fractions))
+            n_nodes += 1
+        node["gain"] = max(known["weight"] * known["impurity"] - after, 0) / node["weight"]
+        node["known"] = known["weight"] / node["weight"]
+
+    nodes, stats = nodes[:n_nodes].copy(), stats[:n_nodes].copy()
     pairs = np.array(listed, np.int32).reshape(-1, 2)
-    return Tree(nodes, in_order, pairs, sample.features, sample.classes)
+    fractional = bool((nodes["missing_branch"] == EVERY_BRANCH).any())
+    return Tree(nodes, stats, pairs, sample.features, sample.classes, fractional)
 
 
 def fitted_to(split: Split, values: np.ndarray) -> Split:
@@ -56,18 +85,3 @@ def fitted_to(split: Split, values: np.ndarray) -> Split:
     low = np.max(values, where=values <= split.threshold, initial=-np.inf)
     high = np.min(values, where=values > split.threshold, initial=np.inf)
     return replace(split, low=float(low), high=float(high))
-
-
-def _measure(node: np.void, sample: Sample, rows: np.ndarray, impurity: Impurity) -> np.ndarray:
-    y, n = sample.y[rows], len(rows)
-    if n == 0:
-        raise ValueError("This split leaves one side with no rows.")
-    node["n_samples"] = n
-    if sample.classes is not None:
-        counts = np.bincount(y, minlength=sample.n_stats).astype(float)
-        node["value"], node["impurity"] = counts.argmax(), impurity(counts)
-        return counts
-    node["value"] = mean = y[0] + (y - y[0]).sum() / n
-    centred = y - mean
-    node["impurity"] = impurity(np.array([n, centred.sum(), centred @ centred]))
-    return np.array([n, y.sum(), y @ y])

@@ -5,8 +5,10 @@ column's list of categories, and a missing value becomes NaN.
 """
 
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from itertools import compress
+from numbers import Number
 from typing import Any, Literal
 
 import numpy as np
@@ -34,11 +36,27 @@ class Feature:
 
     def encode(self, column: pd.Series) -> np.ndarray:
         if self.kind == "category":
-            return self._encode_categories(*_factorize(self.name, column))
+            positions, met = _factorize(self.name, column)
+            self._check_kind(positions, met)
+            return self._encode_categories(positions, met)
         try:
             return _seconds(column) if self.kind == "date" else _numbers(column)
         except (TypeError, ValueError) as error:
             raise ValueError(f"Column '{self.name}' must hold {self.kind}s: {error}") from None
+
+    def _check_kind(self, positions: np.ndarray, met: list[Any]) -> None:
+        """A new category is fine. The number 10 where training met only text, "10", is not."""
+        for position, cell in enumerate(met):
+            is_strange = cell not in self._codes and _kind_of(cell) not in self._kinds
+            if is_strange and self.categories and (positions == position).any():
+                raise ValueError(
+                    f"Column '{self.name}' must hold {' or '.join(sorted(self._kinds))}, as in "
+                    f"training, but it holds {_kind_of(cell)}, such as {cell!r}."
+                )
+
+    @cached_property
+    def _kinds(self) -> set[str]:
+        return set(map(_kind_of, self.categories))
 
     def _encode_categories(self, positions: np.ndarray, met: list[Any]) -> np.ndarray:
         codes = [self._codes.get(category, UNSEEN) for category in met]
@@ -53,13 +71,23 @@ class Sample:
     y: np.ndarray
     features: tuple[Feature, ...]
     classes: np.ndarray | None
+    weights: np.ndarray | None = None  # None: every row weighs 1
+    fractions: np.ndarray | None = None  # how much of each row is here, below a fractional split
+
+    @property
+    def row_weights(self) -> np.ndarray:
+        """What each row counts for."""
+        weights = np.ones(len(self.y)) if self.weights is None else self.weights
+        return weights if self.fractions is None else weights * self.fractions
 
     @property
     def n_stats(self) -> int:
         return 3 if self.classes is None else len(self.classes)
 
     def take(self, rows: np.ndarray) -> "Sample":
-        return replace(self, X=self.X.T.take(rows, axis=1).T, y=self.y[rows])
+        weights, fractions = (a if a is None else a[rows] for a in (self.weights, self.fractions))
+        X = self.X.T.take(rows, axis=1).T
+        return replace(self, X=X, y=self.y[rows], weights=weights, fractions=fractions)
 
     def n_categories(self) -> np.ndarray:
         return np.array([len(feature.categories) for feature in self.features])
@@ -108,6 +136,18 @@ def encode_target(y: np.ndarray | pd.Series, regression: bool) -> tuple[np.ndarr
     if np.abs(numbers).max() > 1e100:
         raise ValueError("The target y holds infinity or a number too large to square (1e100).")
     return numbers, None
+
+
+def _kind_of(cell: Any) -> str:
+    for kinds, name in (
+        (str, "text"),
+        (bool | np.bool_, "booleans"),
+        (Number, "numbers"),
+        (date | np.datetime64, "dates"),
+    ):
+        if isinstance(cell, kinds):
+            return name
+    return f"{type(cell).__name__} values"
 
 
 def _describe(name: str, column: pd.Series) -> tuple[Feature, np.ndarray]:

@@ -1,25 +1,34 @@
-"""From settings to a finished tree: check them, grow, then cut."""
+"""From settings to a finished tree: weigh the rows, grow, then cut."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
-from explorer.cart import prune
-from explorer.cart.features import Sample
-from explorer.cart.grow import grow
-from explorer.cart.impurity import CRITERIA, Impurity
-from explorer.cart.tree import Tree
-from explorer.cart.workspace import Rules
+import numpy as np
 
-CLASS_CRITERIA, NUMBER_CRITERIA = ("gini", "entropy", "gain_ratio"), ("squared_error",)
-CATEGORICAL_SPLITS, MISSING_RULES = ("binary", "multiway"), ("learn", "majority")
+from explorer.cart import prune
+from explorer.cart.criteria import CRITERIA, Criterion
+from explorer.cart.engine.search import Rules
+from explorer.cart.features import Sample
+from explorer.cart.grow import Pause, grow
+from explorer.cart.missing import MISSING_RULES
+from explorer.cart.tree import Tree
+
+CLASS_CRITERIA = tuple(name for name, criterion in CRITERIA.items() if not criterion.regression)
+NUMBER_CRITERIA = tuple(name for name, criterion in CRITERIA.items() if criterion.regression)
+CATEGORICAL_SPLITS = ("binary", "multiway")
+FEATURE_COUNTS = {"sqrt": math.sqrt, "log2": math.log2}
 UNLIMITED = 2**31 - 1
+VALIDATION_SHARE = 1 / 3
+SLACK = 1e-9  # parts of rows that make up a whole row still do after rounding
+
+ClassWeight = None | str | tuple[tuple[Any, float], ...]  # "balanced", or (class, weight) pairs
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The estimators' parameters. docs/python.md says what each means."""
+    """Everything but the rows that decides a tree. docs/python.md says what each means."""
 
     max_depth: int | None = None
     min_samples_split: float = 2
@@ -30,6 +39,12 @@ class Settings:
     ccp_alpha: float = 0.0
     categorical_splits: str = "binary"
     missing: str = "learn"
+    reduced_error: bool = False
+    pruning_confidence: float | None = None  # this and `class_weight` apply to classes only
+    class_weight: ClassWeight = None
+    min_weight_fraction_leaf: float = 0.0
+    max_features: float | str | None = None
+    random_state: int = 0  # draws the features for `max_features`
 
     def check(self, criteria: tuple[str, ...]) -> None:
         """Raise a ValueError that names a bad parameter and its allowed values."""
@@ -42,58 +57,147 @@ class Settings:
             ("criterion", criteria),
             ("categorical_splits", CATEGORICAL_SPLITS),
             ("missing", MISSING_RULES),
+            ("reduced_error", (False, True)),
         ):
             require(name, getattr(self, name) in options, " or ".join(map(repr, options)))
         for name, least in (("max_depth", 1), ("max_leaf_nodes", 2)):
             value = getattr(self, name)
-            valid = value is None or _is_count(value, least)
+            valid = value is None or is_count(value, least)
             require(name, valid, f"None or an integer of at least {least}")
-        for name, least, interval in (
-            ("min_samples_split", 2, "(0, 1]"),
-            ("min_samples_leaf", 1, "(0, 1)"),
-        ):
-            value = getattr(self, name)
-            valid = _is_count(value, least) or (_is_float(value) and 0 < value <= 1)
-            valid &= not (least == 1 and _is_float(value) and value == 1)
-            require(name, valid, f"an integer of at least {least} or a fraction in {interval}")
+        valid = is_count(self.min_samples_split, 2) or is_fraction(self.min_samples_split)
+        require("min_samples_split", valid, "an integer of at least 2 or a fraction in (0, 1]")
+        value = self.min_samples_leaf
+        valid = is_count(value, 1) or (is_fraction(value) and value < 1)
+        require("min_samples_leaf", valid, "an integer of at least 1 or a fraction in (0, 1)")
         for name in ("min_impurity_decrease", "ccp_alpha"):
             value = getattr(self, name)
             require(name, isinstance(value, Real) and float(value) >= 0, "a number of at least 0")
+        value = self.min_weight_fraction_leaf
+        valid = isinstance(value, Real) and 0 <= float(value) <= 0.5
+        require("min_weight_fraction_leaf", valid, "a number from 0 to 0.5")
+        value = self.pruning_confidence
+        valid = value is None or (is_fraction(value) and value <= 0.5)
+        require("pruning_confidence", valid, "None or a fraction in (0, 0.5]")
+        value = self.max_features
+        valid = value in (None, *FEATURE_COUNTS) or is_count(value, 1) or is_fraction(value)
+        require("max_features", valid, "None, 'sqrt', 'log2', a count or a fraction in (0, 1]")
+        value = self.class_weight
+        valid = value in (None, "balanced") or (
+            isinstance(value, tuple)
+            and all(isinstance(weight, Real) and 0 <= float(weight) < np.inf for _, weight in value)
+        )
+        require("class_weight", valid, "None, 'balanced' or a dict of weights of at least 0")
 
     @property
-    def impurity(self) -> Impurity:
+    def measure(self) -> Criterion:
+        """The record of the criterion."""
         return CRITERIA[self.criterion]
 
-    def rules(self, n_rows: int) -> Rules:
-        """The limits on growth, with fractions turned into numbers of rows."""
+    @property
+    def is_pruned(self) -> bool:
+        """Whether splits are cut after growth. If not, the tree is the top of any deeper one."""
+        cuts = self.max_leaf_nodes, self.ccp_alpha, self.pruning_confidence, self.reduced_error
+        return any(cuts)
 
-        def rows(limit: float) -> int:
-            return min(math.ceil(limit * n_rows) if _is_float(limit) else int(limit), UNLIMITED)
+    def features_per_split(self, n_features: int) -> int:
+        limit = self.max_features or n_features
+        if isinstance(limit, str):
+            return max(1, int(FEATURE_COUNTS[limit](n_features)))
+        return max(1, int(limit * n_features if is_fraction(limit) else min(limit, n_features)))
 
-        deepest_by_leaves = (self.max_leaf_nodes or UNLIMITED) - 1
+    def rules(self, sample: Sample) -> Rules:
+        """The limits on growth, with fractions turned into rows and weights of this sample."""
+        n_rows, n_features = sample.X.shape
+        weight = float(sample.row_weights.sum())
+        # A tree of few leaves is cut from one that need be no deeper than it has leaves.
+        depth = min(self.max_depth or UNLIMITED, self.max_leaf_nodes or UNLIMITED, UNLIMITED)
         return Rules(
-            max_depth=int(min(self.max_depth or UNLIMITED, deepest_by_leaves, UNLIMITED)),
-            min_samples_split=max(2, rows(self.min_samples_split)),
-            min_samples_leaf=rows(self.min_samples_leaf),
-            min_impurity_decrease=float(self.min_impurity_decrease),
-            gain_ratio=self.criterion == "gain_ratio",
+            max_depth=int(depth),
+            min_samples_split=max(2, as_rows(self.min_samples_split, n_rows)) * (1 - SLACK),
+            min_samples_leaf=as_rows(self.min_samples_leaf, n_rows) * (1 - SLACK),
+            min_weight_leaf=float(self.min_weight_fraction_leaf) * weight * (1 - SLACK),
+            min_total_decrease=float(self.min_impurity_decrease) * weight,
+            max_features=self.features_per_split(n_features) if self.max_features else 0,
+            seed=int(self.random_state) % 2**32,
+            by_ratio=self.measure.by_ratio,
             multiway=self.categorical_splits == "multiway",
-            missing_to_majority=self.missing == "majority",
+            missing=MISSING_RULES.index(self.missing),
         )
 
 
-def learn(sample: Sample, settings: Settings, impurity: Impurity | None = None) -> Tree:
-    tree = grow(sample, impurity or settings.impurity, settings.rules(len(sample.y)))
-    if settings.max_leaf_nodes:
+def learn(
+    sample: Sample,
+    settings: Settings,
+    pause: Pause | None = None,
+    *,
+    validation: Sample | None = None,
+    criterion: Criterion | None = None,
+    sorted_columns: np.ndarray | None = None,
+) -> Tree:
+    """`pause` is called now and then, and may raise to give up.
+
+    Reduced-error pruning sets its own rows aside, unless they are given as `validation`. A
+    subclass's `criterion` takes the place of the one that the settings name.
+    """
+    criterion = criterion or settings.measure
+    if settings.reduced_error and validation is None:
+        growing, held = set_aside(len(sample.y))
+        sample, validation, sorted_columns = sample.take(growing), sample.take(held), None
+    per_class = class_weights(sample, settings.class_weight)
+    sample = weighted(sample, per_class)
+    tree = grow(sample, criterion, settings.rules(sample), pause, sorted_columns)
+
+    if settings.max_leaf_nodes and settings.max_leaf_nodes < tree.n_leaves:
         tree = tree.cut(prune.only(tree, prune.best_first(tree, settings.max_leaf_nodes)))
     if settings.ccp_alpha:
-        tree = tree.cut(prune.stronger_than(prune.weakest_links(tree)[0], settings.ccp_alpha))
+        tree = tree.cut(prune.stronger_than(prune.pruning_alphas(tree), settings.ccp_alpha))
+    if settings.pruning_confidence and not criterion.regression:
+        tree = tree.cut(prune.pessimistic(tree, settings.pruning_confidence))
+    if settings.reduced_error and validation is not None:
+        tree = tree.cut(prune.reduced_error(tree, weighted(validation, per_class), criterion.loss))
     return tree
 
 
-def _is_count(value: Any, least: int) -> bool:
+def class_weights(sample: Sample, class_weight: ClassWeight) -> np.ndarray | None:
+    """One weight for each class. "balanced" makes the classes of these rows weigh the same."""
+    if class_weight is None or sample.classes is None:
+        return None
+    if isinstance(class_weight, str):
+        counts = np.bincount(sample.y, minlength=len(sample.classes))
+        return len(sample.y) / np.count_nonzero(counts) / counts.clip(1)
+    given, classes = dict(class_weight), sample.classes.tolist()
+    # A fold of cross-validation may lack a class. A misspelt one also leaves a class unnamed.
+    if (unknown := given.keys() - classes) and set(classes) - given.keys():
+        raise ValueError(f"class_weight names {unknown.pop()!r}, which is not a class of y.")
+    return np.array([given.get(label, 1.0) for label in classes], float)
+
+
+def weighted(sample: Sample, per_class: np.ndarray | None) -> Sample:
+    """The sample with each row's weight multiplied by its class's."""
+    if per_class is None:
+        return sample
+    weights = per_class[sample.y]
+    return replace(sample, weights=weights if sample.weights is None else weights * sample.weights)
+
+
+def set_aside(n_rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows to grow on, and the third that reduced-error pruning keeps for itself."""
+    rows, count = shuffled(n_rows), min(max(1, int(n_rows * VALIDATION_SHARE)), n_rows - 1)
+    return np.sort(rows[count:]), np.sort(rows[:count])
+
+
+def shuffled(count: int) -> np.ndarray:
+    """A fixed shuffle. RandomState's stream never changes, so a saved link shows the same rows."""
+    return np.random.RandomState(0).permutation(count)
+
+
+def as_rows(limit: float, n_rows: int) -> int:
+    return min(math.ceil(limit * n_rows) if is_fraction(limit) else int(limit), UNLIMITED)
+
+
+def is_count(value: Any, least: int) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
 
 
-def _is_float(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, Integral)
+def is_fraction(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, Integral) and 0 < float(value) <= 1

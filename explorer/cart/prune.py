@@ -1,10 +1,16 @@
 """Make a grown tree smaller. Each method only chooses which splits to keep, for `Tree.cut`."""
 
 import heapq
+from collections.abc import Callable
+from statistics import NormalDist
 
 import numpy as np
 
+from explorer.cart.engine.links import join_links, no_links
+from explorer.cart.features import Sample
 from explorer.cart.tree import Tree
+
+Loss = Callable[[np.ndarray], np.ndarray]
 
 # An alpha read from a pruning path must prune its own step, whoever's rounding produced it.
 ROUNDING = 1e-9
@@ -33,34 +39,28 @@ def only(tree: Tree, splits: list[int]) -> np.ndarray:
     return keep
 
 
-def weakest_links(tree: Tree) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Cost-complexity pruning: the alpha at which each split goes, and the path's two columns.
+def pruning_alphas(tree: Tree) -> np.ndarray:
+    """Cost-complexity pruning: for each node, the alpha at which its split goes.
 
-        alpha = impurity that a branch removes ÷ leaves that it adds
-
-    A split that is stronger than the one above it cannot go first, so the two go together as one
-    link. Working upwards, each node absorbs such links until none below it is stronger.
+    alpha = impurity that a branch removes ÷ leaves that it adds
     """
-    parents, n_children = tree.nodes["parent"].tolist(), tree.nodes["n_children"].tolist()
-    decreases, alphas = tree.decreases.tolist(), np.zeros(len(parents))
-    below: dict[int, list[tuple[float, float, int]]] = {}  # heaps of links, strongest first
-    for index in np.flatnonzero(tree.is_inner)[::-1].tolist():
-        links = below.pop(index, [])
-        removed, added = decreases[index], n_children[index] - 1
-        while links and -links[0][0] >= removed / added:
-            _, also_removed, also_added = heapq.heappop(links)
-            removed, added = removed + also_removed, added + also_added
-        alphas[index] = removed / added
-        heapq.heappush(links, (-removed / added, removed, added))
-        fewer, more = sorted((below.get(parents[index], []), links), key=len)
-        for link in fewer:
-            heapq.heappush(more, link)
-        below[parents[index]] = more
+    return _links(tree)["alpha"].copy()
 
-    steps = np.array([(0.0, 0.0, 0), *sorted(below.get(-1, []), reverse=True)])
-    leaves = tree.nodes[~tree.is_inner]
-    grown = np.average(leaves["impurity"], weights=leaves["n_samples"])
-    return tree.passed_down(alphas, np.minimum), np.abs(steps[:, 0]), grown + steps[:, 1].cumsum()
+
+def weakest_links(tree: Tree) -> tuple[np.ndarray, np.ndarray]:
+    """The pruning path: each alpha at which a branch goes, and the tree's impurity after it."""
+    links = _links(tree)
+    links = links[links["added"] > 0]
+    links = links[np.argsort(links["alpha"])]
+    leaves = ~tree.is_inner
+    grown = np.average(tree.nodes["impurity"][leaves], weights=tree.nodes["weight"][leaves])
+    return np.append(0.0, links["alpha"]), grown + np.append(0.0, links["removed"]).cumsum()
+
+
+def _links(tree: Tree) -> np.ndarray:
+    links = no_links(len(tree.nodes))
+    join_links(tree.nodes, tree.decreases, links)
+    return links
 
 
 def stronger_than(alphas: np.ndarray, ccp_alpha: float) -> np.ndarray:
@@ -68,9 +68,30 @@ def stronger_than(alphas: np.ndarray, ccp_alpha: float) -> np.ndarray:
     return (alphas > ccp_alpha * (1 + ROUNDING)) | (ccp_alpha == 0)
 
 
-def reduced_error(tree: Tree, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Working upwards, keep a split only if it does better than a leaf on validation rows."""
-    as_leaf = losses_as_leaf(tree, X, y)
+def reduced_error(tree: Tree, validation: Sample, loss: Loss) -> np.ndarray:
+    """Keep a split only if it does better than a leaf on validation rows."""
+    return cheaper_than_leaves(tree, losses_as_leaf(tree, validation, loss))
+
+
+def pessimistic(tree: Tree, confidence: float) -> np.ndarray:
+    """C4.5's pruning: charge each leaf for the mistakes that it may well make on new rows."""
+    weights = tree.nodes["weight"]
+    mistakes = (weights - tree.stats.max(axis=1)).clip(0)
+    return cheaper_than_leaves(tree, likely_mistakes(weights, mistakes, confidence))
+
+
+def likely_mistakes(n: np.ndarray, mistakes: np.ndarray, confidence: float) -> np.ndarray:
+    """n × the upper limit of the error rate, for leaves of weight n that make these mistakes."""
+    z = NormalDist().inv_cdf(1 - confidence)
+    rate = ((mistakes.clip(1) + 0.5) / n).clip(max=1)
+    margin = z * np.sqrt(rate * (1 - rate) / n + (z / n) ** 2 / 4)
+    by_wilson = n * (rate + z * z / (2 * n) + margin) / (1 + z * z / n)
+    if_none = n * (1 - confidence ** (1 / n))
+    return if_none + (by_wilson - if_none) * mistakes.clip(max=1)  # in between, below one mistake
+
+
+def cheaper_than_leaves(tree: Tree, as_leaf: np.ndarray) -> np.ndarray:
+    """Working upwards, keep a split only if its pruned branches cost less than a leaf."""
     as_split, keep = np.zeros(len(as_leaf)), tree.is_inner
     for level in reversed([np.array([0]), *tree.levels]):
         keep[level] &= as_split[level] < as_leaf[level] * (1 - ROUNDING)
@@ -80,13 +101,21 @@ def reduced_error(tree: Tree, X: np.ndarray, y: np.ndarray) -> np.ndarray:
     return keep
 
 
-def losses_as_leaf(tree: Tree, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """For every node, its mistakes or squared error on the rows that reach it, were it a leaf."""
-    losses, reached = np.zeros(len(tree.nodes)), tree.apply(X)
+def losses_as_leaf(tree: Tree, sample: Sample, loss: Loss) -> np.ndarray:
+    """For every node, the weighted loss of the rows that reach it, were it a leaf."""
+    losses, row_weights = np.zeros(len(tree.nodes)), sample.row_weights
     values, parents = tree.nodes["value"].copy(), tree.nodes["parent"].astype(np.intp)
-    while len(reached):  # each row climbs from its leaf to the root
-        error = values[reached] - y
-        np.add.at(losses, reached, error**2 if tree.classes is None else (error != 0) * 1.0)
-        below_root = reached > 0
-        reached, y = parents[reached[below_root]], y[below_root]
+    for rows, reached, shares in tree.arrivals(sample.X):
+        order = np.argsort(reached)  # neighbours then climb through the same memory
+        reached, y, weights = (
+            reached[order],
+            sample.y[rows[order]],
+            (shares * row_weights[rows])[order],
+        )
+        while len(reached):  # each row climbs from its leaf to the root
+            np.add.at(losses, reached, weights * loss(values[reached] - y))
+            reached = parents[reached]
+            if reached.min() < 0:
+                below_root = reached >= 0
+                reached, y, weights = reached[below_root], y[below_root], weights[below_root]
     return losses

@@ -1,11 +1,11 @@
 """How a tree is stored, and the one rule that sends a row down a branch."""
 
 import math
+from enum import IntEnum
 
 import numpy as np
 
-from explorer.cart.compiled import Record, kernel, step
-from explorer.cart.matrix import Matrix, as_matrix, value_at
+from explorer.cart.engine.compiled import Record, step
 
 # A node's children stand side by side, after their parent.
 NODE = np.dtype(
@@ -21,15 +21,33 @@ NODE = np.dtype(
         ("parent", "i4"),
         ("depth", "i4"),
         ("n_samples", "i4"),
+        ("stop", "i8"),
+        ("weight", "f8"),
+        ("known", "f8"),  # the share of its weight that its split sends down a single branch
         ("low", "f8"),  # the training values just below and above the threshold
         ("high", "f8"),
         ("impurity", "f8"),
         ("gain", "f8"),
-        ("value", "f8"),  # the class number or the mean that the node would predict
+        ("value", "f8"),  # the class number, mean or median that the node would predict
     ]
 )
 CODE, BRANCH = 0, 1
-BATCH = 512
+LEFT, RIGHT = 0, 1
+EVERY_BRANCH = -1  # where a missing value goes under missing="fractional"
+
+
+class Stop(IntEnum):
+    """Why a node is a leaf."""
+
+    NONE = 0  # it is not
+    PURE = 1
+    MAX_DEPTH = 2
+    MIN_SAMPLES_SPLIT = 3
+    SAME_VALUES = 4
+    MIN_SAMPLES_LEAF = 5
+    MIN_IMPURITY_DECREASE = 6
+    CUT = 7  # by max_leaf_nodes or by pruning
+    CHOSEN = 8  # by a student or by another library
 
 
 @step
@@ -46,42 +64,6 @@ def branch_of(value: float, node: Record, listed: np.ndarray) -> int:
         at += half * np.uint64(-((listed[at + half, CODE] - code - 1) >> 32))
         size -= half
     return listed[at, BRANCH] if listed[at, CODE] == code else node["unlisted_branch"]
-
-
-def route(X: np.ndarray, nodes: np.ndarray, listed: np.ndarray) -> np.ndarray:
-    """The leaf that each row reaches."""
-    reached = np.zeros(len(X), np.uintp)
-    moving, at = np.empty((2, BATCH), np.uintp)
-    _descend(as_matrix(X), nodes, listed, reached, moving, at, np.empty(BATCH))
-    return reached.view(np.intp)
-
-
-@kernel
-def _descend(
-    X: Matrix,
-    nodes: np.ndarray,
-    listed: np.ndarray,
-    reached: np.ndarray,
-    moving: np.ndarray,
-    at: np.ndarray,
-    values: np.ndarray,
-) -> None:
-    """A batch of rows takes each step together, so that their waits for memory overlap."""
-    for first in range(0, len(reached), BATCH):
-        n_moving = min(BATCH, len(reached) - first)
-        for i in range(n_moving):
-            moving[i], at[i] = first + i, 0
-        while n_moving:
-            n_before, n_moving = n_moving, 0
-            for i in range(n_before):  # drop the rows that have reached a leaf
-                row, index, slot = moving[i], at[i], np.uint64(n_moving)
-                moving[slot], at[slot], reached[row] = row, index, index
-                n_moving += nodes[index]["n_children"] > 0
-            for i in range(n_moving):
-                values[i] = value_at(X, moving[i], nodes[at[i]]["feature"])
-            for i in range(n_moving):
-                node = nodes[at[i]]
-                at[i] = node["first_child"] + branch_of(values[i], node, listed)
 
 
 @step

@@ -1,140 +1,80 @@
-"""Find the best split of one node.
+"""Find a node's best split: for each feature, for each threshold, keep the highest gain.
 
-gain = impurity(parent) − Σ (child's share of the rows) × impurity(child)
+This is the code that runs. `@step` and `@copy_per_criterion` only have it compiled.
 """
 
 import numpy as np
 
-from explorer.cart.category_search import search_categories
-from explorer.cart.compiled import Record, long_step, step
-from explorer.cart.impurity import CUSTOM, VARIANCE, Impurity
-from explorer.cart.scans import is_gap, scan_any, scan_classes, scan_numbers
-from explorer.cart.sorting import MISSING, rank_of, row_of
-from explorer.cart.workspace import (
+from explorer.cart.categories import best_grouping
+from explorer.cart.engine.compiled import step
+from explorer.cart.engine.scans import Scan, copy_per_criterion, split_after, start_scan, trace
+from explorer.cart.engine.search import (
+    NO_GAIN,
     NO_SPLIT,
-    Groups,
+    Candidate,
     Parent,
-    Room,
-    Rules,
-    Target,
-    add_row,
-    gain_of,
-    information,
+    Search,
+    feature_to_try,
+    has_tried_enough,
+    store,
 )
-
-
-@long_step
-def find_best_split(
-    entries: np.ndarray,
-    start: int,
-    n_categories: np.ndarray,
-    parent: Parent,
-    target: Target,
-    impurity: Impurity,
-    rules: Rules,
-    room: Room,
-    groups: Groups | None,
-) -> int:
-    """Put each feature's best split in `room.rivals`. Return the winning feature, or −1."""
-    winner, best_gain = -1, NO_SPLIT
-    can_stop_early = not rules.gain_ratio and target.shortcut != CUSTOM
-    for feature in range(len(entries)):
-        column = entries[feature][start : start + parent.n]
-        rival = room.rivals[feature]
-        rival["gain"] = NO_SPLIT
-        if rank_of(column[0]) == rank_of(column[-1]):
-            continue  # one value: nothing to split
-        to_beat = NO_SPLIT if rules.gain_ratio else best_gain
-        if n_categories[feature] == 0:
-            search_thresholds(column, parent, target, impurity, rules, room, rival, to_beat)
-        elif groups is not None:
-            search_categories(column, parent, target, impurity, rules, room, groups, rival, to_beat)
-        if rival["gain"] > best_gain + parent.tie:  # a tie stays with the earlier column
-            winner, best_gain = feature, rival["gain"]
-            if can_stop_early and best_gain >= parent.impurity - parent.tie:
-                break  # pure children cannot be beaten
-    if rules.gain_ratio and winner >= 0:
-        return highest_gain_ratio(room.rivals, parent.tie)
-    return winner
+from explorer.cart.engine.sides import add, remove, total_impurity
+from explorer.cart.engine.sorting import same_value
+from explorer.cart.engine.targets import row_at
+from explorer.cart.gain_ratio import highest_gain_ratio
+from explorer.cart.missing import places_for_missing
 
 
 @step
-def search_thresholds(
-    column: np.ndarray,
-    parent: Parent,
-    target: Target,
-    impurity: Impurity,
-    rules: Rules,
-    room: Room,
-    rival: Record,
-    to_beat: float,
-) -> None:
-    """Score every gap between two neighbouring values, and keep the lowest of the best."""
-    n, left, scores = parent.n, room.sides[0], room.scores
-    n_present = n
-    while rank_of(column[n_present - 1]) == MISSING:
-        n_present -= 1
-
-    # Missing rows end the column, so they stay right. A second scan starts with them on the left.
-    for scan in range(1 if n_present == n else 2):
-        n_ahead = scan * (n - n_present)
-        first, last = allowed_gaps(n, n_present, n_ahead, rules)
-        while first <= last and not is_gap(column, last):
-            last -= 1  # nothing to score among the highest value's rows
-        if first > last:
-            continue
-        for k in range(len(left)):
-            left[k] = 0.0
-        for i in range(-n_ahead, first):
-            add_row(left, row_of(column[i]), 1.0, target, parent.centre)
-
-        rows, n_left = column[first : last + 2], n_ahead + first
-        if target.shortcut == CUSTOM:
-            best = scan_any(rows, n_left, left, room.sides[1], parent, target, impurity, scores)
-        elif target.shortcut == VARIANCE:
-            best = scan_numbers(rows, n_left, left[1], parent, target, scores)
+def best_split(parent: Parent, search: Search) -> Candidate:
+    """Try each feature. A tie stays with the earlier one."""
+    best, tried = NO_SPLIT, search.scratch.candidates
+    for turn in range(len(tried)):
+        feature = feature_to_try(turn, parent, search.rules, search.scratch.features)
+        column = search.columns[feature][parent.start : parent.stop]  # the node's rows, sorted
+        if same_value(column[0], column[-1]):
+            candidate = NO_SPLIT
+        elif search.n_categories[feature]:
+            candidate = best_grouping(feature, column, best.gain, parent, search, search.groups)
         else:
-            best = scan_classes(rows, n_left, left, room.counts, parent, target, scores)
-        if len(room.curve):
-            for i in range(last + 1 - first):
-                room.curve[first + i] = max(room.curve[first + i], gain_of(scores[i], parent))
+            candidate = best_on_numbers(feature, column, parent, search)
 
-        gain = gain_of(best, parent)
-        if gain <= to_beat or gain < rival["gain"] - parent.tie:
-            continue
-        gap = 0
-        while scores[gap] < best - parent.tie * n:
-            gap += 1
-        if gain > rival["gain"] + parent.tie or first + gap < rival["position"]:
-            rival["gain"], rival["position"], rival["n_children"] = gain, first + gap, 2
-            rival["missing_branch"] = -1 if n_present == n else 1 - scan
-            if rules.gain_ratio:
-                size = n_left + gap + 1
-                rival["split_information"] = information(size, n) + information(n - size, n)
+        store(candidate, tried[turn])
+        if candidate.gain > best.gain + parent.tie:
+            best = candidate
+        if has_tried_enough(turn + 1, best, parent, search):
+            break
+    return highest_gain_ratio(tried[: turn + 1], parent.tie) if search.rules.by_ratio else best
 
 
 @step
-def allowed_gaps(n: int, n_present: int, n_ahead: int, rules: Rules) -> tuple[int, int]:
-    """The first and last entry that may end the left child, which has `n_ahead` missing rows."""
-    first = max(0, rules.min_samples_leaf - n_ahead - 1)
-    last = min(n_present, n - rules.min_samples_leaf - n_ahead) - 1
-    if rules.missing_to_majority and n_present < n:
-        half = n_present // 2
-        return (max(first, half), last) if n_ahead else (first, min(last, half - 1))
-    return first, last
+def best_on_numbers(feature: int, column: np.ndarray, parent: Parent, search: Search) -> Candidate:
+    """Scan the column once, or once for each place that its missing values might go."""
+    best = NO_SPLIT
+    for place in places_for_missing(column, search.rules):
+        scan = start_scan(column, place, parent, search)
+        gain, position = best_threshold(search.targets.criterion, scan, parent)
+        is_tied_and_no_higher = gain >= best.gain - parent.tie and position <= best.position
+        if gain > best.gain + parent.tie or (gain > NO_GAIN and is_tied_and_no_higher):
+            best = split_after(position, gain, feature, scan, parent, search)
+    return best
 
 
-@long_step
-def highest_gain_ratio(rivals: np.ndarray, tie: float) -> int:
-    """C4.5's choice: of the features with at least average gain, the best gain ÷ information."""
-    total, count = 0.0, 0
-    for feature in range(len(rivals)):
-        if rivals[feature]["gain"] > NO_SPLIT:
-            total += rivals[feature]["gain"]
-            count += 1
-    winner, best_ratio = -1, NO_SPLIT
-    for feature in range(len(rivals)):
-        gain, bits = rivals[feature]["gain"], rivals[feature]["split_information"]
-        if gain >= total / count - tie and (gain - tie) / bits > best_ratio:
-            winner, best_ratio = feature, gain / bits
-    return winner
+@copy_per_criterion
+def best_threshold(criterion: int, scan: Scan, parent: Parent) -> tuple[float, int]:
+    """Start with every row on the right. Move them left one at a time, lowest value first."""
+    rows, left, right = scan.rows, scan.left, scan.right
+    best_gain, best_position = NO_GAIN, 0
+    for i in range(scan.last + 1):
+        row = row_at(rows[i], scan.values)
+        left, right = add(criterion, left, row), remove(criterion, right, row)
+        if i < scan.first or same_value(rows[i], rows[i + 1]):
+            continue  # the left side is too small, or no threshold can part two equal values
+
+        # A side's total impurity is its number of rows × its impurity.
+        after = total_impurity(criterion, left) + total_impurity(criterion, right)
+        gain = (scan.before - after) / parent.weight
+        trace(gain, i, scan)
+        if gain > best_gain + parent.tie:
+            best_gain, best_position = gain, i
+    return best_gain, best_position

@@ -1,13 +1,17 @@
 """A grown tree as flat arrays, and light views of its nodes and splits."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from explorer.cart.criteria import TIE
+from explorer.cart.engine.descend import Arrivals, route, spread
 from explorer.cart.features import Feature
-from explorer.cart.routing import NODE, route
+from explorer.cart.routing import EVERY_BRANCH, NODE, Stop
 
 Path = tuple[int, ...]  # the branches taken from the root; it means the same in any tree
 
@@ -33,11 +37,11 @@ class Split:
         node["n_listed"] = len(self.listed)
 
     def branches(self, values: np.ndarray) -> np.ndarray:
-        """The branch that each value of this split's feature takes."""
-        stump = np.zeros(1 + self.n_children, NODE)
-        replace(self, feature=0).write(stump, 0, 1, 0)
+        """The branch that each value of this split's feature takes. It may be `EVERY_BRANCH`."""
+        stump = np.zeros(2 + self.n_children, NODE)  # with a leaf to stand for every branch
+        replace(self, feature=0).write(stump, 0, 1 - EVERY_BRANCH, 0)
         listed = np.array(self.listed, np.int32).reshape(-1, 2)
-        return route(values[:, None], stump, listed) - 1
+        return route(values[:, None], stump, listed) - (1 - EVERY_BRANCH)
 
 
 _SPLIT_FIELDS = [name for name in Split.__dataclass_fields__ if name != "listed"]
@@ -50,6 +54,7 @@ class Tree:
     listed: np.ndarray
     features: tuple[Feature, ...]
     classes: np.ndarray | None
+    fractional: bool = False  # whether a missing value goes down every branch
 
     @property
     def root(self) -> "Node":
@@ -69,8 +74,19 @@ class Tree:
 
     @property
     def decreases(self) -> np.ndarray:
-        """How much each split lowers the whole tree's impurity: gain × its share of the rows."""
-        return self.nodes["gain"] * self.nodes["n_samples"] / self.nodes["n_samples"][0]
+        """How much each split lowers the whole tree's impurity: gain × its share of the weight."""
+        nodes = self.nodes
+        decreases = nodes["gain"] * nodes["weight"]
+        if self.fractional:  # there a gain is measured on the known rows only
+            totals = nodes["impurity"] * nodes["weight"]
+            removed = totals - np.bincount(nodes["parent"][1:], totals[1:], len(nodes))
+            decreases = np.where(self.is_inner & (nodes["known"] < 1), removed.clip(0), decreases)
+        return decreases / nodes["weight"][0]
+
+    @property
+    def shares(self) -> np.ndarray:
+        """For each node, each class's share of its weight."""
+        return self.stats / self.nodes["weight"][:, None]
 
     @cached_property
     def levels(self) -> list[np.ndarray]:
@@ -88,12 +104,56 @@ class Tree:
         return Node(self, index)
 
     def apply(self, X: np.ndarray) -> np.ndarray:
-        return route(X, self.nodes, self.listed)
+        """The leaf that each row reaches, or the one that gets the largest part of it."""
+        if not self.fractional:
+            return route(X, self.nodes, self.listed)
+        reached = np.empty(len(X), np.intp)
+        for rows, leaves, shares in self.arrivals(X):
+            starts = np.flatnonzero(np.diff(rows, prepend=-1))
+            largest = np.maximum.reduceat(shares, starts)[rows - rows[0]]
+            leaves = np.where(shares >= largest * (1 - TIE), leaves, len(self.nodes))
+            reached[rows[starts]] = np.minimum.reduceat(leaves, starts)
+        return reached
+
+    def arrivals(self, X: np.ndarray) -> Iterator[Arrivals]:
+        """In blocks: rows, every leaf that they reach, and the share of the row that gets there."""
+        if self.fractional:
+            yield from spread(X, self.nodes, self.listed)
+        else:
+            yield np.arange(len(X)), self.apply(X), np.ones(len(X))
+
+    def leaf_shares(self, row: np.ndarray) -> list[tuple["Node", float]]:
+        """The leaves that one row reaches, from left to right, with the share of it in each."""
+        [(_, leaves, shares)] = self.arrivals(row[None, :])
+        pairs = zip(leaves.tolist(), shares.tolist(), strict=True)
+        return [(Node(self, leaf), share) for leaf, share in pairs]
+
+    def mix(self, X: np.ndarray, per_node: np.ndarray) -> np.ndarray:
+        """For each row, its leaf's entry of `per_node`, or the mean over its leaves by share."""
+        if not self.fractional:
+            return per_node.take(self.apply(X), axis=0)
+        mixed = np.empty((len(X), *per_node.shape[1:]))
+        for rows, leaves, shares in self.arrivals(X):
+            parts = csr_array((shares, (rows - rows[0], leaves)), (np.ptp(rows) + 1, len(per_node)))
+            mixed[rows[0] : rows[-1] + 1] = parts @ per_node
+        return mixed
+
+    def proba(self, X: np.ndarray) -> np.ndarray:
+        """Each class's share, for each row."""
+        return self.mix(X, self.shares)
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        """Class numbers, or means."""
+        """Class numbers, or numbers."""
         values = self.nodes["value"]
-        return values.astype(float if self.classes is None else np.intp)[self.apply(X)]
+        if self.classes is None:
+            return self.mix(X, values.copy())
+        if not self.fractional:
+            return values.astype(np.intp)[self.apply(X)]
+        # If a row's leaves all predict one class, that is its class. If not, their shares decide.
+        votes = self.mix(X, np.eye(len(self.classes))[values.astype(np.intp)])
+        predicted, divided = votes.argmax(axis=1), np.count_nonzero(votes, axis=1) > 1
+        predicted[divided] = likeliest(self.proba(X[divided]))
+        return predicted
 
     def importances(self) -> np.ndarray:
         totals = np.bincount(self.nodes["feature"], self.decreases, len(self.features))
@@ -124,15 +184,21 @@ class Tree:
         remains[0] = True
         return self.passed_down(remains, np.logical_and)
 
-    def cut(self, keep_split: np.ndarray) -> "Tree":
+    def cut(self, keep_split: np.ndarray, reason: Stop = Stop.CUT) -> "Tree":
         """The smaller tree in which every unmarked node is a leaf."""
         remains = self.survivors(keep_split)
         nodes, renumbered = self.nodes[remains], remains.cumsum() - 1
         nodes["first_child"] = renumbered[nodes["first_child"]]
         nodes["parent"][1:] = renumbered[nodes["parent"][1:]]
+        nodes["stop"][~keep_split[remains] & (nodes["n_children"] > 0)] = reason
         for field in ("n_children", "gain"):
             nodes[field][~keep_split[remains]] = 0
         return replace(self, nodes=nodes, stats=self.stats[remains])
+
+
+def likeliest(shares: np.ndarray) -> np.ndarray:
+    """For each row of class shares, the class of the largest; on a tie, the first."""
+    return (shares >= shares.max(axis=1, keepdims=True) * (1 - TIE)).argmax(axis=1)
 
 
 @dataclass(frozen=True)
@@ -204,6 +270,24 @@ class Node:
         return self._field("n_samples")
 
     @property
+    def weight(self) -> float:
+        return self._field("weight")
+
+    @property
+    def known(self) -> float:
+        """The share of an inner node's weight that goes down a single branch."""
+        return self._field("known")
+
+    @property
+    def stop(self) -> Stop:
+        return Stop(self._field("stop"))
+
+    @property
+    def shares(self) -> np.ndarray:
+        """Each class's share of the node's weight."""
+        return self.stats / self.weight
+
+    @property
     def impurity(self) -> float:
         return self._field("impurity")
 
@@ -217,12 +301,12 @@ class Node:
 
     @property
     def value(self) -> float:
-        """The class number or the mean that this node would predict as a leaf."""
+        """The class number, mean or median that this node would predict as a leaf."""
         return self._field("value")
 
     @property
     def leaf_value(self) -> Any:
-        """A leaf's class or mean. None on an inner node."""
+        """A leaf's class or number. None on an inner node."""
         if not self.is_leaf:
             return None
         classes = self.tree.classes
@@ -244,6 +328,16 @@ class Node:
         """Which rows pass through this node, given the leaf that each one reaches."""
         is_this = np.arange(len(self.tree.nodes)) == self.index
         return self.tree.passed_down(is_this, np.logical_or)[leaves]
+
+    def fractions(self, X: np.ndarray) -> np.ndarray:
+        """How much of each row reaches this node: 0 or 1, or a part below a fractional split."""
+        fractions = np.ones(len(X))
+        for ancestor, branch in self.steps():
+            rows = np.flatnonzero(fractions)
+            taken = ancestor.question.branches(X[rows, ancestor.question.feature])
+            share = ancestor.children[branch].weight / ancestor.weight
+            fractions[rows] *= np.where(taken == EVERY_BRANCH, share, taken == branch)
+        return fractions
 
     def __repr__(self) -> str:
         what = f"leaf_value={self.leaf_value!r}"

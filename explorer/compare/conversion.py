@@ -7,6 +7,7 @@ import numpy as np
 from explorer.cart.build import build, fitted_to
 from explorer.cart.features import Sample
 from explorer.cart.learn import Settings
+from explorer.cart.routing import Stop
 from explorer.cart.tree import Split, Tree
 from explorer.compare.encoding import LARGEST, Column, Encoding
 
@@ -26,10 +27,10 @@ def converted(model: Any, encoding: Encoding, training: Sample, settings: Settin
         for values in [training.X[:, feature]]
     }
 
-    def choose(place: Place, rows: np.ndarray) -> tuple[Split, list[Place]] | None:
+    def choose(place: Place, rows: np.ndarray) -> tuple[Split, list[Place]] | Stop:
         node, reaching = place
         if lefts[node] < 0:
-            return None
+            return Stop.CHOSEN
         column, missing_branch = encoding.columns[columns[node]], int(not missing_left[node])
         feature, values = column.feature, training.X[rows, column.feature]
         reach = [reaching, reaching]
@@ -48,7 +49,7 @@ def converted(model: Any, encoding: Encoding, training: Sample, settings: Settin
         return split, children[::-1] if swapped else children
 
     root: Place = (0, {})
-    return build(training, settings.impurity, root, choose)
+    return build(training, settings, root, choose)
 
 
 # Each of these gives a split, and whether its left is scikit-learn's right.

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from explorer.analysis.prepared import PreparedTable
-from explorer.cart.learn import Settings
+from explorer.cart.learn import Settings, as_rows
 from explorer.compare.encoding import Encoding
 
 
@@ -23,7 +23,7 @@ def estimate(prepared: PreparedTable, settings: Settings) -> Cost:
     leaves = min(
         2 ** min(levels, 40),
         settings.max_leaf_nodes or rows,
-        rows / settings.rules(rows).min_samples_leaf / (1 if prepared.regression else 2),
+        rows / as_rows(settings.min_samples_leaf, rows) / (1 if prepared.regression else 2),
     )
     if encoding.is_sparse:
         row_bytes, per_indicator = 32 * (sorted_columns + len(encoding.one_hot)), 1e-9

@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rivals import are_tied
+from explorer.cart.criteria import CRITERIA, TIE
 from explorer.cart.tree import Node
-from explorer.cart.workspace import TIE
 from explorer.compare.encoding import Encoding
 from explorer.compare.twins import fingerprints
 
@@ -26,6 +26,7 @@ class Cause(Enum):
     SUBSETS_TRIED = auto()
     MULTIWAY = auto()
     GAIN_RATIO = auto()
+    CRITERION = auto()  # scikit-learn was given another impurity, for lack of ours
     MISSING_RULE = auto()
     VALIDATION = auto()
     SIZE_LIMIT = auto()  # max_leaf_nodes or ccp_alpha, which weigh a split against others
@@ -91,12 +92,14 @@ def _cause(fit: Fit, ours: Node, theirs: Node, one_hot: set[int]) -> Cause:
     both_split = not (ours.is_leaf or theirs.is_leaf)
     if len(ours.children) > 2:
         return Cause.MULTIWAY
+    if CRITERIA[settings.measure.sklearn_name].impurity is not settings.measure.impurity:
+        return Cause.CRITERION
     if both_split and abs(lead) <= 2 * TIE * ours.impurity:
-        by_ratio = settings.criterion == "gain_ratio"
+        by_ratio = settings.measure.by_ratio
         return Cause.TIE if are_tied(ours, theirs, by_ratio) else Cause.GAIN_RATIO
-    if ours.is_leaf and len(fit.prepared.validation):
+    if ours.is_leaf and settings.reduced_error:
         return Cause.VALIDATION
-    if settings.criterion == "gain_ratio" and lead < 0:
+    if settings.measure.by_ratio and lead < 0:
         return Cause.GAIN_RATIO
     if lead < 0 and (limit := _beyond_our_search(fit, theirs)):
         return limit

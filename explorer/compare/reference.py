@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from explorer.analysis.prepared import Fit, PreparedTable
-from explorer.cart.learn import Settings
+from explorer.cart.learn import Settings, class_weights
 from explorer.compare.conversion import converted
 from explorer.compare.encoding import Encoding, TooLargeError
 
@@ -39,11 +39,12 @@ def reference_or_reason(prepared: PreparedTable, settings: Settings) -> Referenc
 
 @np.errstate(over="ignore", invalid="ignore")  # scikit-learn sums the values that stand for gaps
 def fit_reference(prepared: PreparedTable, settings: Settings) -> Reference:
+    prepared = prepared.split_for(settings)
     encoding, training = Encoding.best_for(prepared, settings), prepared.training
     estimator = DecisionTreeRegressor if prepared.regression else DecisionTreeClassifier
     model, X = estimator(**parameters(prepared, settings)), encoding.encode(training.X)
     started = time.perf_counter()
-    model.fit(X, training.y)
+    model.fit(X, training.y, training.weights)
     seconds = time.perf_counter() - started
     del X
     predicted = _predict(model, encoding, prepared.sample.X)
@@ -57,12 +58,14 @@ def parameters(prepared: PreparedTable, settings: Settings) -> dict[str, Any]:
     most = len(prepared.train) + 1
     counts = {name: getattr(settings, name) for name in _COUNTS}
     native = Encoding.best_for(prepared, settings).native
+    weights = class_weights(prepared.training, settings.class_weight)
     return {
-        "criterion": settings.criterion.replace("gain_ratio", "entropy"),
+        "criterion": settings.measure.sklearn_name,
         **{name: count and min(count, most) for name, count in counts.items()},
         "min_impurity_decrease": settings.min_impurity_decrease,
         "ccp_alpha": settings.ccp_alpha,
         **({"categorical_features": native} if native else {}),
+        **({} if weights is None else {"class_weight": dict(enumerate(weights.tolist()))}),
         "random_state": 42,
     }
 

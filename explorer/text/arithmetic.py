@@ -1,8 +1,10 @@
 """A split's gain worked out with its real counts, as LaTeX. It holds no text of the user's."""
 
 import re
+from string import Template
 
 from explorer.analysis.rivals import gain_ratio, split_information
+from explorer.cart.criteria import CRITERIA
 from explorer.cart.tree import Node
 from explorer.text.phrases import number
 
@@ -17,12 +19,12 @@ def arithmetic(node: Node, criterion: str) -> str:
         (name, _impurity(child, criterion))
         for name, child in zip(names, children[:MOST_TERMS], strict=False)
     ]
-    weighted = [rf"{_share(c.n_samples, node)} \cdot {_number(c.impurity)}" for c in children]
-    after = sum(child.n_samples * child.impurity for child in children) / node.n_samples
+    weighted = [rf"{_share(c.weight, node)} \cdot {_number(c.impurity)}" for c in children]
+    after = sum(child.weight * child.impurity for child in children) / node.weight
     steps.append(("children", rf"{_joined(weighted, '+')} \approx {_number(after)}"))
     difference = f"{_number(node.impurity)} - {_number(after)}"
     steps.append(("gain", rf"{difference} \approx \mathbf{{{_number(node.gain)}}}"))
-    if criterion == "gain_ratio":
+    if CRITERIA[criterion].by_ratio:
         ratio = rf"{_number(node.gain)} \div {_number(split_information(node))}"
         steps.append(("gain ratio", rf"{ratio} \approx \mathbf{{{_number(gain_ratio(node))}}}"))
     lines = r" \\[2pt] ".join(rf"\text{{{name}}} &= {working}" for name, working in steps)
@@ -35,21 +37,23 @@ def gain_text(gain: float) -> str:
 
 
 def _impurity(node: Node, criterion: str) -> str:
-    if criterion == "squared_error":
-        mean = _number(node.value)
-        working = rf"\tfrac{{1}}{{{node.n_samples}}} \textstyle\sum (y - {mean})^2"
-        working = working.replace("- -", "+ ")
-    else:
-        shares = [_share(int(count), node) for count in node.stats if count]
-        if criterion == "gini":
-            working = "1 - " + _joined([rf"\left({share}\right)^2" for share in shares], "-")
-        else:
-            working = "-" + _joined([rf"{share} \log_2 {share}" for share in shares], "-")
-    return f"{working} = {_number(node.impurity)}"
+    latex = CRITERIA[criterion].latex
+    terms = [
+        Template(latex.term).substitute(p=_share(c, node)) for c in node.stats if c and latex.term
+    ]
+    working = Template(latex.worked).substitute(
+        n=_weight(node.weight), value=_number(node.value), terms=_joined(terms, latex.joiner)
+    )
+    return f"{working.replace('- -', '+ ')} = {_number(node.impurity)}"
 
 
-def _share(count: int, node: Node) -> str:
-    return rf"\tfrac{{{count}}}{{{node.n_samples}}}"
+def _share(weight: float, node: Node) -> str:
+    return rf"\tfrac{{{_weight(weight)}}}{{{_weight(node.weight)}}}"
+
+
+def _weight(weight: float) -> str:
+    """A count of rows, unless rows have weights."""
+    return _with_powers(number(weight))
 
 
 def _joined(terms: list[str], sign: str) -> str:
@@ -59,5 +63,8 @@ def _joined(terms: list[str], sign: str) -> str:
 
 
 def _number(value: float) -> str:
-    text = ("-" if value < 0 else "") + gain_text(abs(value))
+    return _with_powers(("-" if value < 0 else "") + gain_text(abs(value)))
+
+
+def _with_powers(text: str) -> str:
     return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.analysis.rivals import Stop
 from explorer.analysis.rules import rule_of
 from explorer.analysis.what_if import Change
 from explorer.cart.learn import Settings
+from explorer.cart.routing import Stop
 from explorer.cart.tree import Node
 from explorer.text import words
 from explorer.text.arithmetic import gain_text
@@ -22,6 +22,7 @@ _STOPS = {
     "min_samples_leaf = {s.min_samples_leaf:g}",
     Stop.MIN_IMPURITY_DECREASE: "its best split gains too little for "
     "min_impurity_decrease = {s.min_impurity_decrease:g}",
+    Stop.CHOSEN: "no split was chosen for it",
 }
 
 
@@ -32,11 +33,12 @@ def place(node: Node) -> str:
     return f"the {rows} where {words.rule_text(rule_of(node), node.tree.features)}"
 
 
-def why_stopped(stop: Stop, settings: Settings, validated: bool) -> str:
+def why_stopped(stop: Stop, settings: Settings) -> str:
     cutters = {
         f"max_leaf_nodes = {settings.max_leaf_nodes}": settings.max_leaf_nodes,
         f"ccp_alpha = {settings.ccp_alpha:g}": settings.ccp_alpha,
-        "reduced-error pruning": validated,
+        "reduced-error pruning": settings.reduced_error,
+        f"pruning_confidence = {settings.pruning_confidence}": settings.pruning_confidence,
     }
     cutter = listed([name for name, active in cutters.items() if active], joiner="or")
     cut = f"its split was not worth enough to survive {cutter}"

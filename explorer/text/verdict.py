@@ -37,6 +37,10 @@ _CAUSES = {
         "gain ratio",
         "We choose by gain ratio, which scikit-learn lacks; it chooses by information gain.",
     ),
+    Cause.CRITERION: (
+        "the criterion",
+        "scikit-learn lacks this criterion, so it chooses by Gini impurity.",
+    ),
     Cause.MISSING_RULE: (
         "the rule for missing values",
         "We send missing values with the majority; scikit-learn sends them where they score best.",

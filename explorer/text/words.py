@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.analysis.rules import ANYTHING, Condition, Rule, branch_conditions, rule_of
 from explorer.analysis.table_feature import TableFeature
+from explorer.cart.criteria import CRITERIA
 from explorer.cart.features import DAY, Feature
 from explorer.cart.routing import midpoint
 from explorer.cart.tree import Node, Split, Tree
@@ -128,7 +129,7 @@ def shares_text(node: Node, most: int = 4) -> str:
 
 
 def impurity_name(criterion: str) -> str:
-    return {"gini": "Gini impurity", "squared_error": "variance"}.get(criterion, "entropy")
+    return CRITERIA[criterion].impurity_name
 
 
 def _one_or_others(branch: Condition, before: Condition, feature: Feature) -> str:

@@ -4,7 +4,8 @@ import pytest
 
 from explorer.analysis import by_hand
 from explorer.analysis.prepared import Fit
-from explorer.analysis.rivals import Stop, are_tied, rivals_at, why_leaf
+from explorer.analysis.rivals import are_tied, rivals_at
+from explorer.cart.routing import Stop
 from explorer.cart.tree import Node
 from tests.samples import example, fitted, random_fit
 
@@ -13,14 +14,14 @@ def test_play_tennis_has_the_textbook_gains():
     fit = example("play_tennis", criterion="entropy", categorical_splits="multiway")
     gains = {
         fit.prepared.features[rival.feature].name: round(rival.stump.gain, 3)
-        for rival in rivals_at(fit, fit.prepared.train)
+        for rival in rivals_at(fit, fit.tree.root)
     }
     assert gains == {"Outlook": 0.247, "Humidity": 0.152, "Wind": 0.048, "Temperature": 0.029}
 
 
 def test_the_petals_tie_at_the_root_of_iris():
     fit = example("iris")
-    first, second, third, _ = (rival.stump for rival in rivals_at(fit, fit.prepared.train))
+    first, second, third, _ = (rival.stump for rival in rivals_at(fit, fit.tree.root))
     assert (first.split, second.split) == (2.45, 0.8)
     assert are_tied(first, second) and not are_tied(first, third)
 
@@ -32,7 +33,7 @@ def test_gain_curves_equal_a_direct_count():
     def weighted_gini(labels):
         return len(labels) / len(y) * (1 - ((np.bincount(labels) / len(labels)) ** 2).sum())
 
-    for rival in rivals_at(fit, fit.prepared.train):
+    for rival in rivals_at(fit, fit.tree.root):
         lefts = [X[:, rival.feature] <= threshold for threshold in rival.thresholds]
         gains = [weighted_gini(y) - weighted_gini(y[s]) - weighted_gini(y[~s]) for s in lefts]
         assert len(gains) == len(np.unique(X[:, rival.feature])) - 1
@@ -44,11 +45,10 @@ def test_the_first_rival_is_the_split_that_the_tree_made(seed):
     fit = random_fit(seed)[1]
     for index in np.flatnonzero(fit.tree.is_inner):
         node = Node(fit.tree, int(index))
-        rows = fit.training_rows(node)
-        best = rivals_at(fit, rows)[0]
+        best = rivals_at(fit, node)[0]
         assert (best.feature, best.stump.split) == (node.feature_idx, node.split)
         assert best.stump.categories == node.categories
-        assert by_hand.try_split(fit, rows, node.question).gain == pytest.approx(
+        assert by_hand.try_split(fit, node, node.question).gain == pytest.approx(
             node.gain, abs=1e-9
         )
 
@@ -68,7 +68,7 @@ def test_the_first_rival_is_the_split_that_the_tree_made(seed):
 def test_why_growth_stopped(x, y, settings, stop):
     fit = fitted(pd.DataFrame({"x": list(map(int, x)), "y": list(y)}), **settings)
     leaf = fit.tree.at((1,))
-    assert why_leaf(fit, leaf, rivals_at(fit, fit.training_rows(leaf))) is stop
+    assert leaf.stop is stop
 
 
 def test_a_student_can_beat_greedy_search_on_xor():

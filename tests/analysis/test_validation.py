@@ -6,6 +6,7 @@ import pytest
 from explorer.analysis.prepared import fit_tree
 from explorer.analysis.stability import resampled_trees
 from explorer.analysis.validation import Curve, cross_validate, fold_numbers, pruning_path, unpruned
+from explorer.cart.learn import Settings
 from explorer.export.rules import rules_text
 from tests.samples import example, random_fit
 
@@ -43,7 +44,7 @@ def test_the_one_standard_error_rule():
 
 def test_validation_rows_come_from_the_training_rows():
     plain = example("titanic", 0.25).prepared
-    prepared = plain.with_validation
+    prepared = plain.split_for(Settings(reduced_error=True))
     assert sorted([*prepared.train, *prepared.validation]) == plain.train.tolist()
 
 

@@ -17,13 +17,25 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from explorer import DecisionTreeClassifier, DecisionTreeRegressor
+from explorer import (
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
 from tests.cart.reference import outline, random_table
 
 ROOT = Path(__file__).parents[2]
 
 
-@parametrize_with_checks([DecisionTreeClassifier(), DecisionTreeRegressor()])
+@parametrize_with_checks(
+    [
+        DecisionTreeClassifier(),
+        DecisionTreeRegressor(),
+        RandomForestClassifier(5),
+        RandomForestRegressor(5),
+    ]
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
@@ -59,7 +71,7 @@ def test_a_notebook_shows_a_fitted_tree_as_its_picture():
     [
         ("criterion", ["squared_error", None, ["gini"]], "'gini' or 'entropy' or 'gain_ratio'"),
         ("categorical_splits", ["one-hot"], "'binary' or 'multiway'"),
-        ("missing", ["drop"], "'learn' or 'majority'"),
+        ("missing", ["drop"], "'learn' or 'majority' or 'fractional'"),
         ("max_depth", [0, -1, 2.5, "3", True], "None or an integer of at least 1"),
         ("max_leaf_nodes", [1, 0.5], "None or an integer of at least 2"),
         ("min_samples_split", [1, 0.0, 2.0, None, np.nan], "at least 2 or a fraction in (0, 1]"),

@@ -8,7 +8,7 @@ from explorer import DecisionTreeClassifier, DecisionTreeRegressor
 from explorer.cart.features import Sample, describe_and_encode, encode_target
 from explorer.cart.grow import grow
 from explorer.cart.learn import Settings
-from explorer.cart.workspace import MOST_ENUMERATED
+from explorer.cart.subsets import MOST_ENUMERATED
 from tests.cart.reference import IMPURITIES, check_tree, outline, random_table
 
 TASKS = [
@@ -117,7 +117,8 @@ def test_the_curve_holds_the_gain_of_every_gap(criterion, n_classes):
     features, X = describe_and_encode(table[["many"]].fillna(0.0))
     encoded, classes = encode_target(y, n_classes == 0)
     settings, curve = Settings(max_depth=1, criterion=criterion), np.full(len(y), -np.inf)
-    grow(Sample(X, encoded, features, classes), settings.impurity, settings.rules(len(y)), curve)
+    sample = Sample(X, encoded, features, classes)
+    grow(sample, settings.measure, settings.rules(sample), curve=curve)
 
     x, impurity = np.sort(X[:, 0]), IMPURITIES[criterion]
     expected = np.full(len(y), -np.inf)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from explorer.cart.sorting import MISSING, rank_of, row_of, sort_columns
+from explorer.cart.engine.sorting import MISSING, rank_of, row_of, sort_columns
 
 LARGEST = np.finfo(float).max
 NEIGHBOURS = 1 + np.arange(300) * 2.0**-52

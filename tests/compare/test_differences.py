@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -26,11 +28,12 @@ def test_no_difference_goes_unexplained():
     for seed in range(300):
         fit = random_fit(seed)[1]
         if seed % 10 == 0:
-            fit = fit_tree(fit.prepared.with_validation, fit.settings)
+            fit = fit_tree(fit.prepared, replace(fit.settings, reduced_error=True))
         seen |= causes(fit)
         assert Cause.UNEXPLAINED not in seen, seed
     assert seen >= set(Cause) - {
         Cause.UNEXPLAINED,
+        Cause.CRITERION,
         Cause.FLOAT32,
         Cause.ROUNDING,
         Cause.SUBSETS_TRIED,

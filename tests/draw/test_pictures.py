@@ -62,7 +62,7 @@ def test_every_figure_is_valid_plotly(seed):
         curve_figure(curve, "max_depth", prepared.regression, 1),
         *(spread_figure(Spread.of(table[name]), name == "y") for name in table),
     ]
-    for rival in rivals_at(fit, prepared.train):
+    for rival in rivals_at(fit, fit.tree.root):
         figures.append(
             split_figure(prepared, prepared.train, rival.feature, rival, rival.stump, palette)
         )

@@ -33,9 +33,9 @@ def test_every_setting(visit):
     context = user.context
     assert context.problem == Problem("class", False, ("sex", "age"), 0.4, 7)
     assert context.settings == Settings(
-        None, 0.05, "gain_ratio", 3, 9, 0.001, 0.002, "multiway", "majority"
+        None, 0.05, "gain_ratio", 3, 9, 0.001, 0.002, "multiway", "majority", reduced_error=True
     )
-    assert context.validated and context.projector and not user.app.warning
+    assert context.projector and not user.app.warning
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,7 @@ def details(context: Context, sides: dict[str, Fit | str], both: Comparison) -> 
 
 
 def show_errors(context: Context, name: str, fit: Fit | None) -> None:
-    prepared = context.prepared
+    prepared = context.fit.prepared
     rows, which = (prepared.test, "test") if len(prepared.test) else (prepared.train, "training")
     figure = None
     if fit and prepared.regression:

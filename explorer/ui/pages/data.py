@@ -105,7 +105,7 @@ def decisions(chosen: Choices, context: Context | None) -> list[str]:
     notes += reasons[:20] + [f"So are {len(reasons) - 20:,} more columns."] * (len(reasons) > 20)
     if context is None:
         return notes  # the cause is shown at the top of the page
-    prepared = context.prepared
+    prepared = context.fit.prepared
     sizes = f"{len(prepared.train):,} rows train the tree and {len(prepared.test):,} test it."
     return [*notes, *context.notes, sizes]
 

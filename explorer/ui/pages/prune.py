@@ -33,7 +33,7 @@ FEWEST_ROWS = 2 * validation.FOLDS
 
 def prune(context: Context) -> None:
     view = controls.tabs("view", VIEWS)
-    if len(context.plain_prepared.train) < FEWEST_ROWS and view in ("depth", "alpha"):
+    if len(context.prepared.train) < FEWEST_ROWS and view in ("depth", "alpha"):
         st.info(f"Cross-validation needs at least {FEWEST_ROWS} training rows.")
         return
     show = {"depth": by_depth, "alpha": by_alpha, "reduced_error": by_validation_rows}
@@ -88,7 +88,7 @@ def by_alpha(context: Context) -> None:
 
 
 def by_validation_rows(context: Context) -> None:
-    prepared = context.plain_prepared.with_validation
+    prepared = context.prepared.split_for(Settings(reduced_error=True))
     whole = jobs.with_status(
         "Growing the tree…",
         context.cache,
@@ -148,7 +148,7 @@ def by_resampling(context: Context) -> None:
 
 
 def whole_tree(context: Context) -> Fit:
-    return fits.grow(context.cache, context.plain_prepared, unpruned(context.settings))
+    return fits.grow(context.cache, context.prepared, unpruned(context.settings))
 
 
 def curve_of(whole: Fit, name: Any, values: tuple, progress: validation.Progress) -> Curve:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from explorer.analysis.by_hand import try_split
 from explorer.analysis.prepared import Fit
-from explorer.analysis.rivals import Rival, are_tied, rivals_at, why_leaf
+from explorer.analysis.rivals import Rival, are_tied, rivals_at
 from explorer.cart import split_search
 from explorer.cart.tree import Node, Path
 from explorer.draw import panels
@@ -33,25 +33,24 @@ def splits(context: Context) -> None:
         tree_view.show(context, "splits_tree", fit, node)
         st.html(panels.legend(fit.prepared, context.palette, points=False))
         if rivals:
-            table = panels.rivals_table(rivals, index, fit.settings.criterion == "gain_ratio")
+            table = panels.rivals_table(rivals, index, fit.settings.measure.by_ratio)
             components.mount("panel", "rivals", table, pick=lambda i: link.put("feature", names[i]))
     with right:
         st.html(panels.heading("Why no split?" if node.is_leaf else "Why this split?"))
-        messages.say(explanation(context, fit, node, rivals))
+        messages.say(explanation(fit, node))
         working(context, fit, node, index, rivals)
     on_demand(context, fit, node)
 
 
 def search(fit: Fit, path: Path) -> list[Rival]:
-    return rivals_at(fit, fit.training_rows(fit.tree.at(path)))
+    return rivals_at(fit, fit.tree.at(path))
 
 
-def explanation(context: Context, fit: Fit, node: Node, rivals: list[Rival]) -> str:
+def explanation(fit: Fit, node: Node) -> str:
     criterion = fit.settings.criterion
     sentences = [f"This node holds {narration.place(node)} ({words.shares_text(node)})."]
     if node.is_leaf:
-        stop = why_leaf(fit, node, rivals)
-        sentences.append(narration.why_stopped(stop, fit.settings, context.validated))
+        sentences.append(narration.why_stopped(node.stop, fit.settings))
     sentences.append(narration.same_answer_twice((node.is_leaf and node.parent) or node, criterion))
     return " ".join(sentences)
 
@@ -68,7 +67,7 @@ def working(context: Context, fit: Fit, node: Node, index: int, rivals: list[Riv
             controls.choice(st.selectbox, "feature", "Feature", titles, name, width=170)
             split = split_picker.show(context, fit, node, index, "own")
         if split:
-            own = try_split(fit, rows, split)
+            own = try_split(fit, node, split)
             best = rivals[0].stump
             outcome = "as good as" if are_tied(own, best) else "against"
             messages.say(

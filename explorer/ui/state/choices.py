@@ -110,7 +110,8 @@ def settings(dataset: str, regression: bool) -> Settings:
         min_impurity_decrease=link.get("min_impurity_decrease", link.between(0.0), 0.0),
         ccp_alpha=link.get("ccp_alpha", link.between(0.0), 0.0),
         categorical_splits=link.get("categorical_splits", kinds, usual.categorical_splits),
-        missing=link.get("missing", link.one_of(learn.MISSING_RULES), "learn"),
+        missing=link.get("missing", link.one_of(learn.MISSING_RULES[:2]), "learn"),
+        reduced_error=link.get("reduced_error", link.flag, False),
     )
 
 

@@ -16,13 +16,11 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True, eq=False)
 class Context(Choices):
-    plain_prepared: PreparedTable
-    prepared: PreparedTable
+    prepared: PreparedTable  # with every training row; `fit.prepared` may have set some aside
     notes: list[str]  # what was decided about the rows
     fit: Fit  # the current tree
     palette: Palette
     projector: bool
-    validated: bool
 
     def memo(self, make: Callable[..., Value], *arguments: Any) -> Value:
         return self.cache.get(make, *arguments)

@@ -31,18 +31,14 @@ def prepare(chosen: Choices) -> tuple[PreparedTable, list[str]]:
 
 
 def make_context(chosen: Choices, projector: bool) -> Context:
-    plain, notes = prepare(chosen)
-    validated = link.get("reduced_error", link.flag, False)
-    prepared = plain.with_validation if validated else plain
+    prepared, notes = prepare(chosen)
     return Context(
         **vars(chosen),
-        plain_prepared=plain,
         prepared=prepared,
         notes=notes,
         fit=_grown_or_cut(chosen.cache, prepared, chosen.settings),
-        palette=chosen.cache.get(_palette, plain),
+        palette=chosen.cache.get(_palette, prepared),
         projector=projector,
-        validated=validated,
     )
 
 
@@ -63,7 +59,7 @@ def request_reference(context: Context) -> Reference | str | None:
         return cache.get(*job)
     # Meanwhile ours is timed, if it was only a cut, and grown deep for the slider's next move.
     if not _is_small(prepared, settings):
-        for each in filter(None, (_deepened(prepared, settings), settings)):
+        for each in filter(None, (_deepened(settings), settings)):
             jobs.after_the_page(cache, fit_tree, prepared, each)
     if awaits_a_click(context):
         return "scikit-learn would take a while on this table, so it starts only if you ask."
@@ -86,7 +82,7 @@ def ask_for_reference(problem: Problem, settings: Settings) -> None:
 
 def _grown_or_cut(cache: Cache, prepared: PreparedTable, settings: Settings) -> Fit:
     """On a large table, cutting a deeper tree that is at hand is quicker than growing again."""
-    deep = _deepened(prepared, settings)
+    deep = _deepened(settings)
     if (
         deep
         and cache.holds(fit_tree, prepared, deep)
@@ -97,13 +93,12 @@ def _grown_or_cut(cache: Cache, prepared: PreparedTable, settings: Settings) -> 
     return grow(cache, prepared, settings)
 
 
-def _deepened(prepared: PreparedTable, settings: Settings) -> Settings | None:
+def _deepened(settings: Settings) -> Settings | None:
     """The settings of a deeper tree whose first levels are this tree.
 
     None if the tree is pruned, because what pruning keeps depends on the levels below.
     """
-    pruned = settings.ccp_alpha or settings.max_leaf_nodes or len(prepared.validation)
-    if pruned or not settings.max_depth or settings.max_depth > DEEPEST:
+    if settings.is_pruned or not settings.max_depth or settings.max_depth > DEEPEST:
         return None
     return replace(settings, max_depth=DEEPEST)
 

@@ -60,7 +60,7 @@ def _splits(settings: Settings) -> None:
         st.radio,
         "missing",
         "missing",
-        controls.titled(MISSING_RULES),
+        controls.titled(MISSING_RULES[:2]),
         horizontal=True,
         help="Send missing values down the branch that scores best, or the one with most rows.",
     )

@@ -76,7 +76,7 @@ def ask_about_leak(context: Context) -> None:
     as_shipped = problem.target == context.table.target and usual.issuperset(problem.features)
     if as_shipped and link.table_key().dataset != link.UPLOAD:
         return
-    leak = context.memo(find_leak, context.plain_prepared)
+    leak = context.memo(find_leak, context.prepared)
     if leak is None or (problem.target, leak.feature) in accepted:
         return
     others = [name for name in problem.features if name != leak.feature]

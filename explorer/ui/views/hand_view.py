@@ -75,7 +75,6 @@ def _game(context: Context) -> Game:
         link.get("size", str, ""),
         link.get("noise", str, ""),
         context.problem,
-        context.validated,
     )
     return link.table_work().games.setdefault(rows, Game())
 
@@ -105,7 +104,7 @@ def _controls(context: Context, game: Game, mine: Fit, node: Node) -> Split | No
             name = st.selectbox("Feature", **controls.listing(titles), width=170)
             split = split_picker.show(context, mine, node, list(titles).index(name), "hand")
     if split:
-        gain = by_hand.try_split(mine, mine.training_rows(node), split).gain
+        gain = by_hand.try_split(mine, node, split).gain
         label += f" (gain {gain_text(gain)})"
     arguments = [node.path, split]
     st.button(

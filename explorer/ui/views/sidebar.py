@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from explorer.cart import learn
+from explorer.cart.criteria import CRITERIA
 from explorer.cart.learn import Settings
 from explorer.data.catalogue import CATALOGUE, NOISES, SIZES
 from explorer.data.kinds import column_kind
@@ -21,7 +22,6 @@ from explorer.ui.widgets import controls, messages
 from explorer.ui.widgets.controls import bound
 
 MOST_CHIPS = 16
-_CRITERIA = {"gain_ratio": "gain ratio", "squared_error": "squared error"}
 
 
 def show() -> Choices | None:
@@ -122,7 +122,7 @@ def _main_settings(settings: Settings, regression: bool) -> None:
         "criterion",
         settings.criterion,
         options=learn.NUMBER_CRITERIA if regression else learn.CLASS_CRITERIA,
-        format_func=lambda name: _CRITERIA.get(name, name),
+        format_func=lambda name: CRITERIA[name].title,
         horizontal=True,
         help="How mixed a group of rows is. Each split is the one that lowers it most.",
     )

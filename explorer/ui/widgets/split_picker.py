@@ -36,7 +36,7 @@ def show(context: Context, fit: Fit, node: Node, index: int, key: str) -> Split 
             chosen = st.select_slider("Threshold", list(labels), middle, key=key)
         split = labels[chosen]
     try:
-        return by_hand.with_missing_rule(split, fit, rows)
+        return by_hand.with_missing_rule(split, fit, node)
     except ValueError as error:
         messages.caption(str(error))
         return None

@@ -6,8 +6,9 @@ its code. Missing values come last.
 
 import numpy as np
 
-from explorer.cart.compiled import kernel, step
-from explorer.cart.matrix import Matrix, as_matrix, value_at
+from explorer.cart.engine.compiled import kernel, step
+from explorer.cart.engine.matrix import Matrix, as_matrix, value_at
+from explorer.cart.features import Sample
 
 MISSING = 2**31 - 1
 _LARGEST = 2**63 - 1
@@ -22,6 +23,56 @@ def rank_of(entry: int) -> int:
 @step
 def row_of(entry: int) -> int:
     return entry & 0xFFFFFFFF
+
+
+@step
+def same_value(entry: int, other: int) -> bool:
+    return rank_of(entry) == rank_of(other)
+
+
+@step
+def is_missing(entry: int) -> bool:
+    return rank_of(entry) == MISSING
+
+
+@step
+def count_below_highest(column: np.ndarray) -> int:
+    """How many entries come before the run of equal values that ends the column."""
+    count = len(column)
+    while count > 0 and same_value(column[count - 1], column[-1]):
+        count -= 1
+    return count
+
+
+@step
+def count_known(column: np.ndarray) -> int:
+    return count_below_highest(column) if is_missing(column[-1]) else len(column)
+
+
+def sort_sample(sample: Sample, with_target: bool) -> np.ndarray:
+    """The sorted entries of every feature and, for a criterion that needs it, of the target."""
+    columns = sort_columns(sample.X, sample.n_categories())
+    if not with_target:
+        return columns
+    return np.vstack(
+        [columns, sort_columns(sample.y[:, None].astype(float), np.zeros(1, np.int64))]
+    )
+
+
+def only_rows(columns: np.ndarray, is_kept: np.ndarray) -> np.ndarray:
+    """A copy of the sorted columns with just some of the rows."""
+    shape = len(columns), np.count_nonzero(is_kept)
+    cells = np.empty(shape[0] * shape[1] + 1, np.int64)
+    _copy_kept(columns.ravel(), is_kept, cells)
+    return cells[:-1].reshape(shape)
+
+
+@kernel
+def _copy_kept(entries: np.ndarray, is_kept: np.ndarray, kept: np.ndarray) -> None:
+    count = np.uint64(0)
+    for i in range(len(entries)):
+        kept[count] = entry = entries[i]
+        count += np.uint64(is_kept[row_of(entry)])
 
 
 def sort_columns(X: np.ndarray, n_categories: np.ndarray) -> np.ndarray:

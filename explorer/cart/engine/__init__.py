@@ -1,0 +1,1 @@
+"""What makes the learner quick. Nothing here changes which tree is grown."""

@@ -1,0 +1,131 @@
+"""How the learner's loops are compiled. Set NUMBA_DISABLE_JIT=1 to step through them instead."""
+
+import pickle
+import threading
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import wraps
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core.caching import FunctionCache
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# One row of a structured array: `node["depth"]`.
+Record = Any
+
+IS_DISABLED = bool(numba.config.DISABLE_JIT)  # type: ignore[attr-defined]
+MOST_INTERPRETED_CELLS = 12_000  # in any one array; plain Python takes about a second for these
+
+# Kernels never allocate, so they can skip reference counts (_nrt), which dominate on small nodes.
+# "arcp" lets a loop multiply by 1/x where it would divide by the same x again and again.
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "fastmath": {"arcp"},
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
+_SOURCES = zlib.crc32(
+    b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py"))))
+)
+_compiler: threading.Thread | None = None
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It lets other threads run and is cached on disk."""
+    # Numba's cache notices edits to the kernel's own file only. The name covers the other files.
+    function.__qualname__ += f"_{_SOURCES:x}"
+    compiled: Any = numba.njit(function, nogil=True, **_OPTIONS)
+    if not IS_DISABLED:
+        with suppress(RuntimeError):  # no folder is writable, so every process compiles
+            compiled._cache = _OptionalCache(function)
+
+    @wraps(function)
+    def run(*arguments: Any) -> Any:
+        if IS_DISABLED or _is_quicker_than_waiting(compiled, arguments):
+            with np.errstate(all="ignore"):
+                return function(*arguments)
+        return compiled(*arguments)
+
+    return cast(Function, run)
+
+
+def step(function: Function) -> Function:
+    """Compile a function that kernels call. Called from Python, it stays plain Python."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def long_step(function: Function) -> Function:
+    """A step that is not copied into its caller: the call costs little, and it compiles sooner."""
+    return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))
+
+
+def by_number(functions: Mapping[int, Callable[..., Any]], pass_number: bool = False) -> Any:
+    """A step `(number, *arguments)` that calls the function with that number.
+
+    Compiled code cannot look a function up in a dict, so this writes out the chain of `if`s.
+    """
+    lines = ["def chosen(number, *arguments):"]
+    for number in functions:
+        call = f"function_{number}({f'{number}, ' * pass_number}*arguments)"
+        is_last = number == max(functions)
+        lines.append(
+            f"    return {call}" if is_last else f"    if number == {number}: return {call}"
+        )
+    names = {f"function_{number}": function for number, function in functions.items()}
+    scope: dict[str, Any] = {"__name__": __name__, **names}
+    exec("\n".join(lines), scope)
+    return step(scope["chosen"])
+
+
+def compile_in_background(work: Callable[[], object]) -> threading.Thread:
+    """Run `work`, once in a process. Until it ends, small jobs do not wait for the compiler."""
+    global _compiler
+    with _starting:
+        if _compiler is None:
+            _compiler = threading.Thread(target=work, name="compile the learner", daemon=True)
+            _compiler.start()
+    return _compiler
+
+
+_starting = threading.Lock()
+
+
+def is_compiling() -> bool:
+    return _compiler is not None and _compiler.is_alive()
+
+
+def _is_quicker_than_waiting(compiled: Any, arguments: tuple) -> bool:
+    return (
+        is_compiling()
+        and threading.current_thread() is not _compiler
+        and _largest_array(arguments) <= MOST_INTERPRETED_CELLS
+        and tuple(map(numba.typeof, arguments)) not in compiled.overloads
+    )
+
+
+def _largest_array(values: Iterable[Any]) -> int:
+    return max(
+        _largest_array(value) if isinstance(value, tuple) else np.size(value) for value in values
+    )
+
+
+class _OptionalCache(FunctionCache):
+    """Numba's disk cache, but a damaged or unwritable file costs only the time to compile."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            super().save_overload(sig, data)

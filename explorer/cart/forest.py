@@ -1,0 +1,110 @@
+"""A forest: many trees, each grown on its own random draw of the rows, that vote.
+
+Drawing a row three times is giving it a weight of three, so the columns are sorted only once.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.cart.engine.sorting import sort_sample
+from explorer.cart.features import Sample
+from explorer.cart.grow import Pause
+from explorer.cart.learn import Settings, is_fraction, learn
+from explorer.cart.tree import Tree
+
+MOST_REPEATS = 10  # whole weights up to this stand for repeated rows, and so add to the draws
+
+
+class Member(NamedTuple):
+    tree: Tree
+    draws: np.ndarray  # how often each row was drawn; those never drawn are "out of bag"
+
+
+def members(
+    sample: Sample, settings: Settings, n_trees: int, pause: Pause | None = None, first: int = 0
+) -> Iterator[Member]:
+    """Trees number `first` to `n_trees` − 1. Without `max_features` this is bagging."""
+    return map(member_grower(sample, settings, pause), range(first, n_trees))
+
+
+def member_grower(
+    sample: Sample,
+    settings: Settings,
+    pause: Pause | None = None,
+    bootstrap: bool = True,
+    max_samples: float | None = None,
+) -> Callable[[int], Member]:
+    """A function from a number to that member, which depends on no other. Threads may share it."""
+    columns = sort_sample(sample, settings.measure.by_rank)
+    pool, chances = _pool(sample)
+    n_draws = max_samples or len(pool)
+    n_draws = max(1, round(n_draws * len(pool))) if is_fraction(n_draws) else int(n_draws)
+    # Even with every feature on offer, drawing them in turn lets members break ties differently.
+    settings = replace(settings, max_features=settings.max_features or 1.0)
+
+    def grow_member(number: int) -> Member:
+        random = np.random.RandomState(np.random.PCG64([settings.random_state, number]))
+        own = replace(settings, random_state=random.randint(2**31 - 1))
+        draws, rows = np.ones(len(sample.y), np.intp), sample
+        if bootstrap:
+            draws = np.bincount(random.choice(pool, n_draws, p=chances), minlength=len(draws))
+            rows = replace(sample, weights=draws)
+        return Member(learn(rows, own, pause, sorted_columns=columns), draws)
+
+    return grow_member
+
+
+def _pool(sample: Sample) -> tuple[np.ndarray, np.ndarray | None]:
+    """The rows to draw from, and their chances unless those are equal.
+
+    They stand in an order that their own values decide, so the table's order changes nothing.
+    """
+    mixture = np.random.RandomState(np.random.PCG64(0)).random_sample(sample.X.shape[1])
+    with np.errstate(all="ignore"):
+        order = np.lexsort([sample.y, np.nan_to_num(sample.X, nan=-1.0) @ mixture])
+    weights = sample.row_weights[order]
+    if weights.max() <= MOST_REPEATS and (weights == np.rint(weights)).all():
+        return order.repeat(weights.astype(np.intp)), None
+    return order[weights > 0], weights[weights > 0] / weights.sum()
+
+
+def vote(tree: Tree, X: np.ndarray) -> np.ndarray:
+    """What one member says of each row: its class shares, or its number."""
+    return tree.predict(X) if tree.classes is None else tree.proba(X)
+
+
+def mean_vote(trees: Iterable[Tree], X: np.ndarray) -> np.ndarray:
+    first, *others = trees
+    total = vote(first, X)
+    for tree in others:
+        total += vote(tree, X)
+    return total / (1 + len(others))
+
+
+class OutOfBag:
+    """Each training row's mean vote among the members that never drew it."""
+
+    def __init__(self, sample: Sample) -> None:
+        n_rows, self._X = len(sample.y), sample.X
+        self._totals = np.zeros(n_rows if sample.classes is None else (n_rows, sample.n_stats))
+        self.n_votes = np.zeros(n_rows, np.intp)
+
+    def add(self, member: Member) -> None:
+        rows = np.flatnonzero(member.draws == 0)
+        self._totals[rows] += vote(member.tree, self._X[rows])
+        self.n_votes[rows] += 1
+
+    @property
+    def votes(self) -> np.ndarray:
+        """NaN for a row that every member drew."""
+        with np.errstate(invalid="ignore"):
+            return (self._totals.T / self.n_votes).T
+
+
+def importances(trees: Iterable[Tree]) -> np.ndarray:
+    """The mean of the members' importances, leaving out any that made no useful split."""
+    totals = np.sum([tree.importances() for tree in trees], axis=0)
+    return totals / (totals.sum() or 1.0)
