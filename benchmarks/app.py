@@ -44,12 +44,13 @@ def slider() -> None:
                 acts = [partial(slide, page, "max_depth", (depth - 1) / 19) for depth in depths]
                 return [milliseconds(page, pictures, act) for act in acts]
 
-        for name, pictures, table, depths, rounds in (
-            ("Iris", ".viewport, .chart", None, [2, 4, 1, 5], 5),
-            ("100,000 × 20", OUR_COLUMN, large, [5, 2, 6, 4, 8], 1),
+        for name, pictures, table, rounds in (
+            ("Iris", ".viewport, .chart", None, 10),
+            ("100,000 × 20", OUR_COLUMN, large, 4),
         ):
             times: tuple[list, list] = [], []
             for seed in range(rounds):  # a new seed each round, so that nothing is cached
+                depths = [2, 1] if seed % 2 else [4, 5] if table else [4]  # single steps from 3
                 times[0].extend(moves(f"{ours.url}?seed={seed}", pictures, table, depths))
                 times[1].extend(moves(f"{plain.url}?seed={seed}", PLAIN_PICTURES, table, depths))
             report(f"Slider move, {name}", *map(median, times))

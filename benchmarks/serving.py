@@ -78,7 +78,7 @@ def settle(page: Page, quiet_ms: int = 250) -> None:
             observer.observe(document.body, {subtree: true, childList: true, attributes: true});
             const timer = setInterval(() => {
                 const busy = !document.querySelector("[data-test-script-state=notRunning]")
-                    || document.querySelector(".stSkeleton")
+                    || document.querySelector(".stSkeleton, [data-fetching-frames]")
                     || document.querySelector(".chart:not([data-drawn], [style*=hidden])");
                 if (busy) changed = performance.now();
                 if (performance.now() - changed < quiet) return;
@@ -91,11 +91,15 @@ def settle(page: Page, quiet_ms: int = 250) -> None:
     )
 
 
-def slide(page: Page, key: str, share: float) -> None:
-    """Click a slider's track, this share of the way along."""
+def thumb_at(page: Page, key: str, share: float) -> tuple[float, float]:
+    """The point on a slider's track this share of the way along."""
     track = page.locator(f"[class*=st-key-{key}] [role=group] > div").first
     box = track.bounding_box()
-    page.mouse.click(box["x"] + 1 + (box["width"] - 2) * share, box["y"] + box["height"] / 2)
+    return box["x"] + 1 + (box["width"] - 2) * share, box["y"] + box["height"] / 2
+
+
+def slide(page: Page, key: str, share: float) -> None:
+    page.mouse.click(*thumb_at(page, key, share))
 
 
 def _is_listening(port: int) -> bool:

@@ -10,7 +10,7 @@ from benchmarks.serving import settle
 _WATCH = """(selector) => {
     window.watch?.observer.disconnect();
     const watch = (window.watch = {started: performance.now()});
-    for (const kind of ["pointerup", "keydown", "change"]) {
+    for (const kind of ["pointerdown", "keydown", "change"]) {
         const start = (event) => watch.painted || (watch.started = event.timeStamp);
         addEventListener(kind, start, {capture: true, once: true});
     }

@@ -1,5 +1,7 @@
 """One run of the app: read the link, draw the sidebar, run the page, write the link."""
 
+from pathlib import Path
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -8,7 +10,7 @@ from explorer.text.phrases import listed
 from explorer.ui.hosting import admission, upkeep
 from explorer.ui.state import costs, fits, jobs, link
 from explorer.ui.state.session import Run, session
-from explorer.ui.views import downloads, first_guesses, sidebar, upload
+from explorer.ui.views import downloads, first_guesses, live, sidebar, upload
 from explorer.ui.widgets import components, messages
 from explorer.ui.widgets.components import WEB, web_file
 
@@ -26,7 +28,7 @@ def run() -> None:
     upkeep.start()
     st.set_page_config("Tree Explorer", web_file("logo.svg"), "wide", initial_sidebar_state=290)
     st.logo(web_file("wordmark.svg"), icon_image=web_file("logo.svg"), size="large")
-    pages = [st.Page(WEB.parent / "pages" / f"{name}.py", title=name.title()) for name in PAGES]
+    pages = [st.Page(_script(name), title=name.title()) for name in PAGES]
     page = st.navigation(pages, position="top")
     link.adopt(page.title)
     projector = link.get("projector", link.flag, False)
@@ -38,6 +40,7 @@ def run() -> None:
         with jobs.running(this_run):
             _draw(this_run, toolbar, page, projector)
             link.publish(final=True)
+            live.send_frames(_script(page.title.lower()))
             for work in this_run.afterwards:
                 work()
             if this_run.afterwards:
@@ -86,3 +89,7 @@ def _draw(this_run: Run, toolbar: DeltaGenerator, page: st.Page, projector: bool
         with this_run.notices:
             values = listed(wrong)
             messages.warn(f"The link asks for {values}, which cannot be used. Defaults stand in.")
+
+
+def _script(page: str) -> Path:
+    return WEB.parent / "pages" / f"{page}.py"

@@ -14,7 +14,7 @@ from explorer.text.phrases import counted
 from explorer.ui.state import fits
 from explorer.ui.state.context import Context, current
 from explorer.ui.state.fits import WORKING
-from explorer.ui.views import regions_view, tree_view, verdict_view
+from explorer.ui.views import live, regions_view, tree_view, verdict_view
 from explorer.ui.views.verdict_view import Comparison
 from explorer.ui.widgets import components, controls
 
@@ -23,6 +23,7 @@ MOST_MARKED = 200
 
 
 def compare(context: Context) -> None:
+    live.follow_depth(context)
     reference = fits.request_reference(context)
     theirs = reference.fit if isinstance(reference, Reference) else reference or WORKING
     both = verdict_view.comparison(context, theirs)
@@ -66,7 +67,7 @@ def side(context: Context, name: str, both: Comparison, regions: Layout, room: R
     fit = both.sides[name]
     if isinstance(fit, str):
         with room.tree:
-            st.html(panels.heading(TITLES[name]))
+            components.html(f"{name}_heading", panels.heading(TITLES[name]))
             tree_view.absent(f"{name}_tree", room.frame, fit)
         with room.regions:
             components.chart(f"{name}_regions", None, "No regions", room.regions_height)
@@ -75,7 +76,7 @@ def side(context: Context, name: str, both: Comparison, regions: Layout, room: R
     marked = [each.ours if name == "ours" else each.theirs for each in differences]
     node, pick = both.selected.get(name), verdict_view.on_pick(both, name)
     with room.tree:
-        st.html(panels.heading(TITLES[name], fit, timed=True))
+        components.html(f"{name}_heading", panels.heading(TITLES[name], fit))
         tree_view.show(context, f"{name}_tree", fit, node, room.frame, marked=marked, on_pick=pick)
     with room.regions:
         regions_view.show(context, f"{name}_regions", fit, regions, node, room.regions_height, pick)

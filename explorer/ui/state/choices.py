@@ -37,6 +37,11 @@ class Choices:
     settings: Settings
 
 
+def of(table: Table, cache: Cache) -> Choices:
+    asked = problem(table)
+    return Choices(table, cache, asked, settings(link.table_key().dataset, asked.regression))
+
+
 def problem(table: Table) -> Problem:
     columns = table.frame.columns
     target = link.get("target", link.one_of(columns), table.target)

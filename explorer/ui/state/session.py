@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -81,6 +82,9 @@ class Run:
     choices: Choices | None = None
     context: Context | None = None
     afterwards: list[Callable[[], object]] = field(default_factory=list)  # then the page reruns
+    live_sliders: dict[str, tuple[Sequence[Any], int]] = field(default_factory=dict)
+    wanted_frames: list[tuple[str, int]] = field(default_factory=list)  # slider and stop
+    recorded: dict[str, Any] = field(default_factory=dict)  # by a run that only makes a frame
 
     def release(self) -> None:
         """The session keeps its last run, which must not keep the table from being freed."""
@@ -103,8 +107,14 @@ class Session:
     run: Run = field(init=False)
 
 
+# In a thread that makes a frame, this takes the place of the visitor's session.
+STAND_IN: ContextVar[Session | None] = ContextVar("stand_in", default=None)
+
+
 def session() -> Session:
     """Streamlit also takes this moment to end a run that a newer one has replaced."""
+    if stand_in := STAND_IN.get():
+        return stand_in
     kept = st.session_state.get("session")
     if not isinstance(kept, Session):
         st.session_state["session"] = Session() if kept is None else _carried_over(kept)

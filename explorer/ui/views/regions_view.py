@@ -106,7 +106,8 @@ def footer(
     held = [index for index in used if isinstance(layout, Plane) and index in layout.held]
     explained = [context.memo(_explained, fit, layout) for fit in fits]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(panels.legend(prepared, context.palette, keys, hollow=min(explained) < 1))
+        legend = panels.legend(prepared, context.palette, keys, hollow=min(explained) < 1)
+        components.html("legend", legend)
         if mappable and (held or isinstance(layout, LeafMap) or link.get("regions", str, None)):
             view = "leaves" if isinstance(layout, LeafMap) else "slice"
             options = {"required": True, "label_visibility": "collapsed"}

@@ -37,12 +37,11 @@ def show() -> Choices | None:
         return None
     with about_table:
         table = _table(source)
-    problem = choices.problem(table)
-    settings = choices.settings(link.table_key().dataset, problem.regression)
-    chosen = Choices(table, source.cache, problem, settings)
+    chosen = choices.of(table, source.cache)
+    problem, settings = chosen.problem, chosen.settings
+    _main_settings(settings, problem.regression)
     _problem(table, problem)
     about_rows = st.container()
-    _main_settings(settings, problem.regression)
     extra_settings.show(problem, settings)
     advice = "Large text, and on Compare one tree beside its regions."
     controls.switch("projector", "Projector", help=advice)
@@ -119,7 +118,7 @@ def _main_settings(settings: Settings, regression: bool) -> None:
     bound(
         st.radio,
         "criterion",
-        "criterion",
+        "criterion :gray[· how mixing is measured]",
         settings.criterion,
         options=learn.NUMBER_CRITERIA if regression else learn.CLASS_CRITERIA,
         format_func=lambda name: CRITERIA[name].title,
@@ -132,12 +131,11 @@ def _main_settings(settings: Settings, regression: bool) -> None:
         bound(
             st.slider,
             "max_depth",
-            "max_depth",
+            "max_depth :gray[· most questions]",
             shown_depth,
             min_value=1,
             max_value=max(20, shown_depth),
             disabled=depth is None,
-            help="The most questions that the tree may ask about one row.",
         )
         bound(
             st.checkbox,
@@ -150,13 +148,12 @@ def _main_settings(settings: Settings, regression: bool) -> None:
     bound(
         st.slider,
         "split_share" if is_share else "min_samples_split",
-        "min_samples_split",
+        "min_samples_split :gray[· fewest rows to split]",
         split,
         partial(link.put, "min_samples_split"),
         min_value=min(0.01, split) if is_share else 2,
         max_value=max(0.99 if is_share else 100, split),
         format="percent" if is_share else None,
-        help="A node with fewer rows than this is not split.",
     )
     link.put("criterion", settings.criterion)
     choices.put_depth(depth)

@@ -50,7 +50,7 @@ def announce(both: Comparison) -> None:
         sign = "≠" if verdict.differences or verdict.disagreements else "="
         line, more = verdict_words.headline(verdict)
     text = f'<i aria-hidden="true">{sign}</i><span><b>{for_html(line)}</b> {for_html(more)}</span>'
-    st.html(f'<p class="verdict" role="status">{text}</p>')
+    components.html("verdict_line", f'<p class="verdict" role="status">{text}</p>')
 
 
 def remark(both: Comparison) -> str:

@@ -9,6 +9,7 @@ import streamlit as st
 
 from explorer.text.phrases import shorten
 from explorer.ui.state import link
+from explorer.ui.state.session import STAND_IN
 from explorer.ui.streamlit_internals import is_history_navigation
 
 
@@ -24,6 +25,8 @@ def bound(
 
     Streamlit keeps `write` for the whole session, so it must not hold a table.
     """
+    if STAND_IN.get():
+        return
     store = write or partial(link.put, key)
     if "options" in options:
         # The browser answers with an option's title. Other titles must make another widget, or
