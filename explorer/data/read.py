@@ -92,7 +92,10 @@ def read_new_rows(
     """Those of the columns `names` that the file has, read as in training, and all as written."""
     trained = training.formats
     options = replace(options, assumed_encoding=training.encoding or options.assumed_encoding)
-    cells = _records(read_cells(data, options, trained), options, trained)
+    cells = read_cells(data, options, trained)
+    absent = {name.casefold(): name for name in trained if name not in cells.names}
+    cells.names = [n if n in trained else absent.get(n.casefold(), n) for n in cells.names]
+    cells = _records(cells, options, trained)
     positions = filled_columns(cells, {*cells.names} - {""})
     wanted = {name: at for name, at in positions.items() if name in names}
     as_written = pa.table({name: cells.columns[at] for name, at in positions.items()})

@@ -104,6 +104,16 @@ def test_chosen_missing_words_add_to_the_usual_ones(read):
     assert read(text, missing_words=[])["prov"][:2] == ["NA", "?"]
 
 
+def test_a_missing_word_is_missing_in_any_spelling(read):
+    text = with_x("Unknown", "unknown", "UNKNOWN", "red")
+    assert read(text, missing_words=["Unknown"])["x"] == [None, None, None, "red"]
+
+
+@pytest.mark.parametrize("slip", ["WEAK", "Weak.", "Ｗｅａｋ"])
+def test_a_slip_in_typing_a_word(read, slip):
+    assert read(with_x("Weak", "Weak", slip))["x"] == ["Weak"] * 3
+
+
 def test_codes_and_text_have_gaps_too(read):
     assert read(with_x("007", "NA", "12"))["x"] == ["007", None, "12"]
     assert read(with_x("red", "#NV", "#N/A"))["x"] == ["red", None, None]
@@ -194,7 +204,7 @@ def test_months_with_two_digit_years(reading):
     assert "1969 to 2068" in " ".join(result.notes)
 
 
-@pytest.mark.parametrize("slip", ["We ak", "Weak.", "Ｗｅａｋ"])
+@pytest.mark.parametrize("slip", ["We ak", "We  ak."])
 def test_categories_that_look_alike_are_named(reading, slip):
     result = reading(with_x("Weak", "Strong", slip))
     assert result.table["x"].nunique() == 3

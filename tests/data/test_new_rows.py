@@ -32,6 +32,8 @@ FEBRUARY_FIRST = pd.Timestamp("2024-02-01")
         ("x,y / 5,a / lost,b", {"types": {"x": "number"}}, "x / lost / 3", [None, 3]),
         ("x,y / 5,a", {}, "x,y / NA,a", [None]),
         ("x,y / 5,a", {}, "x / 007", [7]),
+        ("x,y / 5,a", {}, "Y,X / a,7", [7]),
+        ("x,n / ?,1 / b,2", {"missing_words": []}, "x,n / ?,1 / ,2", ["?", None]),
         ("x,n / None,1 / Basic,2", {}, "x,n / None,None / NA,2", ["None", None]),
         ("x,n / NA,NA / Basic,2", {}, "x,n / NA,1", [None]),
         ("x,y / 0.84,a / 0.4,b", {}, "x / 7% / 0.5", [0.07, 0.5]),

@@ -24,7 +24,7 @@ def read_json(text: str, mark: str) -> Cells:
         raise ValueError(f"Line {error.lineno:,} is not valid JSON: {error.msg}.") from None
     except RecursionError:
         raise ValueError("The JSON file is nested too deeply to be a table.") from None
-    keys = {key: None for record in records for key in record}
+    keys = {key: None for record in [max(records, key=len), *records] for key in record}
     nested = {key: None for r in records for key, cell in r.items() if isinstance(cell, list)}
     names = [key for key in keys if key not in nested]
     if not names:

@@ -61,6 +61,6 @@ def _unicode_encoding(data: bytes) -> str | None:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     try:
-        return "utf-8" if data.isascii() or data.decode() else None
+        return "utf-8" if data.startswith(codecs.BOM_UTF8) or data.decode() else None
     except UnicodeDecodeError:
         return None

@@ -20,11 +20,8 @@ def read_categories(column: Column, words_among_numbers: Collection[str]) -> Non
     written = column.distinct
     distinct = spellings.normalised(written)
     gaps = _gaps(column, distinct, words_among_numbers)
-    column.gap_words |= written.used(gaps)
-    doubtful = distinct.among(("na", "n/a", "none", "null"), any_case=True) & ~gaps
-    for word in sorted(distinct.used(doubtful)):
-        column.remarks.append(f"{quoted(word)} is a category, not a missing value")
     if distinct.row_by_row and not column.trained:  # identifiers, for which sorting is wasted
+        column.gap_words |= written.used(gaps)
         column.values = pd.array(pc.if_else(gaps, None, distinct.texts), dtype="str")
         return
 
@@ -35,7 +32,12 @@ def read_categories(column: Column, words_among_numbers: Collection[str]) -> Non
     if changes:
         pairs = [f"{quoted(old)} as {quoted(new)}" for old, new in sorted(changes.items())[:3]]
         column.remarks.append(f"read {listed(pairs, len(changes))}")
-    distinct = spellings.respelled(distinct, changes)
+        distinct = spellings.respelled(distinct, changes)
+        gaps |= distinct.among(distinct.used(gaps))  # a missing word is missing in any spelling
+    column.gap_words |= written.used(gaps)
+    doubtful = distinct.among(("na", "n/a", "none", "null"), any_case=True) & ~gaps
+    for word in sorted(distinct.used(doubtful)):
+        column.remarks.append(f"{quoted(word)} is a category, not a missing value")
     column.values = _sorted_categories(distinct, gaps)
 
     changed = np.asarray(pc.not_equal(written.texts, distinct.texts)) & ~gaps
@@ -57,14 +59,14 @@ def _gaps(column: Column, distinct: Distinct, words_among_numbers: Collection[st
     """ "NA" may be Namibia. It is missing if the file uses it for a missing number."""
     if column.options.missing_words == ():
         return distinct.among([""])
-    gaps = missing.anywhere(distinct)
-    gaps |= distinct.among(column.missing_words) | column.distinct.among(column.missing_words)
+    gaps = distinct.among(column.missing_words) | column.distinct.among(column.missing_words)
     if column.trained:
         known = column.trained.categories
         unknown = [
             word for word in distinct.used(column.gaps) if known is None or word not in known
         ]
         return gaps | distinct.among(unknown)
+    gaps |= missing.anywhere(distinct)
     is_declared = column.kind and not column.is_chosen
     if not is_declared and (column.gaps & ~gaps).any():
         numbers = distinct.matching(spellings.PLAIN_NUMBER)

@@ -65,7 +65,7 @@ def find_layout(
 
     names = list(head.texts[start, : len(rows[start])])
     start += 1
-    if start < len(rows) and all(re.fullmatch(r"(:?[-=]{3,}:?)?", c) for c in head.texts[start]):
+    if start < len(rows) and all(re.fullmatch(r"(:?[-=]+:?)?", c) for c in head.texts[start]):
         start += 1  # the rule under a typed header
     elif head.is_units_row(start):
         units = [cell.strip("()[]").removesuffix("-") for cell in head.texts[start]]

@@ -31,9 +31,9 @@ def normalised(column: Distinct) -> Distinct:
 
 
 def commonest_spellings(column: Distinct) -> dict[str, str]:
-    """For each word that is written in several cases, the commonest way to write it."""
+    """For each word that is written in several ways, the commonest way to write it."""
     short = np.flatnonzero(pc.binary_length(column.texts).to_numpy() <= _LONGEST_NAME)
-    lower = pc.utf8_lower(column.texts.take(short)).dictionary_encode().indices.to_numpy()
+    lower = _folded(column.texts.take(short)).dictionary_encode().indices.to_numpy()
     shared = short[np.bincount(lower)[lower] > 1]
     counts: Counter[str] = Counter()
     for text, count in zip(
@@ -55,14 +55,12 @@ def trained_spellings(column: Distinct, trained: ColumnFormat) -> dict[str, str]
         by_value = {Decimal(category): category for category in trained.categories}
         texts = new.filter(pc.match_substring_regex(new, PLAIN_NUMBER)).to_pylist()
         return {text: by_value[Decimal(text)] for text in texts if Decimal(text) in by_value}
-    alike = known.filter(pc.is_in(pc.utf8_lower(known), pc.utf8_lower(new))).to_pylist()
+    alike = known.filter(pc.is_in(_folded(known), _folded(new))).to_pylist()
     groups = _same_words(alike + new.to_pylist(), known)
     return {text: group[0] for group in groups for text in group[1:] if text not in alike}
 
 
 def respelled(column: Distinct, spellings: dict[str, str]) -> Distinct:
-    if not spellings:
-        return column
     positions = pc.index_in(column.texts, pa.array(spellings))
     replacements = pa.array(spellings.values()).take(positions)
     return replace(column, texts=pc.coalesce(replacements, column.texts))
@@ -77,11 +75,18 @@ def look_alikes(categories: Iterable[str]) -> list[str]:
     return next((group for group in spellings.values() if len(group) > 1), [])
 
 
+def _folded(texts: pa.Array) -> pa.Array:
+    """Without case, letter width or a closing full stop."""
+    if pc.string_is_ascii(texts).false_count:
+        texts = pc.utf8_normalize(texts, "NFKC")
+    return pc.utf8_rtrim(pc.utf8_lower(texts), ".")
+
+
 def _same_words(texts: list[str], column: pa.Array) -> list[list[str]]:
-    """The groups of texts that are one word in different cases. Each keeps their order."""
+    """The groups of texts that are one word. Each keeps their order."""
     groups = defaultdict(list)
-    for text in texts:
-        groups[text.lower()].append(text)
+    for text, folded in zip(texts, _folded(pa.array(texts, pa.string())).to_pylist(), strict=True):
+        groups[folded].append(text)
     shared = [group for group in groups.values() if len(group) > 1]
     has_words = bool(shared) and pc.match_substring_regex(column, r"^\pL{3,}$").true_count > 0
     return [group for group in shared if _is_one_word(group, has_words)]
@@ -89,8 +94,9 @@ def _same_words(texts: list[str], column: pa.Array) -> list[list[str]]:
 
 def _is_one_word(spellings: Collection[str], column_has_words: bool) -> bool:
     """Case tells codes apart: a and A, Aa and AA, xKq and XkQ. It does not tell No from no."""
+    spellings = {unicodedata.normalize("NFKC", text).rstrip(".") for text in spellings}
     lower = min(spellings).lower()
-    unusual = set(spellings) - {lower, lower.upper(), lower.title(), lower.capitalize()}
+    unusual = spellings - {lower, lower.upper(), lower.title(), lower.capitalize()}
     if len(lower) < 2 or _REPEATED_LETTERS.fullmatch(lower):
         return False
     if _WORD.search(lower):
