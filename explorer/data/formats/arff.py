@@ -69,7 +69,7 @@ def read_arff(text: str) -> Cells:
         for number, tokens in lines:
             try:
                 yield _row(tokens, attributes)
-            except ValueError as error:
+            except (ValueError, re.error) as error:  # strptime raises both
                 raise _fault(number, error) from None
 
     def places(rows: Sequence[int]) -> list[str]:

@@ -65,7 +65,7 @@ def read_delimited(text: bytes, options: ReadOptions, trained: Formats) -> Cells
         if b'"' not in text:  # so each line is a row
             check_rows(_FILLED_LINE.finditer(text, offset), width)
         body = Records(text, separator, offset, line)
-        columns = columns_from_rows(_squared(body, width, notes), width)
+        columns = columns_from_rows(_rows_of_width(body, width, notes), width)
     return Cells(layout.names, columns, notes, places, declared, separator, mark, roles=roles)
 
 
@@ -99,8 +99,8 @@ def _is_spacer(row: list[str]) -> bool:
     return is_empty(row) or (len(row) == 1 and re.match(RULE, row[0]) is not None)
 
 
-def _squared(records: Records, width: int, notes: list[str]) -> Iterator[list[str]]:
-    """Give every row `width` cells. A few short rows are damage, but many are a habit."""
+def _rows_of_width(records: Records, width: int, notes: list[str]) -> Iterator[list[str]]:
+    """Give every row `width` cells. Short rows are padded if they are many, and else refused."""
     rows = short = 0
     first_short: tuple[int, list[str]] = (0, [])
     for row in records:
@@ -108,7 +108,7 @@ def _squared(records: Records, width: int, notes: list[str]) -> Iterator[list[st
         if len(row) != width and re.match(REMARK, row[0]):
             row = [records.separator.join(row)]
         elif len(row) != width and not is_empty(row):
-            # Among spaces, nothing shows which cell is the absent one.
+            # Between spaces, a short row does not show which of its cells is missing.
             if not is_empty(row[width:]) or len(row) == 1 or records.separator == SPACES:
                 raise _ragged(records.line, row, width)
             if len(row) < width:

@@ -20,6 +20,11 @@ _OTHER_FORMATS = {
     rb"<stata_dta>": "a Stata file",
     rb"version https://git-lfs": "a Git LFS pointer to a file kept elsewhere",
 }
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 _NON_ASCII_WORD = re.compile(rb"[A-Za-z]{0,15}+[\x80-\xff][A-Za-z\x80-\xff]{0,30}")
 _WORDS_SHOWN = 5
 
@@ -31,9 +36,11 @@ def to_utf8(data: bytes, options: ReadOptions) -> tuple[bytes, str]:
             raise ValueError(
                 f"The file is {what}. Give the table as CSV, Excel, ODS, Parquet, JSON or ARFF."
             )
-    encoding = options.encoding or _unicode_encoding(data) or options.assumed_encoding
+    is_utf8 = not options.encoding and _is_utf8(data)
+    marked = next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
+    encoding = "utf-8" if is_utf8 else options.encoding or marked or options.assumed_encoding
     try:
-        text = data if encoding == "utf-8" and data.isascii() else data.decode(encoding).encode()
+        text = data if is_utf8 else data.decode(encoding).encode()
     except LookupError:
         raise ValueError(f'There is no text encoding called "{encoding}".') from None
     except UnicodeDecodeError as error:
@@ -57,10 +64,8 @@ def non_ascii_words(text: bytes) -> list[str]:
     return [word for word in words if word][:_WORDS_SHOWN]
 
 
-def _unicode_encoding(data: bytes) -> str | None:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
+def _is_utf8(data: bytes) -> bool:
     try:
-        return "utf-8" if data.startswith(codecs.BOM_UTF8) or data.decode() else None
+        return data.isascii() or bool(data.decode())
     except UnicodeDecodeError:
-        return None
+        return False

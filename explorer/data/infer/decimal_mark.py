@@ -25,6 +25,7 @@ def find_mark(
     trained: Formats,
 ) -> str | None:
     """The mark that the file shows. None if it needs none, or if training's mark is to hold."""
+    columns = [column for column in columns if _has_a_mark(column)]
     samples = [_numbers(spread_sample(column, _SAMPLE_ROWS))[0] for column in columns]
     if mark := _proven(samples):
         return mark
@@ -58,6 +59,12 @@ def find_mark(
 
 def trained_mark(trained: Formats) -> str | None:
     return next((column.decimal for column in trained.values() if column.decimal), None)
+
+
+def _has_a_mark(column: pa.ChunkedArray) -> bool:
+    """Searching the raw bytes is far quicker than searching cell by cell."""
+    contents = (bytes(chunk.buffers()[2] or b"") for chunk in column.chunks)
+    return any(b"." in content or b"," in content for content in contents)
 
 
 def _numbers(texts: pa.Array) -> tuple[pa.Array, list[str]]:

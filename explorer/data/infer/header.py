@@ -80,7 +80,7 @@ def find_layout(
 
 
 def _fit_names(names: list[str], body: Sequence[Sequence[str]]) -> list[str]:
-    """Square the header with rows that all have more or fewer fields than it has."""
+    """Add or drop a blank name if every row has more or fewer fields than the header."""
     width = usual_width(body)
     if width == len(names) + 1 and all(len(row) == width for row in body):
         if is_empty([row[-1] for row in body]):
@@ -102,7 +102,7 @@ class _Head:
         self.filled = self.texts != ""
 
         flat = pa.array(self.texts.ravel(), pa.string())
-        # A unit may follow a value; what matters here is only that it is no name.
+        # "3 kg" is a value too.
         amounts = pc.replace_substring_regex(flat, r"(\d) \pL{1,3}$", r"\1")
         is_value = pc.match_substring_regex(flat, DATE_PATTERN).to_numpy(zero_copy_only=False)
         for mark in ".,":
@@ -117,7 +117,7 @@ class _Head:
         start = 0
         while start < last and counts[start:].max() > 1 and self._is_remark(start):
             start += 1
-        # Wordier titles, and group names over the columns, end at a fuller row of names.
+        # A title may fill several cells. The header is then a later row that fills more.
         fullest = counts[start:].max()
         for row in range(start + 1, last):
             if counts[start:row].max() >= fullest:
@@ -161,7 +161,7 @@ class _Head:
             return True
         used = self.filled[row:].any(axis=0)
         alone = count == 1 and self.words[row].any()
-        # Of two columns, one may simply lack a name.
+        # In a table of two columns, a lone word may be a header with one name blank.
         return bool(alone and (used.sum() > 2 or self._heads_values(row + 1)))
 
     def _value_columns(self, row: int) -> np.ndarray:

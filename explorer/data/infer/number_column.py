@@ -12,6 +12,7 @@ from explorer.data.infer.column import SAMPLE, Column
 from explorer.data.infer.numbers import CODE, cast_numbers, parse_numbers
 from explorer.text.phrases import listed, quoted
 
+_POWERS_OF_TEN = 10.0 ** np.arange(16)
 _CURRENCY_SIGNS = {"EUR": "€", "USD": "$", "US$": "$", "GBP": "£"}
 
 
@@ -58,7 +59,9 @@ def _mark(column: Column) -> str | None:
 def _may_be_codes(cells: pa.ChunkedArray, values: np.ndarray) -> bool:
     if not pa.types.is_string(cells.type) or (values[:SAMPLE] % 1 > 0).any():
         return False
-    padded = pc.or_(pc.starts_with(cells, "0"), pc.starts_with(cells, " "))
+    # Only a cell that is longer than its number can have a leading zero.
+    lengths = pc.binary_length(cells).to_numpy()
+    padded = (lengths > 1) & (values >= 0) & (values < _POWERS_OF_TEN[np.minimum(lengths, 16) - 1])
     return np.nanmax(values) >= 1e15 or _has_codes(trimmed(cells.filter(padded).unique()))
 
 

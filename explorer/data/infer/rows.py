@@ -21,14 +21,16 @@ _TOTAL = re.compile(r"\s*(grand )?(totals?|totale|totaal|sum|summe|suma|gesamt)\
 
 def only_records(cells: Cells) -> Cells:
     first = cells.columns[0]
-    bare = _rows_where(cells, lambda at, column: is_blank(column) | (at == 0))
-    remarks = headers = bare[:0]
+    first_cell_only = _rows_where(cells, lambda at, column: is_blank(column) | (at == 0))
+    remarks = headers = first_cell_only[:0]
     if cells.is_text:
-        remarks = bare[pc.match_substring_regex(first.take(bare), REMARK).to_numpy()]
+        remarks = first_cell_only[
+            pc.match_substring_regex(first.take(first_cell_only), REMARK).to_numpy()
+        ]
         if any(map(str.isalpha, "".join(cells.names))):  # a record may equal the names 0, 1, 2
             headers = _rows_where(cells, lambda at, c: pc.equal(c, cells.names[at]).to_numpy())
     left_out = {
-        "empty row": bare[is_blank(first.take(bare))],
+        "empty row": first_cell_only[is_blank(first.take(first_cell_only))],
         "remark": remarks,
         "repeated header row": headers,
     }
