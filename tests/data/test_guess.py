@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.data.exclusions import exclusions
-from explorer.data.guess import guess_target, guess_task
+from explorer.data.guess.exclusions import exclusions
+from explorer.data.guess.target import guess_target, guess_task
 
 ROWS = 60
 COLUMNS = {

@@ -9,8 +9,8 @@ import pandas as pd
 
 from explorer.data.catalogue import CATALOGUE
 from explorer.data.dataset import Task
-from explorer.data.exclusions import exclusions
-from explorer.data.guess import guess_target, guess_task
+from explorer.data.guess.exclusions import exclusions
+from explorer.data.guess.target import guess_target, guess_task
 from explorer.data.kinds import column_kind
 from explorer.data.options import ReadOptions
 from explorer.data.read import Reading, adjust, read_bytes, reading_bytes, sheet_names

@@ -1,4 +1,4 @@
-"""First guesses about a table: its target and its task."""
+"""Guess which column is the target, and whether it holds classes or amounts."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.data.dataset import Task
-from explorer.data.exclusions import name_words, names_rows, numbered_targets, unusable
+from explorer.data.guess.exclusions import name_words, names_rows, numbered_targets, unusable
 from explorer.data.kinds import column_kind
 from explorer.data.limits import LIMITS
 
