@@ -17,7 +17,7 @@ from explorer.cart.features import Feature, Sample, describe_and_encode, encode_
 from explorer.cart.grow import Pause
 from explorer.cart.learn import Settings, class_weights, learn, set_aside, weighted
 from explorer.cart.routing import Stop
-from explorer.cart.tree import Node, Tree
+from explorer.cart.tree import Node, Path, Tree
 
 GLIMPSE = 2000
 
@@ -111,6 +111,7 @@ class Fit:
     tree: Tree
     seconds: float = 0.0
     own_predictions: np.ndarray | None = None  # another library's answers for its own tree
+    by_hand: frozenset[Path] = frozenset()  # the nodes that the user split or made leaves
 
     @cached_property
     def leaves(self) -> np.ndarray:

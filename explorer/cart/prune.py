@@ -1,7 +1,7 @@
 """Make a grown tree smaller. Each method only chooses which splits to keep, for `Tree.cut`."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from statistics import NormalDist
 
 import numpy as np
@@ -16,11 +16,15 @@ Loss = Callable[[np.ndarray], np.ndarray]
 ROUNDING = 1e-9
 
 
-def best_first(tree: Tree, max_leaves: int) -> list[int]:
-    """The splits that fit in `max_leaves` leaves, always taking the largest decrease next."""
+def best_first(tree: Tree, max_leaves: int, forced: Sequence[int] = ()) -> list[int]:
+    """The splits that fit in `max_leaves` leaves, always taking the largest decrease next.
+
+    The splits listed as `forced` come before any other.
+    """
     nodes, decreases = tree.nodes, tree.decreases
     # Rounded, so that equal decreases go in the order of the nodes.
     priority = -np.round(decreases / (decreases.max() or 1.0), 11)
+    priority[list(forced)] = -np.inf
     order, n_leaves, waiting = [], 1, [(0.0, 0)]
     while waiting and n_leaves < max_leaves:
         index = heapq.heappop(waiting)[1]

@@ -30,6 +30,7 @@ class Cause(Enum):
     MISSING_RULE = auto()
     VALIDATION = auto()
     SIZE_LIMIT = auto()  # max_leaf_nodes or ccp_alpha, which weigh a split against others
+    BY_HAND = auto()
     UNEXPLAINED = auto()
 
 
@@ -47,6 +48,7 @@ class Verdict:
     differences: list[Difference]  # nearest the root first
     rows: int
     disagreements: int
+    by_hand: bool = False  # the user shaped our tree
 
 
 def judge(ours: Fit, theirs: Fit) -> Verdict:
@@ -68,7 +70,7 @@ def judge(ours: Fit, theirs: Fit) -> Verdict:
         )
         for one, other, same_rows in _partings(ours, theirs)
     ]
-    return Verdict(differences, rows[0], disagreements[0])
+    return Verdict(differences, rows[0], disagreements[0], bool(ours.by_hand))
 
 
 def _partings(ours: Fit, theirs: Fit) -> Iterator[tuple[Node, Node, bool]]:
@@ -90,6 +92,8 @@ def _cause(fit: Fit, ours: Node, theirs: Node, one_hot: set[int]) -> Cause:
     """Each cause is named only if its own evidence is there."""
     settings, lead = fit.settings, ours.gain - theirs.gain
     both_split = not (ours.is_leaf or theirs.is_leaf)
+    if fit.by_hand and ours.path in fit.by_hand:
+        return Cause.BY_HAND
     if len(ours.children) > 2:
         return Cause.MULTIWAY
     if CRITERIA[settings.measure.sklearn_name].impurity is not settings.measure.impurity:

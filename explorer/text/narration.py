@@ -22,7 +22,7 @@ _STOPS = {
     "min_samples_leaf = {s.min_samples_leaf:g}",
     Stop.MIN_IMPURITY_DECREASE: "its best split gains too little for "
     "min_impurity_decrease = {s.min_impurity_decrease:g}",
-    Stop.CHOSEN: "no split was chosen for it",
+    Stop.CHOSEN: "it was made a leaf by hand",
 }
 
 
@@ -61,19 +61,6 @@ def same_answer_twice(node: Node, criterion: str) -> str:
         f"Each leaf of this split predicts {answer}, with {listed(shares)} of its "
         f"rows. The split was still made because {reason}."
     )
-
-
-def growth_step(node: Node, criterion: str) -> str:
-    sizes = listed([f"{child.n_samples:,}" for child in node.children])
-    return (
-        f"Take {place(node)}. The best question is “{words.split_text(node)}”: it parts them into "
-        f"{sizes} and lowers {words.impurity_name(criterion)} by {gain_text(node.gain)}."
-    )
-
-
-def before_growth(root: Node) -> str:
-    answer = words.answer(root.tree, root.value)
-    return f"Before any question, one leaf holds {place(root)} and predicts {answer} for each."
 
 
 def reason(leaf: Node, row: np.ndarray) -> str:

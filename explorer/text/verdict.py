@@ -53,6 +53,10 @@ _CAUSES = {
         "the size limit",
         "max_leaf_nodes and ccp_alpha weigh a split against others, and those tie or differ.",
     ),
+    Cause.BY_HAND: (
+        "choices made by hand",
+        "Ours follows a choice made by hand; scikit-learn follows the settings.",
+    ),
     Cause.UNEXPLAINED: ("no known cause", "We have no explanation for this one."),
 }
 
@@ -65,6 +69,8 @@ def headline(verdict: Verdict) -> tuple[str, str]:
         share = percent(max(verdict.disagreements / verdict.rows, 0.001))
         answers = f"disagree on {verdict.disagreements:,} of {verdict.rows:,} rows ({share})"
     if not differences and not verdict.disagreements:
+        if verdict.by_hand:
+            return "The tree shaped by hand is the one that scikit-learn grew.", ""
         return "Both programs grew the same tree.", ""
     if not differences:
         return (

@@ -10,7 +10,7 @@ from explorer.text.phrases import listed
 from explorer.ui.hosting import admission, upkeep
 from explorer.ui.state import costs, fits, jobs, link
 from explorer.ui.state.session import Run, session
-from explorer.ui.views import downloads, first_guesses, live, sidebar, upload
+from explorer.ui.views import downloads, edits_notice, first_guesses, live, sidebar, upload
 from explorer.ui.widgets import components, messages
 from explorer.ui.widgets.components import WEB, web_file
 
@@ -80,6 +80,7 @@ def _draw(this_run: Run, toolbar: DeltaGenerator, page: st.Page, projector: bool
             this_run.context = fits.make_context(this_run.choices, projector)
             admission.need(costs.page(this_run.context.fit))
             first_guesses.ask_about_leak(this_run.context)
+            edits_notice.show(this_run.context)
     if this_run.context:
         with toolbar:
             downloads.menu(this_run.context)

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 from explorer.analysis import by_hand
-from explorer.analysis.prepared import Fit
 from explorer.analysis.rivals import are_tied, rivals_at
 from explorer.cart.routing import Stop
 from explorer.cart.tree import Node
@@ -69,28 +68,3 @@ def test_why_growth_stopped(x, y, settings, stop):
     fit = fitted(pd.DataFrame({"x": list(map(int, x)), "y": list(y)}), **settings)
     leaf = fit.tree.at((1,))
     assert leaf.stop is stop
-
-
-def test_a_student_can_beat_greedy_search_on_xor():
-    greedy = example("xor", 0.25, max_leaf_nodes=4)
-    prepared = greedy.prepared
-
-    def at_zero(feature):
-        splits = by_hand.threshold_splits(feature, prepared.training.X[:, feature])
-        return min(splits, key=lambda split: abs(split.threshold))
-
-    splits = {(): at_zero(0), (0,): at_zero(1), (1,): at_zero(1)}
-    mine = Fit(
-        prepared, greedy.settings, by_hand.tree_by_hand(prepared.training, greedy.settings, splits)
-    )
-    assert mine.tree.n_leaves == 4
-    assert mine.train_score > greedy.train_score + 0.05
-    assert mine.test_score > greedy.test_score + 0.05
-
-
-@pytest.mark.parametrize("name", ["titanic", "cars"])
-def test_finishing_from_the_algorithms_own_root_gives_its_tree(name):
-    fit = example(name, max_depth=4, min_impurity_decrease=0.002)
-    splits = {(): fit.tree.root.question}
-    finished = by_hand.tree_by_hand(fit.prepared.training, fit.settings, splits, finish=True)
-    assert finished.predict(fit.prepared.sample.X) == pytest.approx(fit.predicted)

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.serving import settle, slide
+from benchmarks.serving import slide
 
 expect.set_options(timeout=20_000)
 
@@ -46,19 +46,6 @@ def test_grow_steps_without_moving_a_box(open_app):
     expect(main(page)).to_contain_text("the tree is finished")
     expect(boxes).to_have_count(9)
     assert {name: places()[name] for name in before} == pytest.approx(before, abs=2)
-
-
-def test_build_by_hand(open_app):
-    page = open_app("/grow?dataset=xor&view=hand")
-    yours = page.locator(".heading", has_text="Your tree")
-    for leaves in (2, 3):
-        page.get_by_role("button", name="Split (gain").click()
-        expect(yours).to_contain_text(f"leaves {leaves}")
-        settle(page)
-    page.get_by_role("button", name="Undo").click()
-    expect(yours).to_contain_text("leaves 2")
-    page.get_by_role("button", name="Let it finish").click()
-    expect(yours).to_contain_text("depth 3")
 
 
 def test_prune(open_app):

@@ -26,7 +26,10 @@ def hold(page, name, share):
     settle(page)
 
 
-@pytest.mark.parametrize(("link", "name", "share"), [("/?dataset=titanic", "max_depth", 0.22)])
+@pytest.mark.parametrize(
+    ("link", "name", "share"),
+    [("/?dataset=titanic", "max_depth", 0.22), ("/grow?dataset=titanic", "step", 0.6)],
+)
 def test_a_held_thumb_shows_what_the_server_will(open_app, link, name, share):
     page = open_app(link)
     before, linked = shown(page), address(page)

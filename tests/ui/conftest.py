@@ -1,3 +1,6 @@
+import html
+import json
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -69,7 +72,10 @@ class Visit:
     @property
     def text(self):
         app = self.app
-        return _plain([*app.markdown, *app.caption, *app.info, *app.success, *app.warning])
+        native = _plain([*app.markdown, *app.caption, *app.info, *app.success, *app.warning])
+        ours = [part.proto for part in app.get("bidi_component")]
+        live = [json.loads(part.json)["content"] for part in ours if part.component_name == "text"]
+        return " ".join([native, *(html.unescape(re.sub("<.*?>", "", each)) for each in live)])
 
     def _query(self):
         return self.app.query_params.items()

@@ -4,48 +4,44 @@ import time
 
 import streamlit as st
 
-from explorer.analysis.prepared import Fit
-from explorer.cart import prune
-from explorer.cart.tree import Node
+from explorer.analysis.growth import Growth, growth_of
 from explorer.draw import panels
 from explorer.draw.palette import Palette
 from explorer.draw.tree import tree_picture
 from explorer.draw.tree.diagram import Diagram
-from explorer.text import narration
-from explorer.ui.state import link
+from explorer.text import growth as growth_words
+from explorer.ui.state import jobs, link
 from explorer.ui.state.context import Context, current
 from explorer.ui.state.session import session
-from explorer.ui.views import hand_view, regions_view, tree_view
-from explorer.ui.widgets import controls, messages
+from explorer.ui.views import hand_view, live, regions_view, tree_view
+from explorer.ui.widgets import components, controls, messages
 from explorer.ui.widgets.layout import halves
 
+VIEWS = {"steps": "Step by step", "hand": "Build by hand"}
+QUESTIONS = {"steps": "How is the tree built?", "hand": "Can you beat the algorithm?"}
 # The tree is laid out for this many splits at a time, so that its boxes keep their places.
-STAGES = (8, 20, 60)
+# A larger one is folded to fit, and opened along the way to its newest split.
+STAGES = (8, 20)
 SECONDS_PER_STEP = 1.2
 
 
 def grow(context: Context) -> None:
-    bar = st.container(horizontal=True, vertical_alignment="center")
-    with bar:
-        view = controls.tabs("view", {"steps": "Step by step", "hand": "Build by hand"})
-    if view == "steps":
-        order = context.memo(growth_order, context.fit)
-        with bar:
-            step = player(context, len(order))
-        show_step(context, order, step)
-    else:
+    with st.container(key="question", horizontal=True, vertical_alignment="center"):
+        question = QUESTIONS[link.get("view", link.one_of(VIEWS), "steps")]
+        st.markdown(f"**{question}**", width="stretch")
+        view = controls.tabs("view", VIEWS)
+    if view == "hand":
         session().playing = False
-        bar.markdown("Click a leaf, choose its question, and split it. Can you beat the algorithm?")
         hand_view.show(context)
+        return
+    growth = jobs.with_status("Ordering the splits…", context.cache, growth_of, context.fit)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        step = player(len(growth.order))
+    live.follow(context, "step", range(len(growth.order) + 1), step)
+    show_step(context, growth, step)
 
 
-def growth_order(fit: Fit) -> list[int]:
-    """Largest improvement first. The order does not change the finished tree."""
-    return prune.best_first(fit.tree, fit.tree.n_leaves)
-
-
-def player(context: Context, n_splits: int) -> int:
-    last = min(n_splits, STAGES[-1])
+def player(last: int) -> int:
     step = min(link.get("step", link.between(0), 1), last)
     playing = session().playing = session().playing and step < last
 
@@ -75,43 +71,35 @@ def player(context: Context, n_splits: int) -> int:
     return step
 
 
-def show_step(context: Context, order: list[int], step: int) -> None:
-    fit = context.fit
-    node = Node(fit.tree, order[step - 1]) if step else None
-    sentence = narration.before_growth(fit.tree.root)
-    if node:
-        sentence = narration.growth_step(node, fit.settings.criterion)
-    if step == len(order):
-        sentence += " No leaf may be split further, so the tree is finished."
-    elif step == STAGES[-1]:
-        sentence += " The rest follow in the same way."
-    with st.container(key="narration"):
-        messages.say(sentence, f"Split {step} of {len(order):,}." if step else "Start.")
-    so_far = context.memo(cut_after, fit, tuple(order[:step]))
-    picture = context.memo(stage_picture, fit, tuple(order[: STAGES[-1]]), step, context.palette)
+def show_step(context: Context, growth: Growth, step: int) -> None:
+    """All that depends on the slider."""
+    fit, so_far = context.fit, context.memo(Growth.after, growth, step)
+    node = growth.split_at(step)
     latest = node and so_far.tree.at(node.path)
-    plane = regions_view.layout(context, fit, latest)
+    with st.container(key="narration"):
+        messages.say_live("step_text", *growth_words.step_text(growth, step))
+    layout = regions_view.layout(context, fit, node)
     left, right = halves()
     with left:
-        st.html(panels.heading("The tree so far", so_far))
-        tree_view.show(
-            context, "grow_tree", fit, node, tree_view.TALL, picture=picture, on_pick=None
-        )
+        components.html("grow_heading", panels.heading("The tree so far", so_far))
+        if step <= STAGES[-1]:
+            picture = context.memo(stage_picture, growth, step, context.palette)
+            tree_view.show(
+                context, "grow_tree", fit, node, tree_view.TALL, picture=picture, on_pick=None
+            )
+        else:
+            tree_view.show(context, "grow_tree", so_far, latest, tree_view.TALL, on_pick=None)
     with right:
         st.html(panels.heading("Its regions"))
-        regions_view.show(context, "grow_regions", so_far, plane, latest, tree_view.BESIDE_TALL)
-    regions_view.footer(context, plane, [so_far], mappable=True)
+        regions_view.show(context, "grow_regions", so_far, layout, latest, tree_view.BESIDE_TALL)
+    regions_view.footer(context, layout, [so_far], mappable=True)
 
 
-def cut_after(fit: Fit, splits: tuple[int, ...]) -> Fit:
-    return fit.cut(prune.only(fit.tree, list(splits)))
-
-
-def stage_picture(fit: Fit, order: tuple[int, ...], step: int, palette: Palette) -> dict:
-    laid_out = set(order[: next(size for size in STAGES if size >= step)])
-    grown = prune.only(fit.tree, list(order[:step]))
-    diagram = Diagram(fit.tree, palette, laid_out, grown, room=tree_view.TALL[:2])
-    return tree_picture.picture(diagram, fit.settings.criterion)
+def stage_picture(growth: Growth, step: int, palette: Palette) -> dict:
+    laid_out = set(growth.order[: next(size for size in STAGES if size >= step)])
+    tree, room = growth.fit.tree, tree_view.TALL[:2]
+    diagram = Diagram(tree, palette, laid_out, growth.made_by(step), room=room)
+    return tree_picture.picture(diagram, growth.fit.settings.criterion)
 
 
 grow(current())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from explorer.cart import learn
 from explorer.cart.learn import Settings
 from explorer.data.kinds import column_kind
-from explorer.ui.state import link
+from explorer.ui.state import edits, link
 from explorer.ui.state.cache import Cache
 from explorer.ui.state.sources import Table
 
@@ -66,6 +66,7 @@ def put_target(name: str) -> None:
     link.put("target", name)
     for stale in _OF_A_TARGET:
         link.put(stale, None)
+    edits.forget()
     link.table_work().target_is_a_guess = False
 
 

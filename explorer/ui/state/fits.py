@@ -10,7 +10,7 @@ from explorer.compare.reference import Reference, reference_or_reason
 from explorer.data.dataset import Task, make_dataset
 from explorer.draw.palette import Palette
 from explorer.ui.hosting import admission
-from explorer.ui.state import jobs, link
+from explorer.ui.state import edits, jobs, link
 from explorer.ui.state.cache import Cache
 from explorer.ui.state.choices import Choices, Problem
 from explorer.ui.state.context import Context
@@ -36,7 +36,7 @@ def make_context(chosen: Choices, projector: bool) -> Context:
         **vars(chosen),
         prepared=prepared,
         notes=notes,
-        fit=_grown_or_cut(chosen.cache, prepared, chosen.settings),
+        fit=_current_tree(chosen.cache, prepared, chosen.settings),
         palette=chosen.cache.get(_palette, prepared),
         projector=projector,
     )
@@ -78,6 +78,11 @@ def awaits_a_click(context: Context) -> bool:
 
 def ask_for_reference(problem: Problem, settings: Settings) -> None:
     link.table_work().long_reference = (problem, settings)
+
+
+def _current_tree(cache: Cache, prepared: PreparedTable, settings: Settings) -> Fit:
+    make = edits.hand_built if edits.is_built_by_hand() else _grown_or_cut
+    return edits.pruned_by_clicks(cache, make(cache, prepared, settings))
 
 
 def _grown_or_cut(cache: Cache, prepared: PreparedTable, settings: Settings) -> Fit:

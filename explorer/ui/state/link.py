@@ -76,10 +76,16 @@ def get_all(name: str, parse: Callable[[tuple[str, ...]], Value], default: Value
     try:
         return parse(state.values[name])
     except ValueError:
-        wrong = shorten(", ".join(state.values.pop(name)))
-        if name in state.unchecked:
-            state.complaints.append(f"{shorten(name)} = {wrong}")
+        reject(name)
         return default
+
+
+def reject(name: str) -> None:
+    """Take a value that cannot be used out of the link, and complain if the visitor brought it."""
+    state = session().link
+    wrong = shorten(", ".join(state.values.pop(name)))
+    if name in state.unchecked:
+        state.complaints.append(f"{shorten(name)} = {wrong}")
 
 
 def put(name: str, value: Any) -> None:
@@ -88,7 +94,7 @@ def put(name: str, value: Any) -> None:
     if value is None:
         state.values.pop(name, None)
     else:
-        state.values[name] = tuple(map(_text, value if isinstance(value, list) else [value]))
+        state.values[name] = tuple(map(as_text, value if isinstance(value, list) else [value]))
 
 
 def names(prefix: str) -> list[str]:
@@ -157,7 +163,7 @@ def path(text: str) -> Path:
     return tuple(map(int, text.split(".")[1:]))
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
     if isinstance(value, tuple):
         return ".".join(["r", *map(str, value)])
     return str(int(value) if isinstance(value, bool) else value)

@@ -18,7 +18,6 @@ from explorer.ui.state.sources import File, Source
 if TYPE_CHECKING:
     from explorer.ui.state.choices import Choices
     from explorer.ui.state.context import Context
-    from explorer.ui.views.hand_view import Game
 
 LinkValues = dict[str, tuple[str, ...]]
 
@@ -64,7 +63,6 @@ class TableWork:
     opened: tuple[Path, ...] = ()  # stubs of the tree
     unfolded: bool = False
     long_reference: tuple | None = None  # the problem and settings for which it was asked for
-    games: dict[tuple, Game] = field(default_factory=dict)
 
 
 @dataclass

@@ -1,115 +1,138 @@
 """A student builds a tree by hand, against the algorithm."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import streamlit as st
 
-from explorer.analysis import by_hand
-from explorer.analysis.prepared import Fit, PreparedTable
+from explorer.analysis import edits
+from explorer.analysis.edits import Move
+from explorer.analysis.prepared import Fit
+from explorer.analysis.rivals import Rival, rivals_at
 from explorer.analysis.validation import unpruned
-from explorer.cart.learn import Settings
-from explorer.cart.tree import Node, Path, Split
+from explorer.cart.tree import Node, Path
 from explorer.draw import panels
+from explorer.draw.palette import ACCENT
 from explorer.draw.regions import regions
+from explorer.draw.regions.best_slice import best_slice_through
+from explorer.draw.regions.plane import Plane
 from explorer.text.arithmetic import gain_text
-from explorer.ui.state import fits, jobs, link, reading_link
-from explorer.ui.state.context import Context, select
+from explorer.ui.state import edits as edit_state
+from explorer.ui.state import fits, jobs
+from explorer.ui.state.context import Context
 from explorer.ui.views import regions_view, tree_view
 from explorer.ui.widgets import components, controls, split_picker
 from explorer.ui.widgets.layout import halves
 
-Moves = tuple[tuple[Path, Split], ...]
-
-
-@dataclass
-class Game:
-    moves: Moves = ()
-    finished: bool = False
-
-    def make(self, path: Path, split: Split) -> None:
-        self.moves += ((path, split),)
-        select((*path, 0))
-
-    def undo(self) -> None:
-        if self.moves and not self.finished:
-            select(self.moves[-1][0])
-            self.moves = self.moves[:-1]
-        self.finished = False
-
-    def finish(self) -> None:
-        self.finished = True
-
 
 def show(context: Context) -> None:
-    prepared, settings, game = context.prepared, context.settings, _game(context)
-    mine = jobs.with_status(
-        "Growing…", context.cache, _built, prepared, settings, game.moves, game.finished
-    )
-    node = context.selected(mine) or mine.tree.root
+    built = edit_state.hand_built(context.cache, context.prepared, context.settings)
+    mine, finished = built, edit_state.is_finished()
+    node = context.selected(mine) or (None if finished else edits.most_mixed_leaf(mine.tree))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        split = _controls(context, game, mine, node)
-    plane = regions_view.layout(context, context.fit, node)
+        with st.container(horizontal=True, vertical_alignment="center", key="hand"):
+            move = _proposal(context, built, node)
+        proposed = context.memo(edits.with_move, built, move) if move else None
+        _buttons(move, proposed)
     left, right = halves()
     with left:
-        st.html(panels.heading("The algorithm, same size", _greedy(context, mine.tree.n_leaves)))
+        st.html(panels.heading(*_opponent(context, built)))
         st.html(panels.heading("Your tree", mine))
         tree_view.show(context, "hand_tree", mine, node, tree_view.TALL)
+        _use_button(context, built)
     with right:
-        hint = "The dashed outline is your next split." if split else "&nbsp;"
-        st.html(f"<div class='legend key'>{hint}</div>")
         st.html(panels.heading("Your regions"))
-        figure = regions_view.figure(context, mine, plane, node)
-        if split:
-            moves = (*game.moves, (node.path, split))
-            child = context.memo(_built, prepared, settings, moves, False).tree.at((*node.path, 0))
-            figure = regions.with_outline(figure, plane, child, "dash")
-        height = tree_view.BESIDE_TALL
-        components.chart("hand_regions", figure, "Your regions", height)
-    regions_view.footer(context, plane, [mine], mappable=True)
+        _show_regions(context, mine, node, proposed)
 
 
-def _game(context: Context) -> Game:
-    """Moves mean something only on the rows that they were made on."""
-    rows = (
-        reading_link.from_link(),
-        link.get("size", str, ""),
-        link.get("noise", str, ""),
-        context.problem,
-    )
-    return link.table_work().games.setdefault(rows, Game())
+def _proposal(context: Context, fit: Fit, node: Node | None) -> Move | None:
+    """The controls start at the split that the algorithm would make."""
+    if node is None or edit_state.is_finished():
+        st.markdown("The algorithm grew on from your splits, under the sidebar's settings.")
+        return None
+    if not node.is_leaf:
+        st.markdown("This node is split already. Click a leaf, or undo.")
+        return None
+    rivals = jobs.with_status("Trying every split…", context.cache, _rivals, fit, node.path)
+    names = [feature.name for feature in fit.prepared.features]
+    usual = names[rivals[0].feature if rivals else 0]
+    titles = controls.titled(names)
+    name = controls.choice(st.selectbox, "feature", "Ask about", titles, usual, width=170)
+    split = split_picker.show(context, fit, fit.tree.at(node.path), names.index(name), "hand")
+    return edits.move_of(node.path, split) if split else None
 
 
-def _built(prepared: PreparedTable, settings: Settings, moves: Moves, finished: bool) -> Fit:
-    tree = by_hand.tree_by_hand(prepared.training, settings, dict(moves), finished)
-    return Fit(prepared, settings, tree)
+def _rivals(fit: Fit, path: Path) -> list[Rival]:
+    return rivals_at(fit, fit.tree.at(path))
 
 
-def _greedy(context: Context, n_leaves: int) -> Fit:
-    """The algorithm gets as many leaves as the student, and no other limit on its size."""
-    if n_leaves == 1:
-        return context.memo(_built, context.prepared, context.settings, (), False)
-    settings = replace(unpruned(context.settings), max_leaf_nodes=n_leaves)
-    return fits.grow(context.cache, context.prepared, settings)
-
-
-def _controls(context: Context, game: Game, mine: Fit, node: Node) -> Split | None:
-    split, label = None, "Split"
-    with st.container(horizontal=True, vertical_alignment="center", key="hand"):
-        if game.finished:
-            st.markdown("The algorithm grew on from your splits, under the sidebar's settings.")
-        elif not node.is_leaf:
-            st.markdown("This node is split already. Click a leaf, or undo.")
-        else:
-            titles = controls.titled(feature.name for feature in mine.prepared.features)
-            name = st.selectbox("Feature", **controls.listing(titles), width=170)
-            split = split_picker.show(context, mine, node, list(titles).index(name), "hand")
-    if split:
-        gain = by_hand.try_split(mine, node, split).gain
-        label += f" (gain {gain_text(gain)})"
-    arguments = [node.path, split]
+def _buttons(move: Move | None, proposed: Fit | None) -> None:
+    if move and proposed:
+        texts = edit_state.spelled(move, proposed.prepared.features[move.feature])
+        has_room = edit_state.has_room_for(move)
+        st.button(
+            f"Split (gain {gain_text(proposed.tree.at(move.path).gain)})",
+            "make_split",
+            on_click=edit_state.add_split,
+            args=[move.path, texts],
+            disabled=not has_room,
+            type="primary",
+        )
+        if not has_room:
+            st.caption(
+                f"A link holds {edit_state.MOST_SPLITS} splits made by hand, which may name "
+                f"{edit_state.MOST_CATEGORIES} categories in all."
+            )
+    else:
+        st.button("Split", "make_split", disabled=True, type="primary")
     st.button(
-        label, "split", on_click=game.make, args=arguments, disabled=not split, type="primary"
+        "Undo", "undo", on_click=edit_state.take_back, disabled=not edit_state.can_take_back()
     )
-    st.button("Undo", "undo", on_click=game.undo, disabled=not (game.moves or game.finished))
-    st.button("Let it finish", "finish", on_click=game.finish, disabled=game.finished)
-    return split
+    st.button(
+        "Let it finish", "finish", on_click=edit_state.finish, disabled=edit_state.is_finished()
+    )
+
+
+def _use_button(context: Context, built: Fit) -> None:
+    if edit_state.is_built_by_hand() and not edit_state.pruned_paths():
+        st.caption("Every page uses this tree, and the link holds it.")
+    elif not built.tree.root.is_leaf:
+        advice = "Score it, predict with it and export it. The link holds it either way."
+        st.button("Use this tree", "use_tree", on_click=edit_state.use_hand_built, help=advice)
+
+
+def _opponent(context: Context, mine: Fit) -> tuple[str, Fit]:
+    """Until it is asked to finish, the algorithm gets as many leaves as the student has."""
+    n_leaves, title = mine.tree.n_leaves, "The algorithm, same size"
+    if edit_state.is_finished():
+        title, fit = (
+            "The algorithm alone",
+            fits.grow(context.cache, context.prepared, context.settings),
+        )
+    elif n_leaves == 1:
+        fit = mine
+    else:
+        settings = replace(unpruned(context.settings), max_leaf_nodes=n_leaves)
+        fit = fits.grow(context.cache, mine.prepared, settings)
+        if fit.tree.n_leaves != n_leaves:
+            title = f"The algorithm, allowed {n_leaves:,} leaves"
+    return title, fit
+
+
+def _show_regions(context: Context, mine: Fit, node: Node | None, proposed: Fit | None) -> None:
+    plane, boxes = regions_view.plane(context, mine, node), []
+    if node and proposed:
+        split = proposed.tree.at(node.path)
+        if split.question.feature not in plane.axes:
+            axes = (split.question.feature, plane.axes[0])
+            plane = context.memo(_plane_through, mine, node.path, axes)
+        boxes = [box for child in split.children[:-1] for box in plane.boxes_of(child)]
+    figure = regions_view.figure(context, mine, plane, node)
+    figure = figure | {"data": [*figure["data"], regions.outlines(boxes, ACCENT, 3, "dash")]}
+    components.chart("hand_regions", figure, "Your regions", tree_view.BESIDE_TALL)
+    remark = "The dashes are your next split." if proposed else ""
+    regions_view.footer(context, plane, [mine], remark=remark)
+
+
+def _plane_through(fit: Fit, path: Path, axes: tuple[int, int]) -> Plane:
+    row = best_slice_through(fit.prepared, fit.tree.at(path), axes)
+    return Plane.through(fit.prepared, axes, row)

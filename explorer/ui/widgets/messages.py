@@ -5,12 +5,18 @@ import traceback
 
 import streamlit as st
 
-from explorer.text.escape import for_markdown
+from explorer.text.escape import for_html, for_markdown
+from explorer.ui.widgets import components
 
 
 def say(text: str, lead: str = "") -> None:
     """A sentence, after an optional lead in bold."""
     st.markdown(led(text, lead))
+
+
+def say_live(key: str, text: str, lead: str = "") -> None:
+    """Like `say`, for a sentence that follows a live slider."""
+    components.html(key, f"<b>{for_html(lead)}</b> {for_html(text)}")
 
 
 def led(text: str, lead: str) -> str:

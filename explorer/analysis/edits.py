@@ -1,0 +1,108 @@
+"""Trees that the user shapes: split by split, finished by the algorithm, or pruned at a node."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.analysis import by_hand
+from explorer.analysis.graft import grafted
+from explorer.analysis.prepared import Fit, PreparedTable
+from explorer.cart import prune
+from explorer.cart.build import build, fitted_to
+from explorer.cart.grow import Pause, grow
+from explorer.cart.learn import Settings
+from explorer.cart.routing import Stop
+from explorer.cart.tree import Node, Path, Split, Tree
+
+
+class Move(NamedTuple):
+    """A split as a student states it. With no threshold and no group, each category branches."""
+
+    path: Path
+    feature: int
+    threshold: float | None = None
+    group: tuple[int, ...] = ()  # the categories that take the first branch
+
+
+def move_of(path: Path, split: Split) -> Move:
+    if not split.listed:
+        return Move(path, split.feature, float(split.threshold))
+    group = tuple(code for code, branch in split.listed if branch == 0)
+    return Move(path, split.feature, group=group if split.n_children == 2 else ())
+
+
+def built(prepared: PreparedTable, settings: Settings, moves: Iterable[Move]) -> Fit:
+    """The tree of just these splits, without any that the rows do not allow."""
+    prepared = prepared.split_for(settings)
+    root = build(prepared.training, settings, (), lambda *_: Stop.CHOSEN)
+    fit = Fit(prepared, settings, root, by_hand=frozenset({()}))
+    for move in sorted(moves, key=lambda move: len(move.path)):
+        with suppress(ValueError):
+            fit = with_move(fit, move)
+    return fit
+
+
+def with_move(fit: Fit, move: Move) -> Fit:
+    """ValueError if the tree has no such leaf, or the split leaves a branch with no rows."""
+    leaf = fit.tree.at(move.path)
+    if leaf.path != move.path or not leaf.is_leaf:
+        raise ValueError("The tree has no such leaf.")
+    values = fit.prepared.sample.X[fit.training_rows(leaf), move.feature]
+    if move.threshold is not None:
+        split = fitted_to(Split(move.feature, move.threshold), values)
+    elif move.group:
+        split = by_hand.subset_split(move.feature, move.group, values)
+    else:
+        split = by_hand.multiway_split(move.feature, values, fit.settings)
+    stump = by_hand.try_split(fit, leaf, by_hand.with_missing_rule(split, fit, leaf))
+    children = {(*move.path, branch) for branch in range(len(stump.children))}
+    tree = grafted(fit.tree, {leaf.index: stump.tree})
+    return replace(fit, tree=tree, by_hand=fit.by_hand | children)
+
+
+def finished(fit: Fit, pause: Pause | None = None) -> Fit:
+    """The learner grows on from each leaf, then prunes as the settings say, but only its own."""
+    own, settings, rules, shoots = fit.tree, fit.settings, fit.rules, {}
+    for index in np.flatnonzero(~own.is_inner).tolist():
+        leaf = Node(own, index)
+        remaining = rules._replace(max_depth=rules.max_depth - leaf.depth)
+        shoots[index] = grow(fit.sample_at(leaf), settings.measure, remaining, pause)
+    paths = frozenset(path for path in fit.by_hand if not own.at(path).is_leaf)
+    fit = replace(fit, tree=grafted(own, shoots), by_hand=paths)
+
+    def cut(keep_split: np.ndarray) -> Fit:
+        keep_split[[fit.tree.at(path).index for path in paths]] = True
+        return replace(fit, tree=fit.tree.cut(keep_split))
+
+    if settings.max_leaf_nodes:
+        forced = np.flatnonzero(own.is_inner).tolist()
+        order = prune.best_first(fit.tree, max(settings.max_leaf_nodes, own.n_leaves), forced)
+        fit = cut(prune.only(fit.tree, order))
+    if settings.ccp_alpha:  # from the leaves up, so that a weak split above them costs nothing
+        nodes = fit.tree.nodes
+        costs = nodes["impurity"] * nodes["weight"] / nodes["weight"][0] + settings.ccp_alpha
+        fit = cut(prune.cheaper_than_leaves(fit.tree, costs))
+    if settings.pruning_confidence and not settings.measure.regression:
+        fit = cut(prune.pessimistic(fit.tree, settings.pruning_confidence))
+    if settings.reduced_error:
+        fit = cut(fit.kept_by_validation())
+    return fit
+
+
+def pruned_at(fit: Fit, paths: Iterable[Path]) -> Fit:
+    """These nodes become leaves. A path that leads to no split of this tree changes nothing."""
+    nodes = [node for path in paths if (node := fit.tree.at(path)).children and node.path == path]
+    if not nodes:
+        return fit
+    tree = fit.tree.cut(~prune.only(fit.tree, [node.index for node in nodes]), Stop.CHOSEN)
+    decided = fit.by_hand | {node.path for node in nodes}
+    return replace(fit, tree=tree, by_hand=frozenset(p for p in decided if tree.at(p).path == p))
+
+
+def most_mixed_leaf(tree: Tree) -> Node:
+    """Where a split has the most to gain."""
+    totals = tree.nodes["impurity"] * tree.nodes["weight"]
+    return Node(tree, int(np.where(tree.is_inner, -1, totals).argmax()))

@@ -1,0 +1,41 @@
+"""However the user arrives at a tree, it is the tree on every page, in the link and in exports."""
+
+from playwright.sync_api import expect
+
+from benchmarks.serving import settle
+from tests.browser.actions import exported
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=not name.startswith(("Split (", "Undo:"))).click()
+    settle(page)
+
+
+def heading(page, title):
+    return page.locator(".heading", has_text=title)
+
+
+def test_a_tree_built_by_hand_is_used_shared_and_given_up(open_app):
+    page = open_app("/grow?dataset=moons&view=hand")
+    for leaves in (2, 3):
+        press(page, "Split (gain")
+        expect(heading(page, "Your tree")).to_contain_text(f"leaves {leaves}")
+        settle(page)
+    press(page, "Undo")
+    expect(heading(page, "Your tree")).to_contain_text("leaves 2")
+    press(page, "Use this tree")
+    expect(page.get_by_text("This tree was built by hand.")).to_be_visible()
+    press(page, "Compare", "link")
+    expect(heading(page, "Our tree")).to_contain_text("leaves 2")
+    assert exported(page, "SQL").count(b"WHEN") == 1
+
+    shared = open_app("/?" + page.url.partition("?")[2])
+    expect(heading(shared, "Our tree")).to_contain_text("leaves 2")
+    expect(shared.locator(".verdict")).to_contain_text("by hand")
+    press(shared, "Undo: use the algorithm")
+    expect(heading(shared, "Our tree")).to_contain_text("depth 3")
+    press(shared, "Grow", "link")
+    press(shared, "Build by hand", "radio")
+    expect(heading(shared, "Your tree")).to_contain_text("leaves 2")
+    press(shared, "Let it finish")
+    expect(heading(shared, "Your tree")).to_contain_text("depth 3")
