@@ -90,11 +90,6 @@ class PreparedTable:
             return float(np.bincount(values.astype(np.intp)).argmax())
         return float(np.sort(values)[(len(values) - 1) // 2])
 
-    def position_of(self, row_number: str) -> int:
-        """ValueError if the table has no such row, or it has no target."""
-        (position,) = np.flatnonzero(self.row_numbers == int(row_number))
-        return int(position)
-
     def score(self, predicted: np.ndarray, rows: np.ndarray) -> float | None:
         """Accuracy or R² on some rows, given a prediction for every row."""
         if len(rows) == 0:

@@ -17,7 +17,9 @@ NOISES = (0.0, 1.0)
 @dataclass(frozen=True)
 class Example:
     title: str
-    lesson: str
+    row: str  # what one row is; its plural adds an s
+    question: str
+    description: str
     target: str
     task: Task
     source: Callable[..., pd.DataFrame]  # takes size and noise when `generated`
@@ -81,63 +83,81 @@ def _diabetes() -> pd.DataFrame:
 CATALOGUE: dict[str, Example] = {
     "iris": Example(
         "Iris",
-        "Two petal measurements tell three species apart, and two first questions tie for best.",
+        "flower",
+        "Can we tell an iris flower's species from its petals and sepals?",
+        "Each row is a flower of one of three species, measured in centimetres.",
         "species",
         "classification",
         _iris,
     ),
     "penguins": Example(
         "Penguins",
-        "One tree takes numbers, categories and missing values as they come.",
+        "penguin",
+        "Can we tell a penguin's species from its body and its island?",
+        "Each row is a penguin. A tree takes numbers, words and gaps as they come.",
         "species",
         "classification",
         _csv("penguins"),
     ),
     "titanic": Example(
         "Titanic",
-        "Sex, age and class give rules you can read aloud, though no leaf is certain.",
+        "passenger",
+        "Can we tell who survived the Titanic from sex, age and class?",
+        "Each row is a passenger. The rules can be read aloud, but few are certain.",
         "fate",
         "classification",
         _csv("titanic"),
     ),
     "play_tennis": Example(
         "Play tennis",
-        "Fourteen days are few enough to check every gain by hand.",
+        "day",
+        "Can we tell from the weather whether tennis is played?",
+        "Each row is a day. Fourteen are few enough to check every sum by hand.",
         "Play",
         "classification",
         _csv("play_tennis"),
     ),
     "wine": Example(
         "Wine",
-        "Given thirteen measurements, a tree picks the few it needs and ignores the rest.",
+        "wine",
+        "Can we tell which kind a wine is from its chemistry?",
+        "Each row is a wine. Of thirteen measurements, a tree picks the few it needs.",
         "cultivar",
         "classification",
         _wine,
     ),
     "breast_cancer": Example(
         "Breast cancer",
-        "Many features say nearly the same thing, so a new seed can change the whole tree.",
+        "tumour",
+        "Can we tell whether a tumour is cancer from the look of its cells?",
+        "Each row is a tumour. Many columns say the same, so other rows give another tree.",
         "diagnosis",
         "classification",
         _breast_cancer,
     ),
     "digits": Example(
         "Digits",
-        "No single pixel says much, so ten classes need a deep tree.",
+        "picture",
+        "Can we read a handwritten digit from its 64 pixels?",
+        "Each row is an 8 × 8 picture. One pixel says little, so the tree must be deep.",
         "digit",
         "classification",
         _digits,
     ),
     "attrition": Example(
         "Staff attrition",
-        "Only one employee in six quits, so a tree can score well and still miss most of them.",
+        "worker",
+        "Can we tell who will quit from their job, pay and age?",
+        "Each row is an invented worker. One in six quits, so a good score can miss most of them.",
         "employee",
         "classification",
         _csv("attrition"),
     ),
     "cars": Example(
         "Cars",
-        "A regression tree predicts miles per gallon as the mean of each leaf.",
+        "car",
+        "Can we tell a car's miles per gallon from its engine, weight and year?",
+        "Each row is a car. The answer is a number, so a leaf gives the mean of its cars.",
         "mpg",
         "regression",
         _csv("cars"),
@@ -145,14 +165,18 @@ CATALOGUE: dict[str, Example] = {
     ),
     "diabetes": Example(
         "Diabetes",
-        "With a noisy target, a deeper tree fits the training rows better and new rows worse.",
+        "patient",
+        "Can we tell how diabetes will progress from a check-up?",
+        "Each row is a patient. A deeper tree fits known patients better, and new ones worse.",
         "progression",
         "regression",
         _diabetes,
     ),
     "moons": Example(
         "Moons",
-        "A tree can only follow a curved boundary with a staircase of rectangles.",
+        "point",
+        "Can we tell which of two moons a point is in from its x and y?",
+        "Each row is a made-up point. A tree can only follow a curve with a staircase.",
         "moon",
         "classification",
         generated.moons,
@@ -160,7 +184,9 @@ CATALOGUE: dict[str, Example] = {
     ),
     "xor": Example(
         "XOR",
-        "The right first cut gains nothing by itself, so greedy search misses it.",
+        "point",
+        "Can we tell whether x and y have the same sign?",
+        "Each row is a made-up point. The best first cut gains nothing by itself.",
         "signs",
         "classification",
         generated.xor,
@@ -168,7 +194,9 @@ CATALOGUE: dict[str, Example] = {
     ),
     "sine": Example(
         "Sine wave",
-        "A regression tree is a step function, and with too many steps it chases the noise.",
+        "point",
+        "Can we tell a wave's height y from x?",
+        "Each row is a noisy point on a wave. With too many steps, a tree chases the noise.",
         "y",
         "regression",
         generated.sine,

@@ -4,12 +4,11 @@ import numpy as np
 
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.analysis.rivals import Rival, are_tied, gain_ratio
-from explorer.cart.tree import Node
 from explorer.draw.palette import SCALE, Palette, class_colour
 from explorer.text import words
 from explorer.text.arithmetic import gain_text
 from explorer.text.escape import for_html
-from explorer.text.phrases import counted, duration, number, percent, shorten
+from explorer.text.phrases import counted, duration, number, shorten
 
 MOST_RIVALS = 100
 SPARK_WIDTH, SPARK_HEIGHT, SPARK_POINTS = 80, 20, 60
@@ -48,19 +47,6 @@ def legend(
         keys += ["✕ mistake"] * (not prepared.regression) + ["○ in another slice"] * hollow
         items += [f'<span class="key">{key}</span>' for key in keys]
     return f'<div class="legend">{"".join(items)}</div>'
-
-
-def shares(leaf: Node) -> str:
-    """A leaf's classes as a bar, largest first."""
-    order = np.argsort(-leaf.stats, kind="stable")[: np.count_nonzero(leaf.stats)].tolist()
-    share = leaf.stats / leaf.n_samples
-    bar = "".join(f'<b style="flex:{share[k]};background:{class_colour(k)}"></b>' for k in order)
-    names = "".join(
-        _swatch(k, f"{words.answer(leaf.tree, k)} {percent(share[k])}") for k in order[:8]
-    )
-    return (
-        f'<div class="shares"><div class="bar">{bar}</div><div class="legend">{names}</div></div>'
-    )
 
 
 def rivals_table(rivals: list[Rival], chosen: int, by_ratio: bool) -> str:

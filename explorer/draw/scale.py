@@ -1,6 +1,6 @@
 """Where a feature's values, and the conditions on them, lie along an axis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -28,9 +28,16 @@ class Scale:
 
     @classmethod
     def of(
-        cls, feature: Feature, values: np.ndarray, most_bands: int = MOST_BANDS, keep: float = -1
+        cls,
+        feature: Feature,
+        values: np.ndarray,
+        most_bands: int = MOST_BANDS,
+        keep: float | None = None,
     ) -> "Scale":
-        """The category `keep` has a band however rare it is."""
+        """The value `keep` has a place, however rare or far out it is, and even if it is a gap."""
+        if keep is not None:
+            values = np.append(values, keep)
+            feature = replace(feature, has_missing=True) if np.isnan(keep) else feature
         if feature.kind == "category":
             counts = np.bincount(values[values >= 0].astype(np.intp), None, len(feature.categories))
             counts[np.arange(len(counts)) == keep] = len(values)

@@ -1,17 +1,12 @@
 """The sentences of the lesson, as plain text."""
 
-from dataclasses import replace
-
-import numpy as np
-
 from explorer.analysis.rules import rule_of
-from explorer.analysis.what_if import Change
 from explorer.cart.learn import Settings
 from explorer.cart.routing import Stop
 from explorer.cart.tree import Node
 from explorer.text import words
 from explorer.text.arithmetic import gain_text
-from explorer.text.phrases import counted, listed, number, percent
+from explorer.text.phrases import counted, listed, percent
 
 _STOPS = {
     Stop.PURE: "all its rows have the same answer, so there is nothing left to separate",
@@ -61,32 +56,3 @@ def same_answer_twice(node: Node, criterion: str) -> str:
         f"Each leaf of this split predicts {answer}, with {listed(shares)} of its "
         f"rows. The split was still made because {reason}."
     )
-
-
-def reason(leaf: Node, row: np.ndarray) -> str:
-    tree, answer = leaf.tree, words.answer(leaf.tree, leaf.value)
-    facts = [
-        f"{words.shorten(feature.name)} is missing"
-        if np.isnan(row[index])
-        else words.rule_text({0: condition}, [replace(feature, has_missing=False)])
-        for index, condition in rule_of(leaf).items()
-        for feature in [tree.features[index]]
-    ]
-    rule = f"For this row, {listed(facts, most=12)}."
-    rows = counted(leaf.n_samples, "training row")
-    alike = f"{rule} Its leaf holds {rows}" if leaf.parent else f"The only leaf holds {rows}"
-    if tree.classes is None:
-        return f"{alike}, whose mean is {answer}."
-    if (leaf.stats == leaf.stats.max()).sum() > 1:
-        return f"{alike}. Their vote is tied, and goes to the class that sorts first."
-    return f"{alike}, {leaf.stats.max():,.0f} of them {answer}."
-
-
-def what_if(change: Change, row: np.ndarray) -> str:
-    tree = change.leaf.tree
-    feature = tree.features[change.feature]
-    now, then = (words.value_text(value, feature) for value in (row[change.feature], change.value))
-    if feature.kind == "number" and not np.isnan(change.value):
-        then = number(change.value, 17 if float(then) != change.value else 7)
-    answer = words.answer(tree, change.leaf.value)
-    return f"If {words.shorten(feature.name)} were {then} instead of {now}, it would say {answer}."

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.analysis.rules import ANYTHING, Condition, Rule, branch_conditions, rule_of
 from explorer.analysis.table_feature import TableFeature
 from explorer.cart.criteria import CRITERIA
-from explorer.cart.features import DAY, Feature
+from explorer.cart.features import DAY, UNSEEN, Feature
 from explorer.cart.routing import midpoint
 from explorer.cart.tree import Node, Split, Tree
 from explorer.text.phrases import count, listed, number, percent, shorten
@@ -34,7 +34,7 @@ def value_text(value: float, feature: Feature) -> str:
     if math.isnan(value):
         return "missing"
     if feature.kind == "category":
-        return shorten(feature.categories[int(value)])
+        return "a new category" if value == UNSEEN else shorten(feature.categories[int(value)])
     return date(value) if feature.kind == "date" else number(value, 7)
 
 

@@ -1,6 +1,5 @@
 import re
 
-import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -58,30 +57,6 @@ def test_prune(open_app):
     expect(page).to_have_url(re.compile("max_depth=none.*ccp_alpha="))
     page.get_by_role("radio", name="Stability").click()
     expect(page.locator(".st-key-roots")).to_contain_text("times")
-
-
-def test_predict(open_app):
-    page = open_app("/predict")
-    expect(main(page)).to_contain_text("The true answer is virginica")
-    field = page.get_by_role("spinbutton", name="petal length")
-    field.fill("1.5")
-    field.press("Enter")
-    expect(main(page)).to_contain_text("The tree says setosa")
-    expect(page.locator("[role=treeitem][aria-selected=true]")).to_contain_text("setosa")
-    field.fill("")
-    field.press("Enter")
-    expect(main(page)).to_contain_text("instead of missing")
-
-    page.get_by_text("Predict a file of new rows").click()
-    for rows in (b"note,petal width\n=1+1,0.2\n", b"note;petal width;petal length\n=1+1;0,2;1,4\n"):
-        file = {"name": "new.csv", "mimeType": "text/csv", "buffer": rows}
-        main(page).locator("input[type=file]").set_input_files(file)
-        if b"length" not in rows:
-            expect(main(page)).to_contain_text('the file lacks: "petal length"')
-    with page.expect_download() as download:
-        page.get_by_role("button", name="CSV", exact=True).click()
-    answered = pd.read_csv(download.value.path())
-    assert answered.loc[0, ["predicted species", "note"]].tolist() == ["setosa", "'=1+1"]
 
 
 def test_data(open_app):

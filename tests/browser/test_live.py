@@ -28,7 +28,11 @@ def hold(page, name, share):
 
 @pytest.mark.parametrize(
     ("link", "name", "share"),
-    [("/?dataset=titanic", "max_depth", 0.22), ("/grow?dataset=titanic", "step", 0.6)],
+    [
+        ("/?dataset=titanic", "max_depth", 0.22),
+        ("/predict", "max_depth", 0),
+        ("/grow?dataset=titanic", "step", 0.6),
+    ],
 )
 def test_a_held_thumb_shows_what_the_server_will(open_app, link, name, share):
     page = open_app(link)

@@ -58,7 +58,7 @@ def test_keys_alone_select_a_node_whose_rule_stays_until_escape(open_app):
     expect(reopened.locator("[role=treeitem][aria-selected=true]")).to_contain_text("40 rows")
     page.keyboard.press("Escape")
     expect(page).not_to_have_url(re.compile("node="))
-    expect(details).to_contain_text("Select a node")
+    expect(details).to_contain_text("Click a leaf")
     expect(page.locator("[role=treeitem][aria-selected=true]")).to_have_count(0)
 
 

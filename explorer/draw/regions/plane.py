@@ -39,7 +39,7 @@ class Plane:
         """With one feature, the target takes the vertical axis."""
         prepared, sample = self.prepared, self.prepared.sample
         scales = [
-            Scale.of(prepared.features[index], sample.X[:, index], keep=self.in_view.get(index, -1))
+            Scale.of(prepared.features[index], sample.X[:, index], keep=self.in_view.get(index))
             for index in self.axes
         ]
         target = Feature(prepared.target)

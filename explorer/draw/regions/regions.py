@@ -74,7 +74,6 @@ def with_row(regions: Figure, plane: Plane, row: np.ndarray, answer: float) -> F
     values = [*row[list(plane.axes)], answer]
     x, y = (plane.scales[i].place(np.array([values[i]])) for i in (0, 1))
     star = {"symbol": "star", "size": 19, "color": ACCENT, "line": {"width": 1, "color": "#fff"}}
-    x, y = (np.clip(at, s.low, s.end) for at, s in zip((x, y), plane.scales, strict=True))
     marker = markers("this row", x, y, star) | {"cliponaxis": False}
     return regions | {"data": [*regions["data"], marker]}
 

@@ -1,4 +1,4 @@
-"""Is our tree the same as scikit-learn's?"""
+"""What does the tree ask, and is it the same as scikit-learn's?"""
 
 from typing import NamedTuple
 
@@ -14,12 +14,13 @@ from explorer.text.phrases import counted
 from explorer.ui.state import fits
 from explorer.ui.state.context import Context, current
 from explorer.ui.state.fits import WORKING
-from explorer.ui.views import live, regions_view, tree_view, verdict_view
+from explorer.ui.views import intro, live, regions_view, tree_view, verdict_view
 from explorer.ui.views.verdict_view import Comparison
 from explorer.ui.widgets import components, controls
 
 TITLES = {"ours": "Our tree", "sklearn": "scikit-learn"}
 MOST_MARKED = 200
+REST_OF_SCREEN = "clamp(216px, 100vh - 552px, 32vh)"  # below the trees
 
 
 def compare(context: Context) -> None:
@@ -28,11 +29,12 @@ def compare(context: Context) -> None:
     theirs = reference.fit if isinstance(reference, Reference) else reference or WORKING
     both = verdict_view.comparison(context, theirs)
     with st.container(key="question", horizontal=True, vertical_alignment="center"):
-        st.markdown("**Is our tree the same as scikit-learn's?**", width="stretch")
+        intro.question(intro.what_is_predicted(context))
         if fits.awaits_a_click(context):
             asked = (context.problem, context.settings)
             st.button("Grow scikit-learn's tree", on_click=fits.ask_for_reference, args=asked)
         chosen = controls.tabs("tree", TITLES if context.projector else {"both": "Both"} | TITLES)
+    intro.notes(context)
     with st.container(key="verdict"):
         verdict_view.announce(both)
     sides = {chosen: both.sides[chosen]} if chosen in both.sides else both.sides
@@ -57,7 +59,7 @@ def arrange(context: Context, n_sides: int) -> list[Room]:
     if context.projector:
         left, right = st.columns([62, 38], gap=16)
         return [Room(left, tree_view.PROJECTED, right, tree_view.PROJECTED.beside)]
-    frame, height = tree_view.SHORT, components.HALF_SCREEN
+    frame, height = tree_view.SHORT, REST_OF_SCREEN
     if n_sides == 1:
         frame, height = tree_view.WIDE, tree_view.BESIDE_TALL
     return [Room(column, frame, column, height) for column in st.columns(n_sides, gap=24)]
@@ -77,7 +79,16 @@ def side(context: Context, name: str, both: Comparison, regions: Layout, room: R
     node, pick = both.selected.get(name), verdict_view.on_pick(both, name)
     with room.tree:
         components.html(f"{name}_heading", panels.heading(TITLES[name], fit))
-        tree_view.show(context, f"{name}_tree", fit, node, room.frame, marked=marked, on_pick=pick)
+        tree_view.show(
+            context,
+            f"{name}_tree",
+            fit,
+            node,
+            room.frame,
+            marked=marked,
+            hint=intro.tree_hint(name),
+            on_pick=pick,
+        )
     with room.regions:
         regions_view.show(context, f"{name}_regions", fit, regions, node, room.regions_height, pick)
 

@@ -15,6 +15,7 @@ from explorer.ui.state.choices import Choices, Problem
 from explorer.ui.state.context import Context
 from explorer.ui.state.session import session
 from explorer.ui.state.sources import Table
+from explorer.ui.views import intro
 from explorer.ui.widgets import components, controls, read_options, table_view
 from explorer.ui.widgets.layout import halves
 
@@ -22,6 +23,9 @@ from explorer.ui.widgets.layout import halves
 def data(chosen: Choices, context: Context | None) -> None:
     frame, options, change = chosen.table.frame, reading_link.from_link(), tables.correct
     spreads = jobs.with_status("Counting…", chosen.cache, spreads_of, chosen.table)
+    with st.container(key="question", vertical_alignment="center"):
+        remark = "The tree predicts one column, the target, from others, the features."
+        intro.question("What is in the table?", remark)
     left, right = halves()
     with left:
         size = f"{counted(len(frame), 'row')} and {counted(frame.shape[1], 'column')}"
@@ -52,7 +56,7 @@ def data(chosen: Choices, context: Context | None) -> None:
         st.html(panels.heading("The rows"))
         table_view.show(frame, len(frame))
     with right:
-        st.html(panels.heading("What was decided"))
+        st.html(panels.heading("How it was read"))
         st.markdown("\n".join(f"- {for_markdown(note)}" for note in decisions(chosen, context)))
         controls.bound(
             st.toggle,
@@ -80,7 +84,7 @@ def summary(table: Table, problem: Problem, spreads: dict[str, Spread]) -> pd.Da
         (shorten(name), uses.get(name, "left out"), s.feature.kind, s.gaps, s.bars, s.summary)
         for name, s in spreads.items()
     ]
-    return pd.DataFrame(rows, columns=["column", "use", "type", "gaps", "spread", "values"])
+    return pd.DataFrame(rows, columns=["column", "use", "type", "missing", "spread", "values"])
 
 
 def show_spread(chosen: Choices, name: str, spread: Spread) -> None:

@@ -1,120 +1,163 @@
 """Why this answer?"""
 
+from typing import NamedTuple
+
 import numpy as np
 import streamlit as st
 
+from explorer.analysis.example_rows import clear_example, mistakes
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
-from explorer.analysis.what_if import leaf_of, rows_worst_first, smallest_changes
+from explorer.analysis.what_if import smallest_changes
 from explorer.cart.tree import Node
 from explorer.compare.reference import Reference
 from explorer.draw import panels
+from explorer.draw.paths_table import MOST_PATHS, paths_table
 from explorer.draw.regions import regions
-from explorer.text import narration, words
+from explorer.text import prediction, words
+from explorer.text.phrases import listed, shorten
 from explorer.ui.state import fits, link
 from explorer.ui.state.context import Context, current
 from explorer.ui.state.fits import WORKING
-from explorer.ui.views import new_rows_view, regions_view, tree_view
-from explorer.ui.widgets import components, controls, messages, value_input
+from explorer.ui.views import intro, live, new_rows_view, regions_view, tree_view
+from explorer.ui.widgets import components, controls, value_input
 from explorer.ui.widgets.layout import halves
+from explorer.ui.widgets.messages import say_live
 
-MOST_LISTED, MOST_INPUTS = 150, 24
+INPUTS_IN_VIEW, MOST_INPUTS = 6, 24
+
+
+class Row(NamedTuple):
+    number: int  # in the table, from 1
+    position: int | None  # among the rows that have a target
+    original: np.ndarray
+    typed: dict[int, float]
+
+    @property
+    def values(self) -> np.ndarray:
+        values = self.original.copy()
+        values[list(self.typed)] = list(self.typed.values())
+        return values
 
 
 def predict(context: Context) -> None:
-    fit = context.fit
-    prepared = fit.prepared
-    worst = context.memo(listed_rows, fit)
-    position = link.get("row", prepared.position_of, worst[0])
-    row, typed = prepared.sample.X[position].copy(), value_input.read("set.", prepared.features)
-    row[list(typed)] = list(typed.values())
-    leaf = leaf_of(fit, row)
+    live.follow_depth(context)
+    fit, row = context.fit, chosen_row(context)
+    values = row.values
+    answer = float(fit.tree.predict(values[None, :])[0])
+    paths = sorted(fit.tree.leaf_shares(values), key=lambda path: -path[1])
+    leaf, *other_leaves = (leaf for leaf, _ in paths[:MOST_PATHS])
+    with st.container(key="question", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        intro.question("Why this answer?", f"Pick a {intro.row_noun()}, or change its values.")
+        row_picker(context, row.number)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        row_picker(fit, worst, position, bool(typed))
-        inputs(fit, row, position)
+        inputs(fit, row)
     left, right = halves()
     with left:
-        st.html(panels.heading(f"The tree says {words.answer(fit.tree, leaf.value)}"))
-        tree_view.show(context, "predict_tree", fit, leaf, tree_view.TALL, on_pick=None)
-        messages.say(narration.reason(leaf, row))
-        if not prepared.regression:
-            st.html(panels.shares(leaf))
+        said = words.answer(fit.tree, answer)
+        components.html("answer", panels.heading(f"The tree says {said}"))
+        frame = tree_view.TALL
+        tree_view.show(context, "predict_tree", fit, leaf, frame, also=other_leaves, on_pick=None)
+        if other_leaves:
+            why = prediction.why_divided(paths, values)
+        else:
+            why = prediction.reason(leaf, values, fit.settings)
+        say_live("reason", f"{why} {second_opinion(context, said, values)}")
     with right:
-        truth = "" if typed else words.answer(fit.tree, prepared.sample.y[position])
-        st.html(panels.heading((truth and f"The true answer is {truth}") or "A row of your own"))
-        plane = regions_view.plane(context, fit, through=row)
-        figure = regions_view.figure(context, fit, plane, leaf)
-        figure = regions.with_row(figure, plane, row, leaf.value)
-        components.chart("predict_regions", figure, "This row", "max(360px, 47vh)")
-        regions_view.footer(context, plane, [fit], movable=False)
-        messages.say(second_opinion(context, leaf, row))
-        changes = [narration.what_if(change, row) for change in smallest_changes(fit, row)[:2]]
-        messages.say(" ".join(changes) or "No change to just one feature alters it.", "What if?")
+        components.html("truth", panels.heading(truth(fit, row)))
+        show_where(context, values, paths, answer)
+        new = prediction.unfamiliar(fit, values, dict.fromkeys([*row.typed, *rule_of(leaf)]))
+        say_live("unfamiliar", " ".join(new[:3]), "New to the tree." * bool(new))
+        changes = [prediction.what_if(c, values, fit.tree) for c in smallest_changes(fit, values)]
+        no_change = "No change to just one value alters the answer."
+        say_live("what_if", " ".join(changes[:2]) or no_change, "What if?")
     new_rows_view.show(fit, context.table.reading)
 
 
-def listed_rows(fit: Fit) -> list[int]:
-    """The worst rows, then an even selection of the others."""
-    worst, rest = np.split(rows_worst_first(fit), [MOST_LISTED])
-    return [*worst.tolist(), *rest[:: 1 + len(rest) // MOST_LISTED].tolist()]
+def chosen_row(context: Context) -> Row:
+    prepared, frame = context.prepared, context.table.frame
+    number = link.get("row", link.between(1, len(frame)), 0)
+    number = number or context.memo(clear_example, prepared)
+    typed = value_input.read("set.", prepared.features)
+    for position in np.flatnonzero(prepared.row_numbers == number).tolist():
+        return Row(number, position, prepared.sample.X[position], typed)
+    cells = frame.iloc[[number - 1]]
+    return Row(number, None, np.hstack([f.encode(cells[f.name]) for f in prepared.features]), typed)
 
 
-def row_picker(fit: Fit, worst: list[int], position: int, edited: bool) -> None:
-    prepared, numbers = fit.prepared, fit.prepared.row_numbers
+def choose_row(number: int) -> None:
+    link.forget("set.")
+    link.put("row", number)
 
-    def title(at: int) -> str:
-        truth, said = (words.answer(fit.tree, y[at]) for y in (prepared.sample.y, fit.predicted))
-        outcome = truth if truth == said else f"{truth}, predicted {said}"
-        return f"Row {prepared.row_numbers[at]} ({'test' if is_test[at] else 'train'}): {outcome}"
 
-    def choose(at: int | None) -> None:
-        link.forget("set.")
-        if at is not None:
-            link.put("row", numbers[at])
-
-    listed = list(dict.fromkeys([*worst, position]))
-    is_test = dict(zip(listed, np.isin(listed, prepared.test).tolist(), strict=True))
-    titles = {at: title(at) for at in listed}
-    controls.bound(
-        st.selectbox,
-        "row",
-        "Pick a row, worst answers first",
-        None if edited else position,
-        choose,
-        **controls.listing(titles),
-        index=None,
-        placeholder="Your own values",
-        width=330,
+def row_picker(context: Context, number: int) -> None:
+    rows = len(context.table.frame)
+    if link.names("set."):
+        st.button("Undo my changes", on_click=choose_row, args=[number], type="tertiary")
+    options = {"min_value": 1, "max_value": rows, "width": 180}
+    controls.bound(st.number_input, "row", "Row", number, choose_row, **options)
+    wrong = context.memo(mistakes, context.fit)
+    following = int(np.argmax(wrong == number)) + 1 if number in wrong else 0
+    st.button(
+        "Next large error" if context.prepared.regression else "Next mistake",
+        on_click=choose_row,
+        args=[int(wrong[following % len(wrong)]) if len(wrong) else number],
+        disabled=not len(wrong),
     )
 
 
-def inputs(fit: Fit, row: np.ndarray, position: int) -> None:
+def inputs(fit: Fit, row: Row) -> None:
     """First the features on the picked row's path, which keep their places while the user types."""
-    features, used = fit.prepared.features, fit.tree.features_used()
-    picked = leaf_of(fit, fit.prepared.sample.X[position])
-    pinned = {"row": fit.prepared.row_numbers[position]}  # or another tree would pick another row
-    ranked = list(dict.fromkeys([*rule_of(picked), *used, *range(len(features))]))
-    in_view = 4 if len(features) <= 4 else 3
+    features, used, values = fit.prepared.features, fit.tree.features_used(), row.values
+    path = rule_of(Node(fit.tree, int(fit.tree.apply(row.original[None, :])[0])))
+    ranked = list(dict.fromkeys([*path, *used, *range(len(features))]))
+    in_view = INPUTS_IN_VIEW - (len(features) > INPUTS_IN_VIEW)
+    pinned = {"row": row.number}  # or other features would pick another example
     for index in sorted(ranked[:in_view]):
-        value_input.show("set.", index, features[index], row[index], pinned)
-    if rest := ranked[in_view : max(MOST_INPUTS, len(used))]:
+        value_input.show("set.", index, features[index], values[index], pinned)
+    offered = {*ranked[: max(MOST_INPUTS, len(used))], *row.typed}
+    if rest := [index for index in ranked[in_view:] if index in offered]:
         menu = st.popover("Others", key="other_values", on_change="rerun")
         if menu.open:
             with menu.container(horizontal=True, width=520):
                 for index in rest:
-                    value_input.show("set.", index, features[index], row[index], pinned)
+                    value_input.show("set.", index, features[index], values[index], pinned)
 
 
-def second_opinion(context: Context, leaf: Node, row: np.ndarray) -> str:
+def truth(fit: Fit, row: Row) -> str:
+    prepared = fit.prepared
+    if row.typed:
+        names = [shorten(prepared.features[index].name, 24) for index in row.typed]
+        return f"Row {row.number:,}, with your {listed(names, most=2)}"
+    if row.position is None:
+        return "The table has no answer for this row"
+    kind = "test" if row.position in prepared.test else "training"
+    answer = words.answer(fit.tree, prepared.sample.y[row.position])
+    return f"The true answer is {answer} (a {kind} row)"
+
+
+def show_where(context: Context, row: np.ndarray, paths: prediction.Paths, answer: float) -> None:
+    """A row that is divided between leaves lies in no one region, so its parts are listed."""
+    fit, leaf = context.fit, paths[0][0]
+    if len(paths) > 1:
+        components.mount("panel", "paths", paths_table(paths, answer, context.palette))
+        say_live("mixture", prediction.mixture(fit.tree, paths, answer, MOST_PATHS), "Together:")
+        return
+    plane = regions_view.plane(context, fit, through=row)
+    figure = regions.with_row(regions_view.figure(context, fit, plane, leaf), plane, row, answer)
+    components.chart("predict_regions", figure, "The star is this row", "max(340px, 44vh)")
+    regions_view.footer(context, plane, [fit], movable=False, remark="The star is this row.")
+
+
+def second_opinion(context: Context, ours: str, row: np.ndarray) -> str:
     reference = fits.request_reference(context)
     if not isinstance(reference, Reference):
         return reference or WORKING
     try:
-        answer = words.answer(leaf.tree, reference.predict(row[None, :])[0])
+        answer = words.answer(context.fit.tree, reference.predict(row[None, :])[0])
     except ValueError as error:
         return str(error)
-    agrees = answer == words.answer(leaf.tree, leaf.value)
-    return f"scikit-learn's tree {'also says' if agrees else 'says'} {answer}."
+    return f"scikit-learn's tree {'also says' if answer == ours else 'says'} {answer}."
 
 
 predict(current())

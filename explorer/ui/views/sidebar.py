@@ -162,7 +162,7 @@ def _main_settings(settings: Settings, regression: bool) -> None:
 
 def _about_built_in(source: BuiltIn) -> None:
     entry = CATALOGUE[source.name]
-    messages.caption(entry.lesson)
+    messages.caption(entry.description)
     if entry.generated:
         left, right = st.columns(2)
         advice = "How many rows to generate."

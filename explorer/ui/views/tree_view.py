@@ -1,6 +1,6 @@
 """A tree on the page. All pages share its look, its folding and its selected node."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,15 +50,20 @@ def show(
     frame: Frame = SHORT,
     *,
     marked: Iterable[Node] = (),
+    also: Sequence[Node] = (),
+    hint: str = "Select a node to read its rule.",
     kept: np.ndarray | None = None,
     on_pick: Callable[[Path | None], object] | None = select,
     picture: Picture | None = None,
 ) -> None:
-    """A stub that hides a `marked` node is marked in its place. Splits not `kept` are grey."""
+    """A stub that hides a `marked` node is marked in its place. Splits not `kept` are grey.
+
+    The ways to the nodes in `also` light up like that to the selected one.
+    """
     work = link.table_work()
     opened, everything, unfold = work.opened, work.unfolded, ""
     if picture is None:
-        reveal = (*[(*path, 0) for path in opened], *([(*selected.path, 0)] if selected else []))
+        reveal = tuple((*path, 0) for path in [*opened, *(n.path for n in [*also, selected] if n)])
         base = context.memo(
             _fitting, fit, context.palette, frame, None if kept is None else kept.tobytes()
         )
@@ -82,6 +87,8 @@ def show(
     data = {
         "picture": picture,
         "selected": selected and _drawn_for(selected, drawn),
+        "also": [_drawn_for(node, drawn) for node in also],
+        "hint": hint,
         "marked": sorted({_drawn_for(node, drawn) for node in marked}),
         "pickable": on_pick is not None,
         "clearable": on_pick is not None and context.selected(fit) is not None,

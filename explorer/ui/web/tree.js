@@ -106,9 +106,8 @@ class TreeView {
     const nodes = this.data.picture?.nodes ?? {};
     this.selected = selected;
     for (const branch of this.svg.querySelectorAll(".way")) branch.classList.remove("way");
-    for (let at = selected; at in nodes; at = nodes[at].parent) {
-      const branch = this.svg.getElementById(`b${at}`);
-      branch?.classList.add("way");
+    for (const end of [selected, ...(this.data.also ?? [])]) {
+      for (let at = end; at in nodes; at = nodes[at].parent) this.svg.getElementById(`b${at}`)?.classList.add("way");
     }
     const tabStop = this.boxes.has(selected) ? selected : 0;
     for (const [index, box] of this.boxes) {
@@ -120,8 +119,7 @@ class TreeView {
   }
 
   describe(index) {
-    const hint = this.data.picture ? "Select a node to read its rule." : "";
-    writeDetails(this.details, this.data.picture?.nodes[index], hint);
+    writeDetails(this.details, this.data.picture?.nodes[index], this.data.hint ?? "");
   }
 
   pick(index) {

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from explorer.analysis.prepared import decode
-from explorer.cart.features import Feature
+from explorer.cart.features import UNSEEN, Feature
 from explorer.text import words
 from explorer.text.escape import for_markdown
 from explorer.text.phrases import shorten
@@ -32,7 +32,8 @@ def show(
     prefix: str, index: int, feature: Feature, value: float, also: dict[str, Any] | None = None
 ) -> None:
     """A change `also` writes these names into the link."""
-    current = decode(value, feature)
+    is_new = feature.kind == "category" and value == UNSEEN
+    current = None if is_new else decode(value, feature)
     widget: Callable[..., Any]
     options: dict[str, Any]
     if feature.kind == "category":
@@ -62,7 +63,7 @@ def show(
         for_markdown(shorten(feature.name)),
         current,
         write,
-        placeholder="missing",
+        placeholder="a new category" if is_new else "missing",
         width=156,
         **options,
     )

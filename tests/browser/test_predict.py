@@ -1,0 +1,86 @@
+import pandas as pd
+from playwright.sync_api import expect
+
+from benchmarks.serving import settle
+from tests.browser.actions import address
+
+
+def main(page):
+    return page.get_by_test_id("stMain")
+
+
+def values(page):
+    fields = main(page).locator("input[type=number]")
+    return dict(fields.evaluate_all("all => all.map((f) => [f.ariaLabel, f.value])"))
+
+
+def enter(page, name, text):
+    field = page.get_by_role("spinbutton", name=name, exact=True)
+    field.fill(text)
+    field.press("Enter")
+
+
+def test_predict(open_app):
+    page = open_app("/predict")
+    expect(main(page)).to_contain_text("The true answer is virginica")
+    field = page.get_by_role("spinbutton", name="petal length")
+    field.fill("1.5")
+    field.press("Enter")
+    expect(main(page)).to_contain_text("The tree says setosa")
+    expect(page.locator("[role=treeitem][aria-selected=true]")).to_contain_text("setosa")
+    field.fill("")
+    field.press("Enter")
+    expect(main(page)).to_contain_text("instead of missing")
+
+    page.get_by_text("Predict a file of new rows").click()
+    for rows in (b"note,petal width\n=1+1,0.2\n", b"note;petal width;petal length\n=1+1;0,2;1,4\n"):
+        file = {"name": "new.csv", "mimeType": "text/csv", "buffer": rows}
+        main(page).locator("input[type=file]").set_input_files(file)
+        if b"length" not in rows:
+            expect(main(page)).to_contain_text('the file lacks: "petal length"')
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV", exact=True).click()
+    answered = pd.read_csv(download.value.path())
+    assert answered.loc[0, ["predicted species", "note"]].tolist() == ["setosa", "'=1+1"]
+
+
+def test_neither_the_row_nor_a_typed_value_moves_with_max_depth(open_app):
+    page = open_app("/predict")
+    slider, opened = page.get_by_role("slider", name="max_depth"), values(page)
+    slider.press("ArrowLeft")
+    page.wait_for_url("**max_depth=2**")
+    settle(page)
+    assert values(page) == opened
+    enter(page, "petal width", "1.23")
+    expect(main(page)).to_contain_text("with your petal width")
+    for key, depth in [("ArrowLeft", 1), ("ArrowRight", 2), ("ArrowRight", 3)]:
+        settle(page)
+        slider.press(key)
+        page.wait_for_url(f"**max_depth={depth}**")
+        settle(page)
+        assert values(page) == opened | {"petal width": "1.23"}
+    page.get_by_role("button", name="Undo my changes").click()
+    expect(page.get_by_role("spinbutton", name="petal width")).to_have_value(opened["petal width"])
+
+
+def test_any_row_and_the_next_mistake(open_app):
+    page = open_app("/predict?dataset=titanic")
+    enter(page, "Row", "1309")
+    expect(page.get_by_role("spinbutton", name="age")).to_have_value("29")
+    for _ in range(2):
+        settle(page)
+        before = address(page)["row"]
+        page.get_by_role("button", name="Next mistake").click()
+        page.wait_for_url(lambda url, before=before: f"row={before}" not in url.split("&"))
+        settle(page)
+        said, true = main(page).locator(".heading").all_inner_texts()
+        assert ("died" in said) != ("died" in true)
+
+
+def test_a_value_beyond_the_training_rows_is_named_and_drawn_where_it_is(open_app):
+    page = open_app("/predict?set.petal+length=20")
+    expect(main(page)).to_contain_text("ran from 1.1 to 6.9, so the tree treats 20 just like 6.9")
+    x, (_, end) = page.locator(".js-plotly-plot").evaluate(
+        "plot => [plot.calcdata.at(-1)[0].x, plot.layout.xaxis.range]"
+    )
+    assert x == 20 < end
