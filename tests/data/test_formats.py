@@ -251,3 +251,24 @@ def test_what_arff_support_lacks_is_named(read, attribute, row, message):
 def test_a_bad_arff_row_is_named(read, row):
     with pytest.raises(ValueError, match="line 11"):
         read(ARFF + row)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "```json\n[{},\n{}]\n```\n",
+        '// the "pets"\n[{}, // first\n{}]',
+        "/* two\nrows */ [ // pets\n{}, /* and */ {}]",
+    ],
+)
+def test_json_may_have_comments_or_a_code_fence(read, form):
+    records = '{"site": "http://a/*b*/", "n": 1}', '{"site": "\\"//```", "n": 2}'
+    assert read(form.format(*records).encode()) == {
+        "site": ["http://a/*b*/", '"//```'],
+        "n": [1, 2],
+    }
+
+
+def test_json_comments_count_as_lines_in_a_message(read):
+    with pytest.raises(ValueError, match="Line 4 is not valid JSON"):
+        read(b'/* one\ntwo */\n[{"x": 1},\n{"x": }]')

@@ -13,6 +13,7 @@ from explorer.data.formats.orange import orange_header
 from explorer.data.formats.quotes import has_only_standard_quotes, with_standard_quotes
 from explorer.data.formats.records import SPACES, Records
 from explorer.data.formats.separator import SEPARATOR_NAMES, find_separator
+from explorer.data.formats.text import count_lines
 from explorer.data.infer.header import HEAD_ROWS, Layout, find_layout, is_empty
 from explorer.data.infer.rows import REMARK, RULE
 from explorer.data.limits import check_rows, check_shape, fits_shape
@@ -73,8 +74,7 @@ def _read_with_arrow(
     text: bytes, offset: int, separator: str, width: int
 ) -> list[pa.ChunkedArray] | None:
     """The quick way: the columns from `offset` on, or None if the text needs mending."""
-    lines = text.count(b"\n", offset) or text.count(b"\r", offset)
-    if separator == SPACES or not fits_shape(lines, width):
+    if separator == SPACES or not fits_shape(count_lines(text, offset), width):
         return None  # Arrow cannot stop at a limit
     # Arrow would not see a quote after a space, and would let an open one swallow other rows.
     if not has_only_standard_quotes(text, offset, separator):

@@ -9,7 +9,10 @@ from explorer.data.cells import Cells, columns_from_rows
 from explorer.data.limits import check_shape
 from explorer.text.phrases import listed, quoted
 
-_START = re.compile(rb'\s*+(?:\[\s*+[{\[]|\{\s*+"|\[\s*+\]\s*+\Z)')
+_COMMENT = r"//[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)|```\w*+"  # or a code fence, as chats put around it
+_GAP = rf"(?:\s|{_COMMENT})*+"
+_START = re.compile(rf'{_GAP}(?:\[{_GAP}[{{\[]|\{{{_GAP}"|\[\s*+\]\s*+\Z)'.encode())
+_DATA_OR_COMMENT = re.compile(rf'((?:[^"/`]++|"(?:[^"\\]++|\\.)*+"?)++)|{_COMMENT}')
 _SPACE = re.compile(r"\s*")
 
 
@@ -18,6 +21,8 @@ def is_json(text: bytes) -> bool:
 
 
 def read_json(text: str, mark: str) -> Cells:
+    # A comment leaves its line ends, so that a message names the right line.
+    text = _DATA_OR_COMMENT.sub(lambda part: part[1] or "\n" * part[0].count("\n"), text)
     try:
         records = [dict(_flattened(record)) for record in _records(text, mark)]
     except json.JSONDecodeError as error:

@@ -7,7 +7,9 @@ import re
 
 from explorer.data import limits
 from explorer.data.formats.archive import is_zip
+from explorer.data.formats.json_records import is_json
 from explorer.data.formats.parquet import is_parquet, measure_parquet
+from explorer.data.formats.text import count_lines
 from explorer.data.formats.workbook import is_workbook
 from explorer.data.formats.workbook_size import measure_workbook
 
@@ -16,6 +18,7 @@ _PER_TEXT_BYTE = 20
 _PER_CELL = 24
 _PER_JSON_PART = 120  # a Python object for each key, value and record
 _HEAD_BYTES = 2**16
+_UNICODE_PADDING = b"\0\xef\xbb\xbf\xfe\xff"  # of byte order marks and UTF-16
 _SEPARATOR = re.compile(rb"[,;|\t]")
 
 
@@ -38,11 +41,11 @@ def peak_bytes(data: bytes) -> int:
 
 def _text_peak(data: bytes) -> int:
     head = data[:_HEAD_BYTES]
-    if re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*[\[{]", head):
+    if is_json(head.translate(None, _UNICODE_PADDING)):
         parts = sum(map(data.count, (b",", b":", b"{", b"[")))
         return 8 * len(data) + _PER_JSON_PART * parts
     # Short lines are padded and sparse ones are filled, so cells may far outnumber bytes.
-    lines = data.count(b"\n") or data.count(b"\r")
+    lines = count_lines(data)
     if b"@attribute" in head.lower():
         width = data.count(b"@")
     else:

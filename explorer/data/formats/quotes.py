@@ -4,10 +4,10 @@ import io
 import re
 from collections.abc import Callable
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.data.formats.records import SPACES
+from explorer.data.formats.text import as_one_cell
 
 _SAMPLE_BYTES = 2**16
 _LINE_END = re.compile(rb"[\r\n]|\Z")
@@ -36,8 +36,7 @@ def has_only_standard_quotes(text: bytes, offset: int, separator: str) -> bool:
         return True
     edge = rf"\r\n\x{ord(separator):02x}"
     cell = rf'(?:"(?:[^"]|"")*"| *(?:[^ "{edge}][^{edge}]*)?)'
-    ends = pa.array([offset, len(text)], pa.int64()).buffers()[1]
-    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, ends, pa.py_buffer(text)])
+    whole = as_one_cell(text, offset)
     return pc.match_substring_regex(whole, rf"\A(?:{cell}[{edge}])*{cell}\z").true_count == 1
 
 

@@ -15,7 +15,7 @@ _MARKS = "\t;|,"
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "pipes", ",": "commas", SPACES: "spaces"}
 
 _SAMPLE_BYTES = 2**20
-_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])')
+_QUOTED = re.compile(r'"(?<![^\s,;|]")(?:[^"]|"")*+"(?![^\s,;|])')
 _MASK = "\x01"  # stands for a quoted cell, whose content says nothing about the separator
 _ONE_NUMBER = re.compile(r"[-+$€£ ]*\d+(?:[.,]\d+| \d{3})*[%$€£ ]*")
 _TWO_VALUES = re.compile(rf"{_MASK}.|.{_MASK}|[{_MARKS}]|[\d?%] +[-$]*[\d?](?!\d?:)")

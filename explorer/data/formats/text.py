@@ -5,6 +5,9 @@ import re
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+import pyarrow as pa
+
 from explorer.data.encodings import ENCODINGS, WESTERN
 from explorer.data.errors import ChoiceNeeded
 from explorer.data.options import ReadOptions
@@ -64,8 +67,22 @@ def non_ascii_words(text: bytes) -> list[str]:
     return [word for word in words if word][:_WORDS_SHOWN]
 
 
+def count_lines(text: bytes, offset: int = 0) -> int:
+    """NumPy counts several times as fast as `bytes.count`. Pieces spare a mask of the whole."""
+    pieces = np.array_split(np.frombuffer(text, np.uint8)[offset:], 1 + len(text) // 2**18)
+    ends = sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
+    return ends or text.count(b"\r", offset)
+
+
+def as_one_cell(text: bytes, offset: int = 0) -> pa.Array:
+    """For Arrow's kernels, without a copy."""
+    ends = pa.array([offset, len(text)], pa.int64()).buffers()[1]
+    return pa.Array.from_buffers(pa.large_binary(), 1, [None, ends, pa.py_buffer(text)])
+
+
 def _is_utf8(data: bytes) -> bool:
     try:
-        return data.isascii() or bool(data.decode())
-    except UnicodeDecodeError:
+        as_one_cell(data).cast(pa.large_string())
+    except pa.ArrowInvalid:
         return False
+    return True
