@@ -51,14 +51,14 @@ def make_dataset(
     held_out = np.zeros(len(y), dtype=bool)
     if test_share and len(y) < FEWEST_ROWS_TO_HOLD_OUT:
         notes.append(
-            f"With only {counted(len(y), 'row')} the table is too small to hold any out, "
-            "so the trees train on all of them."
+            f"With only {counted(len(y), 'row')} the table is too small to hold any out "
+            "for testing."
         )
     elif test_share:
         groups = pd.factorize(y)[0] if task == "classification" else np.zeros(len(y), dtype=int)
         held_out[_draw_test_rows(groups, test_share, seed)] = True
         if not held_out.any():
-            notes.append("Every class has just one row, so the trees train on all of them.")
+            notes.append("Every class has just one row, so none is held out for testing.")
     return Dataset(X, y, task, np.flatnonzero(~held_out), np.flatnonzero(held_out), notes)
 
 

@@ -108,9 +108,7 @@ def settings(dataset: str, regression: bool) -> Settings:
     return Settings(
         max_depth=link.get("max_depth", _depth, usual.max_depth),
         min_samples_split=_rows_or_share("min_samples_split", 2),
-        criterion=link.get(
-            "criterion", link.one_of(criteria), criteria[0] if regression else usual.criterion
-        ),
+        criterion=_criterion(criteria, criteria[0] if regression else usual.criterion),
         min_samples_leaf=_rows_or_share("min_samples_leaf", 1),
         max_leaf_nodes=link.get("max_leaf_nodes", link.between(2, LARGEST), None),
         min_impurity_decrease=link.get("min_impurity_decrease", link.between(0.0), 0.0),
@@ -123,6 +121,13 @@ def settings(dataset: str, regression: bool) -> Settings:
 
 def put_depth(depth: int | None) -> None:
     link.put("max_depth", "none" if depth is None else depth)
+
+
+def _criterion(criteria: tuple[str, ...], usual: str) -> str:
+    """One that does not suit the task gives way to the user's last choice that does."""
+    if link.get("criterion", str, usual) not in criteria:
+        usual = next((name for name in link.earlier_criteria() if name in criteria), usual)
+    return link.get("criterion", link.one_of(criteria), usual)
 
 
 def _depth(text: str) -> int | None:

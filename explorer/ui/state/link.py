@@ -50,6 +50,9 @@ def publish(final: bool) -> None:
     if final if is_history_navigation() else not state.values == state.published == _address():
         st.query_params.from_dict({name: list(texts) for name, texts in state.values.items()})
         state.published = dict(state.values)
+    if final:
+        shown = (table_key(), get("criterion", str, ""))
+        state.criteria = [shown, *(each for each in state.criteria if each != shown)]
 
 
 def complaints() -> list[str]:
@@ -122,14 +125,23 @@ def switch_table(key: TableKey, carried: Collection[str] = ()) -> None:
     state, leaving = session().link, table_key()
     state.left_tables.pop(leaving, None)  # so that the last one left is the last one listed
     state.left_tables[leaving] = before = state.values
-    general = _GENERAL | {*carried}
+    general, left = _GENERAL | {*carried}, state.left_tables.pop(key, {})
     if TEXTBOOK_DATASET in (key.dataset, leaving.dataset):
         general -= _TEXTBOOK_NAMES
-    left = state.left_tables.pop(key, {})
+    if leaving.dataset == TEXTBOOK_DATASET and not left and len(state.left_tables) > 1:
+        before_textbook = list(state.left_tables.values())[-2]
+        left = {name: texts for name, texts in before_textbook.items() if name in _TEXTBOOK_NAMES}
     state.values = {name: (text,) for name, text in key._asdict().items() if text is not None}
     state.values |= {name: texts for name, texts in before.items() if name in general}
     state.values |= {name: texts for name, texts in left.items() if name not in general}
     state.unchecked.clear()
+
+
+def earlier_criteria() -> list[str]:
+    """Those that this table has had, then those of other tables, each with the latest first."""
+    shown, here = session().link.criteria, table_key()
+    own = [name for key, name in shown if key == here]
+    return own + [name for key, name in shown if key.dataset != TEXTBOOK_DATASET]
 
 
 def one_of(options: Collection[str]) -> Callable[[str], str]:

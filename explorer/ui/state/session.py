@@ -37,6 +37,7 @@ class LinkState:
     page: str | None = None  # None until the visitor's first run
     left_tables: dict[TableKey, LinkValues] = field(default_factory=dict)  # as last seen
     left_views: dict[str, tuple[str, ...] | None] = field(default_factory=dict)  # by page
+    criteria: list[tuple[TableKey, str]] = field(default_factory=list)  # as shown, latest first
     unchecked: set[str] = field(default_factory=set)  # the visitor arrived with these
     complaints: list[str] = field(default_factory=list)
     complained_at: LinkValues | None = None
