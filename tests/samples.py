@@ -1,5 +1,7 @@
 """Tables and fitted trees that several tests share."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -66,6 +68,21 @@ def random_fit(seed: int) -> tuple[pd.DataFrame, Fit]:
     settings = {name: values[rng.integers(len(values))] for name, values in options.items()}
     table = random_table(seed, regression)
     return table, fitted(table, "y", regression, 0.25, seed, **settings)
+
+
+def random_family_fit(seed: int) -> Fit:
+    """Like `random_fit`, with C4.5's gaps and pruning, weights and the rarer criteria."""
+    fit, rng = random_fit(seed)[1], np.random.default_rng([seed, 2])
+    rare = "absolute_error" if fit.prepared.regression else "misclassification"
+    options = {
+        "criterion": [fit.settings.criterion, fit.settings.criterion, rare],
+        "missing": [fit.settings.missing, "fractional"],
+        "pruning_confidence": [None, None, 0.25],
+        "class_weight": [None, "balanced"],
+        "reduced_error": [False, False, False, True],
+    }
+    changes = {name: values[rng.integers(len(values))] for name, values in options.items()}
+    return fit_tree(fit.prepared, replace(fit.settings, **changes))
 
 
 def awkward_table(name: str) -> pd.DataFrame:

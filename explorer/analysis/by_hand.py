@@ -54,16 +54,16 @@ def with_missing_rule(split: Split, fit: Fit, node: Node) -> Split:
         raise ValueError("This split sends every row the same way.")
     if missing.any() and rules.missing == LEARN:
         sides = map(sending_missing, (RIGHT, LEFT))
-        return max(sides, key=lambda side: _stump(sample, fit.settings, side).gain)
+        return max(sides, key=lambda side: stump_of(sample, fit.settings, side).gain)
     return sending_missing(branch_for_missing(NONE_MET, weights, rules))
 
 
 def try_split(fit: Fit, node: Node, split: Split) -> Node:
     """The root of a tree that has just this split of the node's rows."""
-    return _stump(fit.sample_at(node), fit.settings, split)
+    return stump_of(fit.sample_at(node), fit.settings, split)
 
 
-def _stump(weighted_rows: Sample, settings: Settings, split: Split) -> Node:
+def stump_of(weighted_rows: Sample, settings: Settings, split: Split) -> Node:
     def choose(is_root: bool, _: np.ndarray) -> tuple[Split, list[bool]] | Stop:
         return (split, [False] * split.n_children) if is_root else Stop.CHOSEN
 

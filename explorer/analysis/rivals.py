@@ -22,11 +22,13 @@ class Rival:
     gains: np.ndarray
 
 
-def rivals_at(fit: Fit, node: Node) -> list[Rival]:
+def rivals_at(fit: Fit, node: Node, only: int | None = None) -> list[Rival]:
     """The features that can split the node, best first: the learner, run on one at a time."""
     sample, rivals = fit.sample_at(node), []
     rules = fit.rules._replace(max_depth=1, min_samples_split=0.0, min_total_decrease=0.0)
     for index, feature in enumerate(sample.features):
+        if only not in (None, index):
+            continue
         alone = replace(sample, X=sample.X[:, index, None], features=(feature,))
         curve = np.full(len(sample.y), -np.inf)
         stump = replace(

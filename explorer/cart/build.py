@@ -75,7 +75,9 @@ def build(sample: Sample, settings: Settings, root: Place, choose: Chooser[Place
     nodes, stats = nodes[:n_nodes].copy(), stats[:n_nodes].copy()
     pairs = np.array(listed, np.int32).reshape(-1, 2)
     fractional = bool((nodes["missing_branch"] == EVERY_BRANCH).any())
-    return Tree(nodes, stats, pairs, sample.features, sample.classes, fractional)
+    return Tree(
+        nodes, stats, pairs, sample.features, sample.classes, fractional, settings.measure.centre
+    )
 
 
 def fitted_to(split: Split, values: np.ndarray) -> Split:

@@ -234,6 +234,7 @@ class Criterion:
     total: Callable[[Side], float]
     loss: Callable[[np.ndarray], np.ndarray]  # what each error (predicted − y) costs in pruning
     latex: Latex
+    centre: str = "mean"  # for regression, the name of its leaf value
     by_ratio: bool = False  # features compete on gain ÷ split information
     by_rank: bool = False  # it needs the order of a node's targets, not only their sums
     hook: int = 0
@@ -311,6 +312,7 @@ ABSOLUTE_ERROR = Criterion(
     total=total_absolute_error,
     loss=np.abs,
     latex=Latex(r"\tfrac{1}{n} \sum |y - \tilde y|", r"\tfrac{1}{$n} \textstyle\sum |y - $value|"),
+    centre="median",
     by_rank=True,
 )
 CRITERIA = {

@@ -99,4 +99,5 @@ def grow(
         grow_nodes(search, storage)
         search, storage = make_space(search, storage)
     fractional = rules.missing == FRACTIONAL
-    return Tree(*finished_arrays(storage), sample.features, sample.classes, fractional)
+    arrays = finished_arrays(storage)
+    return Tree(*arrays, sample.features, sample.classes, fractional, criterion.centre)

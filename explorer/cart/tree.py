@@ -55,6 +55,7 @@ class Tree:
     features: tuple[Feature, ...]
     classes: np.ndarray | None
     fractional: bool = False  # whether a missing value goes down every branch
+    centre: str = "mean"  # or "median": what a node predicts, if the target is a number
 
     @property
     def root(self) -> "Node":

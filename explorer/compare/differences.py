@@ -10,6 +10,7 @@ import numpy as np
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rivals import are_tied
 from explorer.cart.criteria import CRITERIA, TIE
+from explorer.cart.routing import Stop
 from explorer.cart.tree import Node
 from explorer.compare.encoding import Encoding
 from explorer.compare.twins import fingerprints
@@ -28,7 +29,9 @@ class Cause(Enum):
     GAIN_RATIO = auto()
     CRITERION = auto()  # scikit-learn was given another impurity, for lack of ours
     MISSING_RULE = auto()
+    FRACTIONAL = auto()
     VALIDATION = auto()
+    CONFIDENCE = auto()
     SIZE_LIMIT = auto()  # max_leaf_nodes or ccp_alpha, which weigh a split against others
     BY_HAND = auto()
     UNEXPLAINED = auto()
@@ -82,6 +85,7 @@ def _partings(ours: Fit, theirs: Fit) -> Iterator[tuple[Node, Node, bool]]:
             continue
         twins = {their_prints[child.index]: child for child in other.children}
         same_rows = {our_prints[child.index] for child in one.children} == twins.keys()
+        same_rows &= not _shares_rows(one)
         if same_rows:
             pairs += [(child, twins[our_prints[child.index]]) for child in one.children]
         if not same_rows or one.feature_idx != other.feature_idx:
@@ -98,11 +102,13 @@ def _cause(fit: Fit, ours: Node, theirs: Node, one_hot: set[int]) -> Cause:
         return Cause.MULTIWAY
     if CRITERIA[settings.measure.sklearn_name].impurity is not settings.measure.impurity:
         return Cause.CRITERION
+    if settings.missing == "fractional" and (_shares_rows(ours) or _meets_gaps(fit, ours, theirs)):
+        return Cause.FRACTIONAL
     if both_split and abs(lead) <= 2 * TIE * ours.impurity:
         by_ratio = settings.measure.by_ratio
         return Cause.TIE if are_tied(ours, theirs, by_ratio) else Cause.GAIN_RATIO
-    if ours.is_leaf and settings.reduced_error:
-        return Cause.VALIDATION
+    if ours.stop is Stop.CUT and (settings.reduced_error or settings.pruning_confidence):
+        return Cause.VALIDATION if settings.reduced_error else Cause.CONFIDENCE
     if settings.measure.by_ratio and lead < 0:
         return Cause.GAIN_RATIO
     if lead < 0 and (limit := _beyond_our_search(fit, theirs)):
@@ -116,6 +122,18 @@ def _cause(fit: Fit, ours: Node, theirs: Node, one_hot: set[int]) -> Cause:
     if settings.min_samples_leaf != 1 and (ours if lead > 0 else theirs).categories:
         return Cause.SUBSETS_TRIED
     return Cause.UNEXPLAINED
+
+
+def _shares_rows(node: Node) -> bool:
+    """Whether the node sends some training rows down every branch."""
+    return sum(child.n_samples for child in node.children) > node.n_samples
+
+
+def _meets_gaps(fit: Fit, ours: Node, theirs: Node) -> bool:
+    """Whether scikit-learn splits these rows on a feature in which some of them have a gap."""
+    if theirs.is_leaf or not fit.prepared.features[theirs.question.feature].has_missing:
+        return False
+    return np.isnan(fit.prepared.sample.X[fit.training_rows(ours), theirs.feature_idx]).any()
 
 
 def _beyond_our_search(fit: Fit, theirs: Node) -> Cause | None:
@@ -143,9 +161,9 @@ def _beyond_their_search(fit: Fit, ours: Node, one_hot: set[int]) -> Cause | Non
 
 def _within_their_rounding(fit: Fit, ours: Node, theirs: Node) -> bool:
     """scikit-learn does not centre the target, so its error grows with the mean of y²."""
-    magnitude = ours.stats[2] / ours.n_samples if fit.prepared.regression else 1.0
+    magnitude = ours.stats[2] / ours.weight if fit.prepared.regression else 1.0
     noise = EPSILON * (1 + 8 * magnitude * np.sqrt(ours.n_samples))
     if ours.is_leaf or theirs.is_leaf:
-        least = fit.settings.min_impurity_decrease * len(fit.prepared.train) / ours.n_samples
+        least = fit.settings.min_impurity_decrease * fit.tree.root.weight / ours.weight
         return ours.impurity <= noise or abs(max(ours.gain, theirs.gain) - least) <= noise
     return abs(ours.gain - theirs.gain) <= noise

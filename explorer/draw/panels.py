@@ -44,7 +44,7 @@ def legend(
     if points:
         held_out = ["<big>◆</big> " + ("held out" if len(prepared.validation) else "test")]
         keys = ["● train", *held_out * (len(prepared.train) < len(prepared.sample.y))]
-        keys += ["✕ mistake"] * (not prepared.regression) + ["○ in another slice"] * hollow
+        keys += ["✕ mistake"] * (not prepared.regression) + ["○ not in the leaf behind"] * hollow
         items += [f'<span class="key">{key}</span>' for key in keys]
     return f'<div class="legend">{"".join(items)}</div>'
 

@@ -1,33 +1,43 @@
-"""A split's gain worked out with its real counts, as LaTeX. It holds no text of the user's."""
+"""A split's gain worked out with its real counts, as LaTeX."""
 
+import math
 import re
+from collections.abc import Callable
 from string import Template
 
 from explorer.analysis.rivals import gain_ratio, split_information
-from explorer.cart.criteria import CRITERIA
+from explorer.cart.criteria import TIE, Criterion
 from explorer.cart.tree import Node
-from explorer.text.phrases import number
+from explorer.text import words
+from explorer.text.escape import for_latex
+from explorer.text.phrases import number, shorten
 
-MOST_TERMS = 4
+MOST_TERMS, MOST_BRANCHES, LONGEST_BRANCH = 4, 6, 20
 
 
-def arithmetic(node: Node, criterion: str) -> str:
+def arithmetic(stump: Node, criterion: Criterion, known: Node | None = None) -> str:
+    """If rows with a gap go down every branch, `known` is the same split of the other rows."""
+    node, places = known or stump, _places(stump)
     children = node.children
-    names = ["left", "right"] if len(children) == 2 else [f"branch {i + 1}" for i in range(9)]
-    steps = [("parent", _impurity(node, criterion))]
-    steps += [
-        (name, _impurity(child, criterion))
-        for name, child in zip(names, children[:MOST_TERMS], strict=False)
-    ]
-    weighted = [rf"{_share(c.weight, node)} \cdot {_number(c.impurity)}" for c in children]
+
+    def rounded(value: float) -> str:
+        return _rounded(value, places)
+
+    def impurity(group: Node) -> str:
+        return f"{_worked(group, criterion, places)} = {rounded(group.impurity)}"
+
+    steps = [("before", impurity(node))]
+    steps += zip(_branch_names(stump), map(impurity, children[:MOST_BRANCHES]), strict=False)
+    terms = [rf"{_share(child.weight, node)} \cdot {rounded(child.impurity)}" for child in children]
     after = sum(child.weight * child.impurity for child in children) / node.weight
-    steps.append(("children", rf"{_joined(weighted, '+')} \approx {_number(after)}"))
-    difference = f"{_number(node.impurity)} - {_number(after)}"
-    steps.append(("gain", rf"{difference} \approx \mathbf{{{_number(node.gain)}}}"))
-    if CRITERIA[criterion].by_ratio:
-        ratio = rf"{_number(node.gain)} \div {_number(split_information(node))}"
-        steps.append(("gain ratio", rf"{ratio} \approx \mathbf{{{_number(gain_ratio(node))}}}"))
-    lines = r" \\[2pt] ".join(rf"\text{{{name}}} &= {working}" for name, working in steps)
+    steps.append(("after", rf"{_joined(terms, '+', MOST_BRANCHES)} \approx {rounded(after)}"))
+    fall = f"{rounded(node.impurity)} - {rounded(after)}"
+    if known:
+        fall = rf"{_share(known.weight, stump)} \cdot ({fall})"
+    steps.append(("gain", rf"{fall} \approx \mathbf{{{rounded(stump.gain)}}}"))
+    if criterion.by_ratio:
+        steps += _ratio_steps(stump, node, rounded)
+    lines = r" \\[2pt] ".join(rf"\text{{{for_latex(name)}}} &: {sums}" for name, sums in steps)
     return rf"\begin{{aligned}} {lines} \end{{aligned}}"
 
 
@@ -36,35 +46,73 @@ def gain_text(gain: float) -> str:
     return f"{gain:.3f}" if 0.01 <= gain < 100 else number(gain * (gain > 1e-300), 3)
 
 
-def _impurity(node: Node, criterion: str) -> str:
-    latex = CRITERIA[criterion].latex
-    terms = [
-        Template(latex.term).substitute(p=_share(c, node)) for c in node.stats if c and latex.term
-    ]
-    working = Template(latex.worked).substitute(
-        n=_weight(node.weight), value=_number(node.value), terms=_joined(terms, latex.joiner)
+def _ratio_steps(
+    stump: Node, known: Node, rounded: Callable[[float], str]
+) -> list[tuple[str, str]]:
+    groups = [child.weight for child in known.children]
+    groups += [stump.weight - known.weight] * (known is not stump)
+    terms = [rf"{share} \log_2 {share}" for share in (_share(group, stump) for group in groups)]
+    bits, ratio = (
+        _powers(gain_text(measure(stump))) for measure in (split_information, gain_ratio)
     )
-    return f"{working.replace('- -', '+ ')} = {_number(node.impurity)}"
+    return [
+        ("split information", f"-{_joined(terms, '-', 3)} = {bits}"),
+        ("gain ratio", rf"{rounded(stump.gain)} \div {bits} \approx \mathbf{{{ratio}}}"),
+    ]
 
 
-def _share(weight: float, node: Node) -> str:
-    return rf"\tfrac{{{_weight(weight)}}}{{{_weight(node.weight)}}}"
+def _branch_names(stump: Node) -> list[str]:
+    return [
+        next(
+            (text for text in ways if len(text) <= LONGEST_BRANCH),
+            shorten(ways[-1], LONGEST_BRANCH),
+        )
+        for ways in words.branch_wordings(stump)[:MOST_BRANCHES]
+    ]
+
+
+def _places(stump: Node) -> int:
+    """The decimals of every figure in the sum: enough for the gain to show in their difference."""
+    size = stump.gain if stump.gain > TIE * stump.impurity else stump.impurity or 1.0
+    if size < 0.01 or size >= 1e15:
+        return 2 - math.floor(math.log10(size))
+    return 4 if size < 0.025 else 3 if size < 100 else 0
+
+
+def _worked(group: Node, criterion: Criterion, places: int) -> str:
+    latex = criterion.latex
+    shares = [] if criterion.regression else [_share(part, group) for part in group.stats if part]
+    terms = [Template(latex.term).substitute(p=share) for share in shares]
+    # Exact enough to give the impurity's last decimal. Squaring also squares a mean's error.
+    value = round(group.value, places + 1 if criterion.by_rank else places // 2 + 2)
+    worked = Template(latex.worked).substitute(
+        n=_weight(group.weight),
+        value=_powers(f"{value + 0.0:.15g}"),
+        terms=_joined(terms, latex.joiner, MOST_TERMS),
+    )
+    return worked.replace("- -", "+ ")
+
+
+def _share(weight: float, group: Node) -> str:
+    return rf"\tfrac{{{_weight(weight)}}}{{{_weight(group.weight)}}}"
 
 
 def _weight(weight: float) -> str:
     """A count of rows, unless rows have weights."""
-    return _with_powers(number(weight))
+    return _powers(number(weight, 5))
 
 
-def _joined(terms: list[str], sign: str) -> str:
-    if len(terms) > MOST_TERMS:
+def _joined(terms: list[str], sign: str, most: int) -> str:
+    if len(terms) > most:
         terms = [*terms[:2], r"\cdots", terms[-1]]
     return f" {sign} ".join(terms)
 
 
-def _number(value: float) -> str:
-    return _with_powers(("-" if value < 0 else "") + gain_text(abs(value)))
+def _rounded(value: float, places: int) -> str:
+    if 0 <= places <= 7:
+        return f"{value:.{places}f}"
+    return _powers(f"{value / 10.0 ** (2 - places):.2f}e{2 - places}")
 
 
-def _with_powers(text: str) -> str:
+def _powers(text: str) -> str:
     return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)

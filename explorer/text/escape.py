@@ -23,6 +23,11 @@ def for_markdown(text: str) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
 
 
+def for_latex(text: str) -> str:
+    """For the inside of `\\text{}`. Every sign goes by its number, so none is a command."""
+    return re.sub(r"[^A-Za-z0-9 ]", lambda sign: f'{{\\char"{ord(sign[0]):X}}}', text)
+
+
 def for_spreadsheet(text: str) -> str:
     """In a CSV file, a leading apostrophe stops a spreadsheet from running a cell as a formula."""
     starts_formula = text.startswith(("=", "+", "-", "@", "\t", "\r"))

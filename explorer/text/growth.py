@@ -3,7 +3,7 @@
 from explorer.analysis.growth import Growth
 from explorer.text import words
 from explorer.text.arithmetic import gain_text
-from explorer.text.narration import place
+from explorer.text.words import place
 from explorer.text.phrases import listed
 
 

@@ -9,6 +9,7 @@ from explorer.compare.encoding import MOST_NATIVE_CATEGORIES, Encoding, why_not_
 from explorer.text import words
 from explorer.text.phrases import counted, listed, number, percent
 
+_RED = "Red marks where."
 _CAUSES = {
     Cause.TIE: ("ties", "The two are equally good."),
     Cause.FLOAT32: (
@@ -44,6 +45,14 @@ _CAUSES = {
     Cause.MISSING_RULE: (
         "the rule for missing values",
         "We send missing values with the majority; scikit-learn sends them where they score best.",
+    ),
+    Cause.FRACTIONAL: (
+        "fractional gaps",
+        "We send a row with a gap down every branch, which scikit-learn cannot; it picks one side.",
+    ),
+    Cause.CONFIDENCE: (
+        "pruning_confidence",
+        "We prune by pruning_confidence, which scikit-learn lacks.",
     ),
     Cause.VALIDATION: (
         "reduced-error pruning",
@@ -81,14 +90,43 @@ def headline(verdict: Verdict) -> tuple[str, str]:
     causes = dict.fromkeys(difference.cause for difference in differences)
     if set(causes) == {Cause.TIE}:
         ties = counted(len(differences), "tie")
-        return f"The trees differ only in {ties} between equally good splits, and {answers}.", ""
+        return f"The trees differ only in {ties} between equally good splits, and {answers}.", _RED
     where = f"at {counted(len(differences), 'node')}"
     if differences[0].ours.parent is None and not differences[0].same_rows:
         where = "from the first question on"
     why = _CAUSES[differences[0].cause][1]
     if len(causes) > 1:
         why = f"The causes are {listed([_CAUSES[cause][0] for cause in causes])}."
-    return f"The trees differ {where}, and {answers}.", why
+    return f"The trees differ {where}, and {answers}.", f"{why} {_RED}"
+
+
+def without_counterpart(verdict: Verdict, prepared: PreparedTable, settings: Settings) -> str:
+    """The settings in force that scikit-learn lacks, unless a difference already names them."""
+    measure, has_gaps = settings.measure, any(each.has_missing for each in prepared.features)
+    given = f"criterion = {measure.name} (it gets {measure.sklearn_name})"
+    lacking = [
+        (given, measure.name != measure.sklearn_name, {Cause.CRITERION, Cause.GAIN_RATIO}),
+        (
+            f"missing = {settings.missing}",
+            has_gaps and settings.missing != "learn",
+            {Cause.MISSING_RULE, Cause.FRACTIONAL},
+        ),
+        (
+            "multiway splits",
+            prepared.has_categories and settings.categorical_splits == "multiway",
+            {Cause.MULTIWAY},
+        ),
+        (
+            "pruning_confidence",
+            settings.pruning_confidence and not prepared.regression,
+            {Cause.CONFIDENCE},
+        ),
+        ("reduced-error pruning", settings.reduced_error, {Cause.VALIDATION}),
+    ]
+    causes = {difference.cause for difference in verdict.differences}
+    said = causes if len(causes) == 1 else set()
+    names = [name for name, in_force, its in lacking if in_force and not its & said]
+    return f"scikit-learn has nothing like {listed(names, joiner='or')}." if names else ""
 
 
 def explanation(difference: Difference) -> str:

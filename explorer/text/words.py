@@ -12,7 +12,7 @@ from explorer.cart.criteria import CRITERIA
 from explorer.cart.features import DAY, UNSEEN, Feature
 from explorer.cart.routing import midpoint
 from explorer.cart.tree import Node, Split, Tree
-from explorer.text.phrases import count, listed, number, percent, shorten
+from explorer.text.phrases import count, counted, listed, number, percent, shorten
 
 
 def score(value: float | None, regression: bool) -> str:
@@ -113,6 +113,13 @@ def rule_text(rule: Rule, features: Sequence[Feature], most: int = 6) -> str:
     return " and ".join(rule_parts(rule, features, most=most)) or "all rows"
 
 
+def place(node: Node) -> str:
+    rows = counted(node.n_samples, "row")
+    if node.parent is None:
+        return f"all {rows}"
+    return f"the {rows} where {rule_text(rule_of(node), node.tree.features)}"
+
+
 def is_negated(condition: Condition, feature: Feature) -> bool:
     """A rule names the categories that do not get through, if they are the fewer."""
     assert condition.among
@@ -121,9 +128,11 @@ def is_negated(condition: Condition, feature: Feature) -> bool:
 
 
 def shares_text(node: Node, most: int = 4) -> str:
-    """ "37 versicolor and 38 virginica", or the mean and its spread."""
+    """ "37 versicolor and 38 virginica", or the mean or median and its spread."""
     if node.tree.classes is None:
-        return f"mean {number(node.value)} ± {number(math.sqrt(max(node.impurity, 0)), 3)}"
+        centre = node.tree.centre
+        spread = math.sqrt(max(node.impurity, 0)) if centre == "mean" else node.impurity
+        return f"{centre} {number(node.value)} ± {number(spread, 3)}"
     order = np.argsort(-node.stats, kind="stable")[: np.count_nonzero(node.stats)]
     return listed([f"{answer(node.tree, k)}: {count(node.stats[k])}" for k in order], most=most)
 

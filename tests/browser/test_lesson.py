@@ -23,11 +23,11 @@ def test_splits(open_app):
     page.get_by_role("button", name="Wind is").press("Enter")
     expect(page.locator(".katex-html")).to_contain_text("0.048")
     page.get_by_text("Try your own split").click()
-    expect(main(page)).to_contain_text("Yours gains 0.048, against 0.247")
+    expect(main(page)).to_contain_text("Yours gains 0.048, less than 0.247")
     page.locator("[role=treeitem]").filter(has_text="4 rows").last.click()
     expect(main(page)).to_contain_text("all its rows have the same answer")
     page.get_by_text("The source of the search").click()
-    expect(main(page)).to_contain_text("def find_best_split")
+    expect(main(page)).to_contain_text("def best_split")
 
 
 def test_grow_steps_without_moving_a_box(open_app):

@@ -11,8 +11,8 @@ from explorer.compare.encoding import TAKES_CATEGORIES
 from explorer.compare.reference import fit_reference
 from explorer.compare.twins import counterpart
 from explorer.data.catalogue import CATALOGUE
-from explorer.text.verdict import explanation, headline
-from tests.samples import example, fitted, random_fit
+from explorer.text.verdict import explanation, headline, without_counterpart
+from tests.samples import example, fitted, random_family_fit, random_fit
 
 
 def verdict_on(fit):
@@ -25,19 +25,39 @@ def causes(fit):
 
 def test_no_difference_goes_unexplained():
     seen = set()
-    for seed in range(300):
-        fit = random_fit(seed)[1]
-        if seed % 10 == 0:
-            fit = fit_tree(fit.prepared, replace(fit.settings, reduced_error=True))
-        seen |= causes(fit)
+    for seed in range(200):
+        seen |= causes(random_fit(seed)[1]) | causes(random_family_fit(seed))
         assert Cause.UNEXPLAINED not in seen, seed
-    assert seen >= set(Cause) - {
-        Cause.UNEXPLAINED,
-        Cause.CRITERION,
-        Cause.FLOAT32,
-        Cause.ROUNDING,
-        Cause.SUBSETS_TRIED,
-    }
+    rare = {Cause.UNEXPLAINED, Cause.FLOAT32, Cause.ROUNDING, Cause.SUBSETS_TRIED}
+    assert seen >= set(Cause) - rare - {Cause.BY_HAND}
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("iris", {"class_weight": (("virginica", 5.0),)}),
+        ("breast_cancer", {"class_weight": "balanced", "criterion": "entropy"}),
+        ("diabetes", {"criterion": "absolute_error"}),
+    ],
+)
+def test_weights_and_absolute_error_give_scikit_learns_tree(name, settings):
+    usual = example(name, 0.25, max_depth=3)
+    fit = fit_tree(usual.prepared, replace(usual.settings, **settings))
+    assert causes(fit) <= {Cause.TIE, Cause.ROUNDING}  # its sums of weights may split a pure node
+    assert (fit.predicted != usual.predicted).any()
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [("missing", "fractional"), ("pruning_confidence", 0.25), ("criterion", "misclassification")],
+)
+def test_a_setting_with_no_counterpart_is_named_even_if_the_trees_agree(setting, value):
+    table = pd.DataFrame({"x": range(20), "gaps": [1, None] * 10, "y": list("a" * 10 + "b" * 10)})
+    fit = fitted(table, **{setting: value})
+    verdict = verdict_on(fit)
+    assert not verdict.differences
+    assert setting in without_counterpart(verdict, fit.prepared, fit.settings)
+    assert not without_counterpart(verdict, fit.prepared, fitted(table).settings)
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
@@ -59,8 +79,7 @@ def test_iris_differs_by_ties_alone_and_both_gains_are_given():
     differences = [difference for verdict in verdicts for difference in verdict.differences]
     assert {difference.cause for difference in differences} == {Cause.TIE}
     assert all(one.gain == pytest.approx(other.gain) for one, other, *_ in differences)
-    title, more = headline(next(verdict for verdict in verdicts if verdict.differences))
-    assert "tie" in title and not more
+    assert "tie" in headline(next(verdict for verdict in verdicts if verdict.differences))[0]
     assert explanation(differences[0]).count("(gain ") == 2
 
 

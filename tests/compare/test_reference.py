@@ -9,7 +9,7 @@ from explorer.compare import encoding
 from explorer.compare.cost import estimate
 from explorer.compare.encoding import TAKES_CATEGORIES, Encoding
 from explorer.compare.reference import fit_reference, reference_or_reason
-from tests.samples import example, fitted, random_fit
+from tests.samples import example, fitted, random_family_fit, random_fit
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def check_routing(fit, seed):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_the_converted_tree_routes_rows_as_scikit_learn_does(seed):
-    check_routing(random_fit(seed)[1], seed)
+    check_routing(random_family_fit(seed), seed)
 
 
 @pytest.mark.parametrize("seed", range(20))

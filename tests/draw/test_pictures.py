@@ -63,9 +63,7 @@ def test_every_figure_is_valid_plotly(seed):
         *(spread_figure(Spread.of(table[name]), name == "y") for name in table),
     ]
     for rival in rivals_at(fit, fit.tree.root):
-        figures.append(
-            split_figure(prepared, prepared.train, rival.feature, rival, rival.stump, palette)
-        )
+        figures.append(split_figure(fit, fit.tree.root, rival.feature, rival, rival.stump, palette))
     for axes in ((0,), (2, 4)):
         plane = plane_of(fit, axes)
         shown = regions.regions_figure(fit, plane, palette)

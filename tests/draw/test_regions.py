@@ -10,8 +10,9 @@ from explorer.draw.palette import Palette
 from explorer.draw.regions import regions
 from explorer.draw.regions.best_slice import best_slice, best_slice_through, steady_tree
 from explorer.draw.regions.leaf_map import HEIGHT, WIDTH, LeafMap
+from explorer.draw.regions.mixed import mixed_regions
 from explorer.draw.regions.plane import Plane
-from tests.samples import example, fitted, random_fit
+from tests.samples import example, fitted, random_family_fit, random_fit
 
 
 def usual_plane(fit):
@@ -113,3 +114,24 @@ def test_stacked_points_grow_and_show_their_number():
     assert traces["rows stacked"]["text"] == ["9"]
     sizes = traces["rows"]["marker"]["size"]
     assert sizes[0] > sizes[7] > sizes[-1]  # all nine, the two of the other class, and one alone
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_with_fractional_gaps_every_spot_shows_what_the_tree_predicts(seed):
+    fit, rng = random_family_fit(seed), np.random.default_rng(seed)
+    X, axes = fit.prepared.sample.X, tuple(rng.choice(5, 2, replace=False).tolist())
+    through = X[np.isnan(X).sum(axis=1).argmax()]
+    plane, rows = Plane.through(fit.prepared, axes, through), np.tile(through, (len(X), 1))
+    rows[:, axes] = X[:, axes]
+    boxes = [(box, leaf.value) for box, leaf, _ in plane.regions(fit.tree)]
+    boxes += mixed_regions(plane, fit.tree)
+    spots = zip(*plane.positions(fit, np.arange(len(X))), fit.tree.predict(rows), strict=True)
+    for x, y, answer in spots:
+        drawn = [value for ((a, b), (c, d)), value in boxes if a < x <= b and c < y <= d]
+        assert drawn == [pytest.approx(answer)]
+    assert figure_of(fit, plane)["rows"]
+
+    for index in np.flatnonzero(~fit.tree.is_inner).tolist():
+        leaf = Node(fit.tree, index)
+        row = best_slice_through(fit.prepared, leaf, axes)
+        assert Plane.through(fit.prepared, axes, row).boxes_of(leaf)

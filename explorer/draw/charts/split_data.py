@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.analysis.prepared import PreparedTable
+from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.analysis.rivals import Rival
 from explorer.analysis.rules import rule_of
 from explorer.cart.tree import Node
@@ -21,29 +21,31 @@ from explorer.draw.palette import ACCENT, GREY, Palette
 from explorer.draw.scale import Scale
 from explorer.text import words
 from explorer.text.escape import for_html
-from explorer.text.phrases import number
+from explorer.text.phrases import count, number
 
 BINS, MOST_STEPS = 28, 80
 
 
 def split_figure(
-    prepared: PreparedTable,
-    rows: np.ndarray,
+    fit: Fit,
+    node: Node,
     feature: int,
     rival: Rival | None,
     own: Node | None,
     palette: Palette,
 ) -> Figure:
     """`rival` is the feature's best split, and `own` one that the user is trying."""
+    prepared, rows = fit.prepared, fit.training_rows(node)
     values, y = prepared.sample.X[rows, feature], prepared.sample.y[rows]
     scale = Scale.of(prepared.features[feature], values)
     best = rival.stump if rival else None
     if prepared.regression:
         traces = _scatter(scale, values, y, palette) + _means(scale, own or best)
     else:
-        traces = _histogram(prepared, scale, values, y, best, palette)
+        parts = node.fractions(prepared.sample.X[rows]) if fit.tree.fractional else np.ones(len(y))
+        traces = _histogram(prepared, scale, values, y, parts, best, palette)
     layout: dict = {
-        "xaxis": scale.axis(),
+        "xaxis": scale.axis() | {"automargin": "bottom"},  # the sides must match the slider's
         "yaxis": axis(prepared.target if prepared.regression else "rows"),
         "barmode": "stack",
         "shapes": [],
@@ -68,6 +70,7 @@ def _histogram(
     scale: Scale,
     values: np.ndarray,
     y: np.ndarray,
+    parts: np.ndarray,
     best: Node | None,
     colours: Palette,
 ) -> list[Trace]:
@@ -91,10 +94,10 @@ def _histogram(
     placed = scale.place(values)
     bins = np.clip(np.searchsorted(edges, placed) - 1, 0, len(edges) - 2)
     bins[np.isnan(values)] = len(centres) - 1
-    bins, y = bins[~np.isnan(placed)], y[~np.isnan(placed)]
+    bins, y, parts = (each[~np.isnan(placed)] for each in (bins, y, parts))
     traces = []
     for label in np.flatnonzero(np.bincount(y)).tolist():
-        counts = np.bincount(bins[y == label])
+        counts = np.bincount(bins[y == label], parts[y == label])
         filled = np.flatnonzero(counts)
         name = words.shorten(prepared.sample.classes[label])  # type: ignore[index]
         trace = {
@@ -104,7 +107,7 @@ def _histogram(
             "y": counts[filled],
             "marker": {"color": colours.hue(label)},
         }
-        traces.append(trace | hovering([hover(f"{name}: {n:,}") for n in counts[filled]]))
+        traces.append(trace | hovering([hover(f"{name}: {count(n)}") for n in counts[filled]]))
     return traces
 
 

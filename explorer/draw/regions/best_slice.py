@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.cart.learn import Settings, learn
+from explorer.cart.routing import EVERY_BRANCH
 from explorer.cart.tree import Node, Tree
 from explorer.draw.figure import plotted
 
@@ -37,8 +38,8 @@ class Slices:
         entered = self._entered | np.isin(self._asked, axes)[:, None]
         sizes = self.tree.nodes["n_samples"] * ~self.tree.is_inner
         crossed = self.tree.passed_down(entered, np.logical_and) & (sizes > 0)[:, None]
-        answers = np.where(crossed, self.tree.nodes["value"][:, None], np.nan)
-        decides = np.nanmin(answers, axis=0) < np.nanmax(answers, axis=0)
+        answers = self.tree.nodes["value"][:, None]
+        decides = (crossed & (answers != answers[crossed.argmax(axis=0), 0])).any(axis=0)
         return sizes @ crossed / sizes.sum() * np.where(decides, 1, 0.5)
 
     def best_axes(self, chosen: Sequence[int], held: Collection[int]) -> tuple[int, ...]:
@@ -73,7 +74,13 @@ def best_slice(
 
 def best_slice_through(prepared: PreparedTable, node: Node, axes: Sequence[int]) -> np.ndarray:
     """One of the node's training rows, so the slice crosses every node that holds them all."""
-    rows = _candidates(prepared, prepared.train[node.holds(node.tree.apply(prepared.training.X))])
+    rows = _candidates(prepared, prepared.train[node.fractions(prepared.training.X) > 0])
+    for ancestor, branch in reversed(node.steps()):
+        split = ancestor.question
+        if split.missing_branch == EVERY_BRANCH:  # a gap would spread the slice over all branches
+            taken = [code for code, its in split.listed if its == branch]
+            gaps = np.isnan(rows[:, split.feature])
+            rows[gaps, split.feature] = taken[0] if taken else (split.low, split.high)[branch]
     return rows[Slices(node.tree, rows).shares(axes).argmax()]
 
 

@@ -9,7 +9,7 @@ from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.analysis.rules import leaf_rules
 from explorer.cart.tree import Node, Tree
 from explorer.draw.figure import Figure, Trace, figure, spread
-from explorer.draw.regions.plane import Box, Region
+from explorer.draw.regions.plane import Box, Region, reaches_one_leaf
 
 WIDTH, HEIGHT = 500.0, 240.0  # about the chart's pixels on a laptop
 PADDING, LABEL_HEIGHT, LABEL_WIDTH = 3.0, 17.0, 26.0
@@ -35,7 +35,7 @@ class LeafMap:
         return x, y
 
     def over_own_leaf(self, fit: Fit, rows: np.ndarray) -> np.ndarray:
-        return np.ones(len(rows), bool)
+        return reaches_one_leaf(fit.tree, self.prepared.sample.X[rows])
 
     def boxes_of(self, node: Node) -> list[Box]:
         return [_box(_boxes(node.tree), node)]
@@ -62,7 +62,7 @@ def _box(boxes: np.ndarray, node: Node) -> Box:
 def _boxes(tree: Tree) -> np.ndarray:
     """Per node, ((left, right), (bottom, top)). First branches lie to the left, or on top."""
     nodes = tree.nodes
-    sizes, parents = nodes["n_samples"].astype(float), nodes["parent"]
+    sizes, parents = nodes["weight" if tree.fractional else "n_samples"] * 1.0, nodes["parent"]
     before = np.cumsum(sizes) - sizes  # siblings stand side by side
     before -= before[nodes["first_child"][parents]]
     family = np.bincount(parents[1:], sizes[1:], len(nodes))[parents[1:]]

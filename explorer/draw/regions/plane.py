@@ -59,7 +59,12 @@ class Plane:
         """Which rows really lie in the leaf that is drawn behind them."""
         moved = self.prepared.sample.X[rows]
         moved[:, list(self.held)] = list(self.held.values())
-        return fit.tree.apply(moved) == fit.leaves[rows]
+        is_whole = reaches_one_leaf(fit.tree, self.prepared.sample.X[rows])
+        return (
+            (fit.tree.apply(moved) == fit.leaves[rows])
+            & is_whole
+            & reaches_one_leaf(fit.tree, moved)
+        )
 
     def crosses(self, node: Node) -> bool:
         """Whether the slice passes through the node."""
@@ -98,3 +103,11 @@ class Plane:
         conditions = [rule.get(index, ANYTHING) for index in self.axes] + [ANYTHING]
         across, up = (self.scales[i].spans(conditions[i]) for i in (0, 1))
         return list(product(across, up))
+
+
+def reaches_one_leaf(tree: Tree, X: np.ndarray) -> np.ndarray:
+    """False for the rows that a gap sends down every branch of some split."""
+    if not tree.fractional:
+        return np.ones(len(X), bool)
+    counts = [np.bincount(rows, minlength=len(X)) for rows, _, _ in tree.arrivals(X)]
+    return np.sum(counts, axis=0) == 1

@@ -56,7 +56,7 @@ def point_traces(
     named = cache(lambda value: hover(words.answer(fit.tree, value)))
     outcomes = [
         f"Predicted: {named(answer)}"
-        + "<br>Its leaf is not in this slice" * (not is_solid)
+        + "<br>Not in the leaf behind it" * (not is_solid)
         + f"<br>{count:,} solid points on this spot" * (count > 1)
         for answer, is_solid, count in zip(
             predicted.tolist(), solid.tolist(), stacked.tolist(), strict=True

@@ -11,6 +11,7 @@ from explorer.draw.figure import Figure, Trace, hover, hovering, line, markers, 
 from explorer.draw.palette import ACCENT, GREY, Palette, translucent
 from explorer.draw.regions.best_slice import largest_splits
 from explorer.draw.regions.leaf_map import LeafMap, has_room_for_label
+from explorer.draw.regions.mixed import mixed_regions
 from explorer.draw.regions.plane import Box, Plane, Region
 from explorer.draw.regions.points import Layout, point_traces
 from explorer.text import words
@@ -39,7 +40,12 @@ def regions_figure(fit: Fit, layout: Layout, palette: Palette) -> Figure:
         extras.append(_labels(regions[:MOST_HOVERED]))
     points = point_traces(fit, layout, palette, shown_rows(fit.prepared))
     shown = layout.figure([bars, *points, *extras], tree)
-    shown["layout"]["shapes"] = _painted(regions[MOST_HOVERED:], palette)
+    fill = cache(palette.fill)
+    painted = [(box, fill(leaf)) for box, leaf, _ in regions[MOST_HOVERED:]]
+    if isinstance(layout, Plane):
+        mixed = mixed_regions(layout, tree)
+        painted += [(box, translucent(palette.hue(answer), 0.2)) for box, answer in mixed]
+    shown["layout"]["shapes"] = _painted(painted)
     if merged:
         note = {"text": "<i>smallest regions merged</i>", "showarrow": False, "x": 1, "y": 0}
         shown["layout"]["annotations"] = [note | {"xref": "paper", "yref": "paper"}]
@@ -54,7 +60,10 @@ def highlighted(regions: Figure, fit: Fit, layout: Layout, node: Node, palette: 
     """The figure with a node's region outlined, its own points on top, and the others dimmed."""
     if node.parent is None:
         return regions
-    own, shown = np.flatnonzero(node.holds(fit.leaves)), shown_rows(fit.prepared)
+    reached = (
+        node.fractions(fit.prepared.sample.X) if fit.tree.fractional else node.holds(fit.leaves)
+    )
+    own, shown = np.flatnonzero(reached), shown_rows(fit.prepared)
     rows = np.intersect1d(own, shown)
     if len(rows) < FEWEST_SELECTED:
         rows = np.union1d(rows, plotted(own, FEWEST_SELECTED))
@@ -93,7 +102,9 @@ def steps_of(regions: list[Region], colour: str, width: float) -> Trace:
 
 def _bars(regions: list[Region], palette: Palette) -> Trace:
     """Bars rather than shapes: they are quick, and they report hovers and clicks."""
-    (left, right), (bottom, top) = np.array([box for box, _, _ in regions]).transpose(1, 2, 0)
+    (left, right), (bottom, top) = np.reshape([box for box, _, _ in regions], (-1, 2, 2)).transpose(
+        1, 2, 0
+    )
     text = {
         leaf: hover(
             f"{words.answer(leaf.tree, leaf.value)} ({counted(leaf.n_samples, 'row')})",
@@ -132,11 +143,11 @@ def _labels(regions: list[Region]) -> Trace:
     return markers("labels", x, y, {}) | label
 
 
-def _painted(regions: list[Region], palette: Palette) -> list[dict]:
+def _painted(boxes: list[tuple[Box, str]]) -> list[dict]:
     """One path for each colour, however many rectangles it has."""
-    paths, fill = defaultdict(list), cache(palette.fill)
-    for ((left, right), (bottom, top)), leaf, _ in regions:
-        paths[fill(leaf)].append(f"M{left},{bottom}H{right}V{top}H{left}Z")
+    paths = defaultdict(list)
+    for ((left, right), (bottom, top)), colour in boxes:
+        paths[colour].append(f"M{left},{bottom}H{right}V{top}H{left}Z")
     shape = {"type": "path", "layer": "below", "line": {"width": 0}}
     return [
         shape | {"path": "".join(parts), "fillcolor": colour} for colour, parts in paths.items()

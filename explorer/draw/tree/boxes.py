@@ -90,7 +90,7 @@ def _hidden(count: int) -> str:
 
 def _share(node: Node) -> str:
     if node.tree.classes is None:
-        return "mean"
+        return node.tree.centre
     return percent(node.stats[int(node.value)] / node.stats.sum(), decimals=0)
 
 

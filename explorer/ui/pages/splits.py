@@ -5,17 +5,19 @@ import inspect
 import streamlit as st
 
 from explorer.analysis.by_hand import try_split
+from explorer.analysis.own_split import on_known_rows, outcome
 from explorer.analysis.prepared import Fit
-from explorer.analysis.rivals import Rival, are_tied, rivals_at
+from explorer.analysis.rivals import Rival, rivals_at
 from explorer.cart import split_search
 from explorer.cart.tree import Node, Path
 from explorer.draw import panels
 from explorer.draw.charts.split_data import split_figure
-from explorer.text import narration, words
-from explorer.text.arithmetic import arithmetic, gain_text
+from explorer.draw.impurity_key import impurity_key
+from explorer.text import splits as sentences
+from explorer.text.arithmetic import arithmetic
 from explorer.ui.state import jobs, link
 from explorer.ui.state.context import Context, current
-from explorer.ui.views import tree_view
+from explorer.ui.views import intro, tree_view
 from explorer.ui.widgets import components, controls, messages, split_picker, table_view
 from explorer.ui.widgets.layout import halves
 
@@ -25,11 +27,13 @@ def splits(context: Context) -> None:
     node = context.selected(fit) or fit.tree.root
     rivals = jobs.with_status("Trying every split…", context.cache, search, fit, node.path)
     names = [feature.name for feature in fit.prepared.features]
-    usual = rivals[0].feature if rivals else (node.parent and node.parent.feature_idx) or 0
-    index = link.get("feature", names.index, usual)
+    index = link.get("feature", names.index, usual_feature(node, rivals))
+    with st.container(key="question", horizontal=True, vertical_alignment="center"):
+        remark = "It tries every split of a node's rows, and keeps the one that sorts them best."
+        intro.question("How does a tree choose its questions?", remark)
     left, right = halves()
     with left:
-        st.html(panels.heading("Click a node to see why it splits"))
+        st.html(panels.heading("Select a node"))
         tree_view.show(context, "splits_tree", fit, node)
         st.html(panels.legend(fit.prepared, context.palette, points=False))
         if rivals:
@@ -37,7 +41,8 @@ def splits(context: Context) -> None:
             components.mount("panel", "rivals", table, pick=lambda i: link.put("feature", names[i]))
     with right:
         st.html(panels.heading("Why no split?" if node.is_leaf else "Why this split?"))
-        messages.say(explanation(fit, node))
+        st.html(impurity_key(fit.settings.measure))
+        messages.say(sentences.story(fit, node, rivals))
         working(context, fit, node, index, rivals)
     on_demand(context, fit, node)
 
@@ -46,43 +51,43 @@ def search(fit: Fit, path: Path) -> list[Rival]:
     return rivals_at(fit, fit.tree.at(path))
 
 
-def explanation(fit: Fit, node: Node) -> str:
-    criterion = fit.settings.criterion
-    sentences = [f"This node holds {narration.place(node)} ({words.shares_text(node)})."]
-    if node.is_leaf:
-        sentences.append(narration.why_stopped(node.stop, fit.settings))
-    sentences.append(narration.same_answer_twice((node.is_leaf and node.parent) or node, criterion))
-    return " ".join(sentences)
+def usual_feature(node: Node, rivals: list[Rival]) -> int:
+    if not node.is_leaf:
+        return node.question.feature
+    if rivals:
+        return rivals[0].feature
+    return node.parent.question.feature if node.parent else 0
 
 
 def working(context: Context, fit: Fit, node: Node, index: int, rivals: list[Rival]) -> None:
-    """The rows along one feature, then the arithmetic of its best split or of the user's."""
+    """The rows along one feature, then the arithmetic of a split of it."""
     rival = next((rival for rival in rivals if rival.feature == index), None)
-    rows, own = fit.training_rows(node), None
-    picture = st.container()
-    if rivals and st.toggle("Try your own split", key="trying"):
-        with st.container(horizontal=True):
+    stump, role = rival and rival.stump, "unmade" if node.is_leaf else "rival"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if trying := bool(rivals) and st.toggle("Try your own split", key="trying"):
             titles = controls.titled(feature.name for feature in fit.prepared.features)
-            name = fit.prepared.features[index].name
-            controls.choice(st.selectbox, "feature", "Feature", titles, name, width=170)
-            split = split_picker.show(context, fit, node, index, "own")
-        if split:
-            own = try_split(fit, node, split)
-            best = rivals[0].stump
-            outcome = "as good as" if are_tied(own, best) else "against"
-            messages.say(
-                f"{outcome} {gain_text(best.gain)} for the search's “{words.split_text(best)}”.",
-                f"Yours gains {gain_text(own.gain)},",
-            )
+            name, look = fit.prepared.features[index].name, {"label_visibility": "collapsed"}
+            controls.choice(st.selectbox, "feature", "Feature", titles, name, width=220, **look)
+    picture, own = st.container(), None
+    split = trying and split_picker.show(context, fit, node, index, "own", from_best=False)
+    sums = st.container(key="working")
+    if split:
+        own = try_split(fit, node, split)
+        judged = outcome(fit, node, own, rivals)
+        lead, sentence = sentences.own_split(judged, rivals[0].stump, fit.settings)
+        sums.markdown(messages.led(sentence, lead))
+    elif index == node.feature_idx and node.path in fit.by_hand:
+        own = try_split(fit, node, node.question)
+    if own or index == node.feature_idx:
+        stump, role = own or stump, "asked"
     with picture:
-        figure = split_figure(fit.prepared, rows, index, rival, own, context.palette)
-        components.chart("split_data", figure, "The node's rows, and the gain")
-    if stump := own or (rival and rival.stump):
-        name = words.impurity_name(fit.settings.criterion)
-        messages.caption(
-            f"The {name} before and after asking “{words.split_text(stump)}”, rounded:"
-        )
-        st.latex(arithmetic(stump, fit.settings.criterion))
+        figure = split_figure(fit, node, index, rival, own, context.palette)
+        components.chart("split_data", figure, "The node's rows, and the gain", "max(230px, 29vh)")
+    if stump:
+        known = on_known_rows(fit, node, stump)
+        with sums:
+            messages.caption(sentences.arithmetic_title(stump, role, fit, known is not None))
+            st.latex(arithmetic(stump, fit.settings.measure, known))
 
 
 def on_demand(context: Context, fit: Fit, node: Node) -> None:

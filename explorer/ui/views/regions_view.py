@@ -117,10 +117,13 @@ def footer(
             if menu.open:
                 with menu:
                     _controls(context, layout, held[:MOST_HELD] * movable)
-    messages.caption(" ".join(filter(None, [*_notes(layout, held, explained), remark])))
+    mixes = any(
+        fit.tree.fractional and prepared.features[i].has_missing for fit in fits for i in used
+    )
+    messages.caption(" ".join(filter(None, [*_notes(layout, held, explained, mixes), remark])))
 
 
-def _notes(layout: Layout, held: list[int], explained: list[float]) -> list[str]:
+def _notes(layout: Layout, held: list[int], explained: list[float], mixes: bool) -> list[str]:
     notes = []
     if isinstance(layout, LeafMap):
         notes.append(
@@ -135,6 +138,8 @@ def _notes(layout: Layout, held: list[int], explained: list[float]) -> list[str]
             f"Two axes show one slice of the tree, at {layout.slice_text(held, 4)}. The solid "
             f"points ({shares}) lie in the leaf behind them."
         )
+    if mixes:
+        notes.append("A row with a gap may reach several leaves, and gets a mix of their answers.")
     shown, rows = len(regions.shown_rows(layout.prepared)), len(layout.prepared.sample.y)
     if shown < rows:
         notes.append(f"The points are {shown:,} of {rows:,} rows.")

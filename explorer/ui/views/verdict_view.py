@@ -49,6 +49,8 @@ def announce(both: Comparison) -> None:
     if verdict := both.verdict:
         sign = "≠" if verdict.differences or verdict.disagreements else "="
         line, more = verdict_words.headline(verdict)
+        lacking = verdict_words.without_counterpart(verdict, both.ours.prepared, both.ours.settings)
+        more = f"{more} {lacking}"
     text = f'<i aria-hidden="true">{sign}</i><span><b>{for_html(line)}</b> {for_html(more)}</span>'
     components.html("verdict_line", f'<p class="verdict" role="status">{text}</p>')
 
