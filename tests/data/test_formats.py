@@ -257,6 +257,7 @@ def test_a_bad_arff_row_is_named(read, row):
     "form",
     [
         "```json\n[{},\n{}]\n```\n",
+        "Here it is:\n\n```\n[{},\n{}]\n```\nAnything else?",
         '// the "pets"\n[{}, // first\n{}]',
         "/* two\nrows */ [ // pets\n{}, /* and */ {}]",
     ],

@@ -134,3 +134,22 @@ def test_exclusions(column, reason):
 def test_a_count_that_is_the_only_feature_stays():
     assert exclusions(table_of("x:count, y:two")) == {}
     assert exclusions(pd.DataFrame({"x": [1, 2, 3, 4], "y": list("aabb")})) == {}
+
+
+def test_the_index_of_a_shuffled_frame_is_a_row_number(reading):
+    frame = pd.DataFrame({"size": np.arange(30) % 7, "pet": ["cat"] * 15 + ["dog"] * 15})
+    shuffled = frame.sample(frac=0.8, random_state=0)
+    assert exclusions(reading(shuffled.to_csv()).table) == {"column 1": "row number"}
+
+
+@pytest.mark.parametrize(("steps", "left_out"), [(np.arange(40) ** 2, ["when"]), (range(40), [])])
+def test_a_timestamp_without_seconds_is_told_from_even_steps(steps, left_out):
+    moments = pd.Timestamp("2024-03-01 09:02") + pd.to_timedelta(steps, unit="min")
+    table = pd.DataFrame({"when": moments, "age": [15, 16] * 20, "happy": ["y", "n"] * 20})
+    assert list(exclusions(table)) == left_out
+
+
+def test_a_box_for_comments_is_no_target():
+    comments = ["nice", "too long", *[None] * 8] * 4
+    table = pd.DataFrame({"age": [15, 16] * 20, "happy": ["y", "n"] * 20, "else": comments})
+    assert guess_target(table) == "happy"

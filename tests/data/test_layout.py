@@ -239,3 +239,16 @@ def test_the_same_upload_read_twice_and_from_a_path(tmp_path):
     pd.testing.assert_frame_equal(first, read_table(tmp_path / "table.xlsx"))
     with pytest.raises(ValueError, match="Cannot read"):
         read_table(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize(
+    ("ending", "marks"),
+    [
+        ("Average,4.67", [2, 4, 8]),
+        ("Total,14 / Average,4.67", [2, 4, 8]),
+        ("Mean,4.67 / Sum,14", [2, 4, 8]),
+        ("average,6", [2, 4, 8, 6]),
+    ],
+)
+def test_a_closing_row_of_averages_is_no_record(read, ending, marks):
+    assert read(f"level,mark / low,2 / fair,4 / high,8 / {ending}")["mark"] == marks

@@ -9,10 +9,11 @@ from explorer.data.cells import Cells, columns_from_rows
 from explorer.data.limits import check_shape
 from explorer.text.phrases import listed, quoted
 
-_COMMENT = r"//[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)|```\w*+"  # or a code fence, as chats put around it
-_GAP = rf"(?:\s|{_COMMENT})*+"
+_OUTSIDE_A_FENCE = r"\A[^`{\[]{0,2000}+```\w*+|```(?s:.*+)"  # as in a reply copied from a chat
+_COMMENT = rf"{_OUTSIDE_A_FENCE}|//[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+_GAP = rf"(?:{_COMMENT}|\s)*+"
 _START = re.compile(rf'{_GAP}(?:\[{_GAP}[{{\[]|\{{{_GAP}"|\[\s*+\]\s*+\Z)'.encode())
-_DATA_OR_COMMENT = re.compile(rf'((?:[^"/`]++|"(?:[^"\\]++|\\.)*+"?)++)|{_COMMENT}')
+_COMMENT_OR_DATA = re.compile(rf'{_COMMENT}|((?:[^"/`]++|"(?:[^"\\]++|\\.)*+"?)++)')
 _SPACE = re.compile(r"\s*")
 
 
@@ -22,7 +23,7 @@ def is_json(text: bytes) -> bool:
 
 def read_json(text: str, mark: str) -> Cells:
     # A comment leaves its line ends, so that a message names the right line.
-    text = _DATA_OR_COMMENT.sub(lambda part: part[1] or "\n" * part[0].count("\n"), text)
+    text = _COMMENT_OR_DATA.sub(lambda part: part[1] or "\n" * part[0].count("\n"), text)
     try:
         records = [dict(_flattened(record)) for record in _records(text, mark)]
     except json.JSONDecodeError as error:

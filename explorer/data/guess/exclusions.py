@@ -21,6 +21,8 @@ def unusable(table: pd.DataFrame) -> dict[str, str]:
     reasons = {}
     # With one feature and a target, a count of 1, 2, 3 or a time is that feature.
     spare = table.shape[1] > 2 and len(table) >= _FEW_ROWS
+    if spare and _is_saved_index(table):
+        reasons[table.columns[0]] = "row number"
     for position, (name, column) in enumerate(table.items()):
         if reason := _reason(column, spare, leading=spare and position == 0):
             reasons[name] = reason
@@ -63,9 +65,22 @@ def _reason(column: pd.Series, spare: bool, leading: bool) -> str | None:
     return None
 
 
+def _is_saved_index(table: pd.DataFrame) -> bool:
+    """pandas and R save row numbers, in any order, as a first column that alone has no name."""
+    first = table.iloc[:, 0]
+    alone_unnamed = table.columns[0] == "column 1" and table.columns[1] != "column 2"
+    return alone_unnamed and pd.api.types.is_integer_dtype(first) and first.is_unique
+
+
 def _is_timestamp(moments: pd.Series) -> bool:
-    """A form stamps each answer to the second. Measurements are taken on the hour or minute."""
-    return (moments.head(1000).dt.second != 0).mean() > 0.5 and _mostly_unique(moments)
+    """Answers to a form come at any moment. Measurements are taken at round times or even steps.
+
+    Excel drops the seconds when it saves a form's CSV file again.
+    """
+    first = moments.head(1000)
+    at_even_steps = first.sort_values().diff().nunique() <= max(2, len(first) / 10)
+    at_odd_minutes = (first.dt.minute % 5 != 0).mean() > 0.5 and not at_even_steps
+    return ((first.dt.second != 0).mean() > 0.5 or at_odd_minutes) and _mostly_unique(moments)
 
 
 def _numbering(numbers: pd.Series, leading: bool) -> str | None:

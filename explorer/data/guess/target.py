@@ -51,6 +51,8 @@ def guess_target(table: pd.DataFrame, declared: str | None = None) -> str:
         # "MonthlyCharges ... Churn": a closing yes/no column outranks a mere amount.
         amount = guess_task(sample[named]) == "regression"
         return names[-1] if amount and _is_yes_no(sample[names[-1]]) else named
+    # A form often closes with a box for comments, which few fill in.
+    names = [name for name in names if sample[name].notna().mean() >= 0.5] or names
     if table.columns[0] == names[0] and names_rows(table.iloc[:, -1]):
         return names[0]  # a table that ends with the rows' names is laid out target first
     return _first_response(sample[names]) or _outer_target(sample[names])

@@ -17,6 +17,8 @@ RULE = r"\+?-{3,}\+[-+]*$"  # as database shells draw between rows
 # How a line starts that is a footnote, a comment, a code fence or a database shell's count.
 REMARK = rf"(?i)^ *(?:(?:sources?|notes?|quelle|fuente) ?:|#+(?: |$)|```|\(\d+ rows?\)|{RULE})"
 _TOTAL = re.compile(r"\s*(grand )?(totals?|totale|totaal|sum|summe|suma|gesamt)\s*:?\s*", re.I)
+_AVERAGE = re.compile(r"\s*(averages?|avg|mean|mittelwert|moyenne|promedio)\s*:?\s*", re.I)
+_SUMMARIES = (("totals", _TOTAL, np.sum, 0.001), ("averages", _AVERAGE, np.mean, 0.01))
 
 
 def only_records(cells: Cells) -> Cells:
@@ -60,16 +62,19 @@ def _rows_where(cells: Cells, test: Callable[[int, pa.ChunkedArray], np.ndarray]
     return rows
 
 
-def without_totals(cells: Cells, mark: str) -> Cells:
-    """The last row goes only if it is labelled as a total and really is a column's sum."""
-    if len(cells.columns[0]) < 3 or not any(_TOTAL.fullmatch(str(c[-1])) for c in cells.columns):
-        return cells
-    for column in map(Distinct.of, cells.columns):
-        numbers = parse_numbers(column.texts, mark).values[column.codes]
-        if 0 < abs(numbers[-1]) < np.inf and np.isclose(np.nansum(numbers[:-1]), numbers[-1], 1e-3):
-            return replace(
-                cells,
-                columns=[column[:-1] for column in cells.columns],
-                notes=[*cells.notes, "Left out the last row, which holds the totals."],
-            )
+def without_totals(cells: Cells, mark: str, most: int = 2) -> Cells:
+    """A last row goes only if it is labelled as a total or average, and really is a column's."""
+    for what, label, summary, tolerance in _SUMMARIES:
+        if len(cells.columns[0]) < 3 or not any(label.fullmatch(str(c[-1])) for c in cells.columns):
+            continue
+        above = replace(cells, columns=[column[:-1] for column in cells.columns])
+        if most > 1:  # a sheet may end with both
+            above = without_totals(above, mark, most - 1)
+        for column in map(Distinct.of, cells.columns):
+            numbers = parse_numbers(column.texts, mark).values[column.codes]
+            records = numbers[: len(above.columns[0])]
+            records, last = records[np.isfinite(records)], numbers[-1]
+            if records.size and last and np.isclose(summary(records), last, tolerance):
+                note = f"Left out a last row, which holds the {what}."
+                return replace(above, notes=[*above.notes, note])
     return cells
