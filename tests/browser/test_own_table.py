@@ -113,3 +113,16 @@ def test_text_is_read_in_the_code_page_of_the_browsers_language(open_app):
     settle(english)
     choose(english, "Encoding", "Central European")
     expect(english.locator(OURS)).to_contain_text("Łódź")
+
+
+def test_a_file_left_by_back_is_still_read_as_the_user_answered(open_app):
+    page = open_app("/?dataset=iris&criterion=gini&max_depth=3&min_samples_split=2")
+    upload_named(page, "days.csv", b"day,pet\n01/02/2020,cat\n01/03/2020,dog\n")
+    page.get_by_role("button", name="Day first").click()
+    expect(page.locator(OURS)).to_contain_text("2020-02")
+    settle(page)
+    page.go_back()
+    expect(page.locator(OURS)).to_contain_text("setosa")
+    settle(page)
+    choose(page, "Dataset", "days.csv")
+    expect(page.locator(OURS)).to_contain_text("2020-02")

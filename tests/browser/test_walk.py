@@ -120,7 +120,8 @@ class Walk:
             self.page.go_back()
             settle(self.page)
             if not self.address_shows(self.now):
-                self.history.pop()
+                undone = self.history.pop()
+                self.left[undone.table] = undone
 
     def address_shows(self, now):
         link, first = address(self.page), COLUMNS[now.table][0]

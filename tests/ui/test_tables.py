@@ -1,5 +1,7 @@
 """Changing or correcting a table changes nothing else."""
 
+from urllib.parse import urlencode
+
 import pytest
 
 
@@ -42,3 +44,51 @@ def test_a_small_table_under_reduced_error_pruning_is_not_said_to_train_on_every
     assert user.context.fit.tree.root.n_samples < 14
     assert "too small to hold any out for testing." in user.text
     assert "train on all" not in user.text
+
+
+def _pets(last_weight, separator=","):
+    rows = [(n % 3 + 1, -999 if n == 4 else n, "cat" if n % 2 else "dog") for n in range(12)]
+    rows = [("floor", "weight", "pet"), *rows, (1, last_weight, "cat")]
+    return "\n".join(separator.join(map(str, row)) for row in rows)
+
+
+def test_a_new_version_of_a_file_keeps_what_was_said_about_its_columns(visit):
+    user = visit("/data?dataset=upload&separator=comma&type.floor=category&missing_words=-999")
+    user.upload(_pets(5))
+    user.upload(_pets(6, ";"))
+    table = user.context.table.frame
+    assert table["weight"].iloc[-1] == 6 and table["weight"].min() == 0
+    assert table["floor"].dtype == "category"
+    assert "The target is a guess" in user.text  # it was never confirmed
+
+
+def test_a_file_that_comes_after_a_detour_is_read_as_its_link_said(visit):
+    first = visit("/data?dataset=upload&missing_words=-999")
+    first.upload(_pets(5))
+    reloaded = visit("/data?" + urlencode(first.link))
+    reloaded.set("dataset", "iris")
+    reloaded.upload(_pets(5))
+    assert reloaded.context.table.frame["weight"].min() == 0
+
+
+def test_another_encoding_keeps_the_chosen_target_and_features(visit):
+    user = visit("/data?dataset=upload&target=p³eæ&without=d³ugoœæ")
+    user.upload("płeć,długość,łapy,typ\nk,1,2,a\nm,2,4,b\nk,3,4,b".encode("cp1250"))
+    user.set("read_encoding", "Central European (1250)")
+    problem = user.context.problem
+    assert (problem.target, problem.features) == ("płeć", ("łapy", "typ"))
+
+
+def test_a_refused_file_says_why_and_hides_the_questions_about_the_last(visit):
+    user = visit("/data")
+    user.upload(_pets(5))
+    user.upload("id,y\n1,a\n2,b\n3,a")
+    assert 'Left out: "id" (row number).' in user.errors and "is a guess" not in user.text
+    user.click("Dismiss")
+    assert "is a guess" in user.text
+
+
+def test_a_target_that_the_file_names_is_not_called_a_guess(visit):
+    user = visit("/data")
+    user.upload("pet\tsize\nd\tc\nclass\t\ncat\t1\ndog\t9")
+    assert "The file names its target" in user.text

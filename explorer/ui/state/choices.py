@@ -72,16 +72,27 @@ def put_target(name: str) -> None:
 
 def keep_problem(before: Table, after: Table) -> None:
     """Write out in the link what it left to the guesses, as a correction may change those."""
-    kept = problem(before)
-    if kept.target not in after.frame:
+    kept, now = problem(before), _names_now(before, after)
+    target = now.get(kept.target)
+    if target is None or (target != kept.target and link.table_work().target_is_a_guess):
         return
-    link.put("target", kept.target)
-    if column_kind(before.frame[kept.target]) == column_kind(after.frame[kept.target]) == "number":
+    link.put("target", target)
+    if column_kind(before.frame[kept.target]) == column_kind(after.frame[target]) == "number":
         task = "regression" if kept.regression else "classification"
-        link.put("task", None if task == after.likely_task(kept.target) else task)
-    usual = usual_features(after, kept.target)
-    mended = usual - usual_features(before, kept.target)  # these were left out for being misread
-    _put_feature_names(usual, [n for n in after.frame if n in kept.features or n in mended])
+        link.put("task", None if task == after.likely_task(target) else task)
+    usual = usual_features(after, target)
+    # These were left out for being misread.
+    mended = usual - {now.get(name) for name in usual_features(before, kept.target)}
+    features = mended.union(map(now.get, kept.features))
+    _put_feature_names(usual, [name for name in after.frame if name in features])
+
+
+def _names_now(before: Table, after: Table) -> dict[str, str]:
+    """Another encoding or first row renames the columns, but leaves each in its place."""
+    old, new = before.frame.columns, after.frame.columns
+    if len(old) == len(new):
+        return dict(zip(old, new, strict=True))
+    return {name: name for name in old if name in new}
 
 
 def usual_features(table: Table, target: str) -> set[str]:

@@ -35,7 +35,9 @@ def adopt(page: str) -> None:
         state.values = _address()
         state.unchecked = set(state.values)
     elif is_history_navigation():
+        _leave_table()
         state.values, session().attempt = _address(), None
+        state.left_tables.pop(table_key(), None)
     elif page != state.page:  # each page has its own views
         state.left_views[state.page] = state.values.get("view")
         put("view", list(state.left_views.get(page) or ()) or None)
@@ -122,9 +124,8 @@ def table_work() -> TableWork:
 
 def switch_table(key: TableKey, carried: Collection[str] = ()) -> None:
     """Bring the general settings and the `carried` names. The rest is as the user left it."""
-    state, leaving = session().link, table_key()
-    state.left_tables.pop(leaving, None)  # so that the last one left is the last one listed
-    state.left_tables[leaving] = before = state.values
+    state, leaving, before = session().link, table_key(), session().link.values
+    _leave_table()
     general, left = _GENERAL | {*carried}, state.left_tables.pop(key, {})
     if TEXTBOOK_DATASET in (key.dataset, leaving.dataset):
         general -= _TEXTBOOK_NAMES
@@ -179,6 +180,12 @@ def as_text(value: Any) -> str:
     if isinstance(value, tuple):
         return ".".join(["r", *map(str, value)])
     return str(int(value) if isinstance(value, bool) else value)
+
+
+def _leave_table() -> None:
+    state, leaving = session().link, table_key()
+    state.left_tables.pop(leaving, None)  # so that the last one left is the last one listed
+    state.left_tables[leaving] = state.values
 
 
 def _address() -> LinkValues:

@@ -82,6 +82,7 @@ class File:
         table = self.cache.get(_read, self.data, options)
         # The link will name the sheet that was found, which is no reason to read it again.
         self.cache.put(table, _read, self.data, replace(options, sheet=table.reading.sheet))
+        vars(self).setdefault("sheets", table.reading.sheets)  # listing them is slow in a workbook
         return table
 
 

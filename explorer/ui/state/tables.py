@@ -6,6 +6,7 @@ from explorer.data.catalogue import CATALOGUE, NOISES, SIZES
 from explorer.data.dataset import make_dataset
 from explorer.data.limits import LIMITS, MEGABYTE
 from explorer.data.options import ReadOptions
+from explorer.text.phrases import listed, quoted
 from explorer.ui.state import choices, link, reading_link
 from explorer.ui.state.link import UPLOAD
 from explorer.ui.state.session import Attempt, TableKey, session
@@ -54,11 +55,13 @@ def correct(options: ReadOptions) -> None:
 
 
 def receive(file: File) -> None:
-    if file.fingerprint in session().files:
+    state = session()
+    is_here = file.fingerprint in state.files
+    if is_here or any(key.file == file.fingerprint for key in state.link.left_tables):
         choose(UPLOAD, file.fingerprint)
-    else:
+    if not is_here:
         options = reading_link.from_link() if _is_awaited(file) else ReadOptions()
-        session().attempt = Attempt(file, options)
+        state.attempt = Attempt(file, options)
 
 
 def forget_files() -> None:
@@ -73,26 +76,30 @@ def forget_files() -> None:
 
 def carry_out(attempt: Attempt) -> None:
     """Read the table and put it on show. ValueError says why not, and then nothing has changed."""
-    new, on_show = attempt.source, source()
-    table = new.read(attempt.options)
+    new, options, on_show = attempt.source, attempt.options, source()
+    table = new.read(options)
     before = on_show.read(reading_link.from_link()) if on_show else None
     if isinstance(new, File) and _is_awaited(new):
         link.put("file", new.fingerprint)
     elif before and new == on_show and table.reading.sheet == before.reading.sheet:
         choices.keep_problem(before, table)
     elif isinstance(new, File):
-        if attempt.must_give_a_tree and not _has_the_same_columns(before, table):
-            _check_first_guesses(table)
-        carried = _OF_THE_COLUMNS * _has_the_same_columns(before, table)
-        link.switch_table(TableKey(UPLOAD, new.fingerprint, table.reading.sheet), carried)
-    reading_link.to_link(replace(attempt.options, sheet=table.reading.sheet))
+        key = TableKey(UPLOAD, new.fingerprint, table.reading.sheet)
+        if _has_the_same_columns(before, table):
+            options = _with_corrections(new, options) if before else options
+            _switch_to_new_version(key)
+        else:
+            if attempt.must_give_a_tree:
+                _check_first_guesses(table)
+            link.switch_table(key)
+    reading_link.to_link(replace(options, sheet=table.reading.sheet))
     if isinstance(new, File):
         _keep(new)
+        work = link.table_work()
         if new != on_show and table.reading.encoding_assumed:
-            link.table_work().asks_about_encoding = True
+            work.asks_about_encoding = True
         if not link.get("target", link.one_of(table.frame.columns), ""):
             link.put("target", table.target)
-            work = link.table_work()
             work.target_is_a_guess = work.asks_about_guess = True
     session().attempt = None
 
@@ -109,8 +116,41 @@ def _has_the_same_columns(before: Table | None, table: Table) -> bool:
     return link.table_key().dataset == UPLOAD and before.frame.columns.equals(table.frame.columns)
 
 
+def _with_corrections(file: File, options: ReadOptions) -> ReadOptions:
+    """What the user said about the columns holds for a new version too, if it still fits.
+
+    Separator, decimal mark and encoding are of one file, and are worked out afresh.
+    """
+    earlier = reading_link.from_link()
+    corrected = replace(
+        options,
+        types=(*earlier.types, *options.types),
+        missing_words=options.missing_words or earlier.missing_words,
+        drop_duplicates=earlier.drop_duplicates,
+    )
+    try:
+        file.read(corrected)
+    except ValueError:
+        return options
+    return corrected
+
+
+def _switch_to_new_version(key: TableKey) -> None:
+    earlier = link.table_work()
+    link.switch_table(key, _OF_THE_COLUMNS)
+    work = link.table_work()
+    work.target_is_a_guess = earlier.target_is_a_guess
+    work.asks_about_guess = earlier.asks_about_guess
+    work.accepted_leaks = set(earlier.accepted_leaks)
+
+
 def _check_first_guesses(table: Table) -> None:
     usual = choices.usual_features(table, table.target)
+    if not usual:
+        left_out = listed([f"{quoted(name)} ({why})" for name, why in table.excluded.items()])
+        raise NothingToLearn(
+            f"There is no column to predict {quoted(table.target)} from. Left out: {left_out}."
+        )
     try:
         make_dataset(table.frame, table.target, list(usual)[:1], table.task, 0, 0)
     except ValueError as error:

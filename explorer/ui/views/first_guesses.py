@@ -11,21 +11,22 @@ from explorer.text.phrases import counted, quoted
 from explorer.ui.state import choices, link, reading_link, tables
 from explorer.ui.state.choices import Choices
 from explorer.ui.state.context import Context
+from explorer.ui.state.session import session
 from explorer.ui.views import sidebar
 from explorer.ui.widgets import controls, messages
 
 
 def ask_about_encoding(chosen: Choices) -> None:
     work, reading = link.table_work(), chosen.table.reading
-    if not (work.asks_about_encoding and reading.sample_words):
+    if not (work.asks_about_encoding and reading.sample_words) or _a_new_file_waits():
         return
 
     def close() -> None:
         work.asks_about_encoding = False
 
-    with _question("encoding"):
-        words = ", ".join(map(quoted, reading.sample_words))
-        messages.say(f"{words}. If not, choose the file's encoding.", "Do these words look right?")
+    words = ", ".join(map(quoted, reading.sample_words))
+    text = f"{words}. If not, choose the file's encoding."
+    with _question("encoding", text, "Do these words look right?"):
         controls.bound(
             st.selectbox,
             "encoding",
@@ -41,7 +42,7 @@ def ask_about_encoding(chosen: Choices) -> None:
 
 def ask_about_target(chosen: Choices) -> None:
     work, problem = link.table_work(), chosen.problem
-    if not work.asks_about_guess:
+    if not work.asks_about_guess or _a_new_file_waits():
         return
 
     def close() -> None:
@@ -54,8 +55,9 @@ def ask_about_target(chosen: Choices) -> None:
         sidebar.left_out_text(chosen.table, problem),
     ]
     lead = "The target is a guess." if work.target_is_a_guess else "The target is your choice."
-    with _question("target"):
-        messages.say(" ".join(sentences), lead)
+    if problem.target == chosen.table.reading.target:
+        lead = "The file names its target."
+    with _question("target", " ".join(sentences), lead):
         controls.bound(
             st.selectbox,
             "guessed_target",
@@ -74,24 +76,28 @@ def ask_about_leak(context: Context) -> None:
     problem, accepted = context.problem, link.table_work().accepted_leaks
     usual = choices.usual_features(context.table, problem.target)
     as_shipped = problem.target == context.table.target and usual.issuperset(problem.features)
-    if as_shipped and link.table_key().dataset != link.UPLOAD:
+    if (as_shipped and link.table_key().dataset != link.UPLOAD) or _a_new_file_waits():
         return
     leak = context.memo(find_leak, context.prepared)
     if leak is None or (problem.target, leak.feature) in accepted:
         return
     others = [name for name in problem.features if name != leak.feature]
-    with _question("leak"):
-        messages.say(
-            f"{leak.evidence} If it is only known afterwards, the scores are too good to be true.",
-            f"{quoted(leak.feature)} gives the answer away.",
-        )
+    text = f"{leak.evidence} If it is only known afterwards, the scores are too good to be true."
+    with _question("leak", text, f"{quoted(leak.feature)} gives the answer away."):
         st.button(
             "Leave it out", on_click=choices.put_features, args=(usual, others), type="primary"
         )
         st.button("Keep it", on_click=accepted.add, args=[(problem.target, leak.feature)])
 
 
-def _question(name: str) -> DeltaGenerator:
-    return st.container(
-        key=f"ask_{name}", horizontal=True, vertical_alignment="center", border=True, wrap=False
-    )
+def _a_new_file_waits() -> bool:
+    """Beside its refusal, a question about the table on show would seem to be about that file."""
+    attempt = session().attempt
+    return attempt is not None and attempt.source != tables.source()
+
+
+def _question(name: str, text: str, lead: str) -> DeltaGenerator:
+    """A row that holds the question, and has room for the answers at its end."""
+    row = st.container(key=f"ask_{name}", horizontal=True, vertical_alignment="center", border=True)
+    row.markdown(messages.led(text, lead), width="stretch")
+    return row

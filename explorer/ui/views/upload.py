@@ -1,6 +1,7 @@
 """The uploader, and what the reader has to say about a new file or a correction."""
 
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -75,9 +76,11 @@ def carry_out_attempt() -> None:
         _show_refusal(attempt, attempt.refusal)
 
 
-def sheet_picker(key: str, file: File, sheet: str | None, change: Callable[[str], None]) -> None:
+def sheet_picker(
+    key: str, file: File, sheet: str | None, change: Callable[[str], None], **look: Any
+) -> None:
     if len(file.sheets) > 1:
-        options = controls.listing(controls.titled(file.sheets)) | {"index": None}
+        options = controls.listing(controls.titled(file.sheets)) | {"index": None} | look
         controls.bound(st.selectbox, key, "Sheet", sheet, change, **options)
 
 
@@ -97,16 +100,15 @@ def _visitors_file(name: str, data: bytes) -> File:
 def _show_refusal(attempt: Attempt, refusal: ValueError) -> None:
     source, options = attempt.source, attempt.options
     is_new = source != tables.source()
-    lead = f"{shorten(source.name)}:" if is_new else "That change was not made."
-    messages.refuse(f"{lead} {refusal}")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    lead = f"{shorten(source.name)} was not opened." if is_new else "That change was not made."
+    with st.container(key="refusal", horizontal=True, vertical_alignment="center"):
+        messages.refuse(f"{lead} {refusal}")
         remedies("answer", refusal, options, _retry)
         if isinstance(refusal, tables.NothingToLearn):
             st.button("Open it anyway", on_click=_retry, args=(options, False))
         if isinstance(source, File) and is_new:
-            sheet_picker(
-                "retry_sheet", source, options.sheet, lambda name: _retry(ReadOptions(sheet=name))
-            )
+            look = {"label_visibility": "collapsed", "placeholder": "Another sheet", "width": 160}
+            sheet_picker("retry_sheet", source, options.sheet, _retry_sheet, **look)
         if isinstance(source, File):
             with st.popover("Read it another way"):
                 read_options.show("retry", options, _retry)
@@ -116,6 +118,10 @@ def _show_refusal(attempt: Attempt, refusal: ValueError) -> None:
 def _retry(options: ReadOptions, must_give_a_tree: bool = True) -> None:
     if refused := session().attempt:
         session().attempt = Attempt(refused.source, options, None, must_give_a_tree)
+
+
+def _retry_sheet(name: str) -> None:
+    _retry(ReadOptions(sheet=name))
 
 
 def _dismiss() -> None:
