@@ -8,7 +8,7 @@ from explorer.data.column_format import Formats
 from explorer.data.encodings import ENCODINGS
 from explorer.data.formats.archive import is_archive, list_tables, unpack_table
 from explorer.data.formats.arff import is_arff, read_arff
-from explorer.data.formats.delimited import read_delimited
+from explorer.data.formats.delimited.read import read_delimited
 from explorer.data.formats.json_records import is_json, read_json
 from explorer.data.formats.parquet import is_parquet, read_parquet
 from explorer.data.formats.peak_memory import peak_bytes

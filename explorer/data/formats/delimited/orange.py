@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from explorer.data.formats.records import Records
+from explorer.data.formats.delimited.records import Records
 from explorer.data.infer.header import is_empty
 
 _KINDS = {

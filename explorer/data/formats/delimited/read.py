@@ -9,10 +9,10 @@ import pyarrow.csv
 
 from explorer.data.cells import Cells, columns_from_rows
 from explorer.data.column_format import Formats
-from explorer.data.formats.orange import orange_header
-from explorer.data.formats.quotes import has_only_standard_quotes, with_standard_quotes
-from explorer.data.formats.records import SPACES, Records
-from explorer.data.formats.separator import SEPARATOR_NAMES, find_separator
+from explorer.data.formats.delimited.orange import orange_header
+from explorer.data.formats.delimited.quotes import has_only_standard_quotes, with_standard_quotes
+from explorer.data.formats.delimited.records import SPACES, Records
+from explorer.data.formats.delimited.separator import SEPARATOR_NAMES, find_separator
 from explorer.data.formats.text import count_lines
 from explorer.data.infer.header import HEAD_ROWS, Layout, find_layout, is_empty
 from explorer.data.infer.rows import REMARK, RULE

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import pyarrow.compute as pc
 
-from explorer.data.formats.records import SPACES
+from explorer.data.formats.delimited.records import SPACES
 from explorer.data.formats.text import as_one_cell
 
 _SAMPLE_BYTES = 2**16

@@ -7,7 +7,7 @@ CleverCSV and `csv.Sniffer` know no runs of spaces, and CleverCSV takes the comm
 import re
 from collections.abc import Collection
 
-from explorer.data.formats.records import SPACES
+from explorer.data.formats.delimited.records import SPACES
 from explorer.data.infer.header import HEAD_ROWS, usual_width
 
 # Likeliest first where several fit: commas also occur inside numbers and sentences.
