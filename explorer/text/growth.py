@@ -3,8 +3,8 @@
 from explorer.analysis.growth import Growth
 from explorer.text import words
 from explorer.text.arithmetic import gain_text
-from explorer.text.words import place
 from explorer.text.phrases import listed
+from explorer.text.words import place
 
 
 def step_text(growth: Growth, step: int) -> tuple[str, str]:
