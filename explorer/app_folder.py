@@ -1,8 +1,8 @@
-"""The folder that holds `app.py`, `datasets/` and `.streamlit/`."""
+"""The folder that holds `app.py`, `datasets/`, the lesson in `docs/` and `.streamlit/`."""
 
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-_BUNDLE = _PACKAGE / "bundle"  # a wheel carries the three inside the package
+_BUNDLE = _PACKAGE / "bundle"  # a wheel carries these inside the package
 
 APP_FOLDER = _BUNDLE if _BUNDLE.is_dir() else _PACKAGE.parent

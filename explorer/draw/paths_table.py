@@ -21,8 +21,8 @@ def paths_table(paths: Paths, answer: float, palette: Palette) -> str:
             f'<td class="figure" style="background:{palette.fill(leaf)}">{said}</td></tr>'
         )
     if rest := paths[MOST_PATHS:]:
-        share = percent(sum(share for _, share in rest))
-        rows.append(f'<tr><td class="figure">{share}</td><td>{len(rest):,} more leaves</td></tr>')
+        part = percent(sum(share for _, share in rest))
+        rows.append(f'<tr><td class="figure">{part}</td><td>{len(rest):,} more leaves</td></tr>')
     what = "answer" if tree.classes is None else for_html(words.answer(tree, answer))
     head = f'<th class="figure">of the row</th><th>leaf</th><th class="figure">{what}</th>'
     return f"<table><tr>{head}</tr>{''.join(rows)}</table>"

@@ -10,7 +10,15 @@ from explorer.text.phrases import listed
 from explorer.ui.hosting import admission, upkeep
 from explorer.ui.state import costs, fits, jobs, link
 from explorer.ui.state.session import Run, session
-from explorer.ui.views import downloads, edits_notice, first_guesses, live, sidebar, upload
+from explorer.ui.views import (
+    downloads,
+    edits_notice,
+    first_guesses,
+    live,
+    sidebar,
+    tour_view,
+    upload,
+)
 from explorer.ui.widgets import components, messages
 from explorer.ui.widgets.components import WEB, web_file
 
@@ -30,11 +38,15 @@ def run() -> None:
     st.logo(web_file("wordmark.svg"), icon_image=web_file("logo.svg"), size="large")
     pages = [st.Page(_script(name), title=name.title()) for name in PAGES]
     page = st.navigation(pages, position="top")
+    if wanted := link.page_to_open(page.title):
+        st.switch_page(pages[PAGES.index(wanted.lower())])
     link.adopt(page.title)
     projector = link.get("projector", link.flag, False)
     st.html(f"<style>{web_file('page.css')}{web_file('tree.css')}{_LARGE_TEXT * projector}</style>")
     components.mount("history", "history", None)
     toolbar = st.container(key="export", horizontal_alignment="right")
+    with st.container():
+        tour_view.show()
     this_run = session().run = Run(notices=st.container())
     try:
         with jobs.running(this_run):

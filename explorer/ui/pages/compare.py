@@ -14,7 +14,7 @@ from explorer.text.phrases import counted
 from explorer.ui.state import fits
 from explorer.ui.state.context import Context, current
 from explorer.ui.state.fits import WORKING
-from explorer.ui.views import intro, live, regions_view, tree_view, verdict_view
+from explorer.ui.views import intro, live, regions_view, tour_view, tree_view, verdict_view
 from explorer.ui.views.verdict_view import Comparison
 from explorer.ui.widgets import components, controls
 
@@ -30,6 +30,7 @@ def compare(context: Context) -> None:
     both = verdict_view.comparison(context, theirs)
     with st.container(key="question", horizontal=True, vertical_alignment="center"):
         intro.question(intro.what_is_predicted(context))
+        tour_view.offer()
         if fits.awaits_a_click(context):
             asked = (context.problem, context.settings)
             st.button("Grow scikit-learn's tree", on_click=fits.ask_for_reference, args=asked)

@@ -23,7 +23,7 @@ from explorer.ui.widgets.layout import halves
 def data(chosen: Choices, context: Context | None) -> None:
     frame, options, change = chosen.table.frame, reading_link.from_link(), tables.correct
     spreads = jobs.with_status("Counting…", chosen.cache, spreads_of, chosen.table)
-    with st.container(key="question", vertical_alignment="center"):
+    with st.container(key="question", horizontal=True, vertical_alignment="center"):
         remark = "The tree predicts one column, the target, from others, the features."
         intro.question("What is in the table?", remark)
     left, right = halves()
@@ -111,6 +111,8 @@ def decisions(chosen: Choices, context: Context | None) -> list[str]:
         return notes  # the cause is shown at the top of the page
     prepared = context.fit.prepared
     sizes = f"{len(prepared.train):,} rows train the tree and {len(prepared.test):,} test it."
+    if len(prepared.validation):
+        sizes += f" Another {len(prepared.validation):,} prune it."
     return [*notes, *context.notes, sizes]
 
 

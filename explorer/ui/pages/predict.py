@@ -131,7 +131,8 @@ def truth(fit: Fit, row: Row) -> str:
         return f"Row {row.number:,}, with your {listed(names, most=2)}"
     if row.position is None:
         return "The table has no answer for this row"
-    kind = "test" if row.position in prepared.test else "training"
+    kinds = {"test": prepared.test, "training": prepared.train, "pruning": prepared.validation}
+    kind = next(kind for kind, rows in kinds.items() if row.position in rows)
     answer = words.answer(fit.tree, prepared.sample.y[row.position])
     return f"The true answer is {answer} (a {kind} row)"
 

@@ -23,7 +23,7 @@ TEXTBOOK_DATASET = "play_tennis"  # opens with settings of its own, as ID3's tre
 # These mean the same on any table. All other names stay behind when the table changes.
 _GENERAL = {
     *("criterion", "max_depth", "min_samples_split", "min_samples_leaf", "max_leaf_nodes"),
-    *("categorical_splits", "missing", "test", "seed", "view", "projector", "tree"),
+    *("categorical_splits", "missing", "test", "seed", "view", "projector", "tree", "tour"),
 }
 _TEXTBOOK_NAMES = {"criterion", "categorical_splits"}
 
@@ -143,6 +143,24 @@ def earlier_criteria() -> list[str]:
     shown, here = session().link.criteria, table_key()
     own = [name for key, name in shown if key == here]
     return own + [name for key, name in shown if key.dataset != TEXTBOOK_DATASET]
+
+
+def open_view(page: str, values: LinkValues, carried: Collection[str]) -> None:
+    """Follow a link without ending the visit. Only the `carried` names stay as they are."""
+    state, before = session().link, session().link.values
+    _leave_table()
+    state.values = {name: texts for name, texts in values.items() if name not in carried}
+    state.values |= {name: before[name] for name in carried if name in before}
+    state.page = state.page_to_open = page
+    state.unchecked.clear()
+
+
+def page_to_open(page: str) -> str | None:
+    """The page that `open_view` asked for, until it is the one on show."""
+    state = session().link
+    if state.page_to_open == page or is_history_navigation():
+        state.page_to_open = None
+    return state.page_to_open
 
 
 def one_of(options: Collection[str]) -> Callable[[str], str]:

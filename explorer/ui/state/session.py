@@ -35,6 +35,7 @@ class LinkState:
     values: LinkValues = field(default_factory=dict)
     published: LinkValues | None = None
     page: str | None = None  # None until the visitor's first run
+    page_to_open: str | None = None
     left_tables: dict[TableKey, LinkValues] = field(default_factory=dict)  # as last seen
     left_views: dict[str, tuple[str, ...] | None] = field(default_factory=dict)  # by page
     criteria: list[tuple[TableKey, str]] = field(default_factory=list)  # as shown, latest first
@@ -100,6 +101,7 @@ class Session:
     work: dict[TableKey, TableWork] = field(default_factory=dict)
     last_depth: int = 3  # where the slider rests while there is no limit
     playing: bool = False
+    before_tour: LinkState | None = None
     turn: threading.RLock = field(default_factory=threading.RLock)
     background_turn: threading.RLock = field(default_factory=threading.RLock)
     refusals: dict[str, str] = field(default_factory=dict)  # of work left for after the page

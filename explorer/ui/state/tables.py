@@ -68,7 +68,7 @@ def forget_files() -> None:
     if link.table_key().dataset == UPLOAD:
         choose(link.FIRST_DATASET)
     state = session()
-    state.files, state.new_rows = {}, None
+    state.files, state.new_rows, state.before_tour = {}, None, None
     for remembered in (state.work, state.link.left_tables):
         for key in [key for key in remembered if key.dataset == UPLOAD]:
             del remembered[key]

@@ -3,7 +3,7 @@
 from explorer.data.catalogue import CATALOGUE
 from explorer.text.escape import for_html
 from explorer.text.phrases import counted, listed, quoted, shorten
-from explorer.ui.state import choices, link
+from explorer.ui.state import choices, link, tour
 from explorer.ui.state.context import Context
 from explorer.ui.widgets import components
 
@@ -40,15 +40,16 @@ def what_is_predicted(context: Context) -> str:
 
 
 def notes(context: Context) -> None:
-    """A projector has a teacher beside it, who needs the room more."""
-    if context.projector:
+    """On a projector and in the tour, someone else explains and needs the room."""
+    if context.projector or tour.step():
         return
     sentences = [
         "<b>A decision tree</b> asks one question after another until a <b>leaf</b> gives the "
         "answer.",
         _train_and_test(context),
         "<b>Why two?</b> Ours is built from scratch, and the standard tool scikit-learn checks it.",
-        "<b>Try it:</b> drag max_depth to allow a longer chain of questions, or <b>depth</b>.",
+        "<b>Try it:</b> drag max_depth in the sidebar. <b>Depth</b> is the longest chain of "
+        "questions.",
     ]
     paragraphs = "".join(f"<p>{sentence}</p>" for sentence in sentences)
     components.html("intro", f'<div class="notes">{paragraphs}</div>')
