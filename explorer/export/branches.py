@@ -40,6 +40,15 @@ def branch_order(node: Node, sizes: np.ndarray | None = None) -> list[int]:
     )
 
 
+def inner_nodes(tree: Tree) -> list[Node]:
+    """Each comes after its parent."""
+    return [Node(tree, index) for index in np.flatnonzero(tree.is_inner).tolist()]
+
+
+def leaves(tree: Tree) -> list[int]:
+    return np.flatnonzero(~tree.is_inner).tolist()
+
+
 def subtree_sizes(tree: Tree) -> np.ndarray:
     return tree.summed_up(np.ones(len(tree.nodes), int))
 

@@ -1,92 +1,68 @@
 """A tree as one SELECT, in SQL that SQLite and DuckDB both run."""
 
-from collections import defaultdict
 from typing import Any
 
-import numpy as np
-
 from explorer.analysis.prepared import Fit
-from explorer.cart.features import Feature
+from explorer.cart.criteria import TIE
 from explorer.cart.tree import Node, Tree
-from explorer.data.column_format import ColumnFormat, Formats
+from explorer.data.column_format import Formats
 from explorer.export import branches
-from explorer.export.branches import BranchTest
-from explorer.export.python_cells import FLOAT_DIGITS, ignores_case
+from explorer.export.rules import SHARED_GAPS
+from explorer.export.sql_columns import SqlColumn, literal
 from explorer.text.phrases import shorten
 
 TABLE = "my_table"
-_TRUTHS = {"True": ["true", "1"], "False": ["false", "0"]}  # SQLite has only 1 and 0
+_MIXING = """\
+-- {remark}
+WITH RECURSIVE
+  tree_rows AS MATERIALIZED (SELECT *, ROW_NUMBER() OVER () AS tree_row FROM {table}),
+  tree_branches (parent, node, share) AS (VALUES
+    {branches}),
+  tree_leaves (node, {values}) AS (VALUES
+    {leaves}),
+  -- The part of each row that reaches each node, and the child it goes to. NULL is every child.
+  tree_parts (tree_row, node, part, child) AS (
+    SELECT tree_row, -1, 1e0, 0 FROM tree_rows
+    UNION ALL
+    SELECT p.tree_row, b.node, p.part * CASE WHEN p.child IS NULL THEN b.share ELSE 1 END,
+      CASE b.node
+        {questions}
+      END
+    FROM tree_parts AS p
+    JOIN tree_branches AS b ON b.parent = p.node AND b.node = COALESCE(p.child, b.node)
+    JOIN tree_rows AS t ON t.tree_row = p.tree_row),
+  tree_mix AS (
+    SELECT tree_row, {sums}
+    FROM tree_parts JOIN tree_leaves USING (node) GROUP BY tree_row)
+SELECT
+  {prediction} AS prediction,
+  t.*
+FROM tree_rows AS t JOIN tree_mix AS m ON m.tree_row = t.tree_row
+ORDER BY t.tree_row;
+"""
 
 
 def select(fit: Fit, formats: Formats) -> str:
     tree, classes = fit.tree, branches.typed_classes(fit, formats)
     used = {index: tree.features[index] for index in tree.features_used()}
-    columns = {index: _Column(feature, formats[feature.name]) for index, feature in used.items()}
-    prediction = "\n".join(_cases(tree, columns, classes)).lstrip()
-    if classes is None:  # a database takes 2.5 for a fixed-point number
-        prediction = f"CAST({prediction} AS DOUBLE PRECISION)"
+    columns = {index: SqlColumn(feature, formats[feature.name]) for index, feature in used.items()}
     has_dates = any(feature.kind == "date" for feature in used.values())
     dates = ", and dates as dates or as text like 2024-01-31 09:30:00" * has_dates
     return (
         f"-- A decision tree from Tree Explorer. It predicts {shorten(fit.prepared.target)}.\n"
         f"-- Replace {TABLE} with a table that holds numbers as numbers{dates}.\n"
-        f"SELECT\n  {prediction} AS prediction,\n  t.*\nFROM {TABLE} AS t;\n"
+        + (_mixing_query if tree.fractional else _plain_query)(tree, columns, classes)
     )
 
 
-def literal(value: Any) -> str:
-    if isinstance(value, str):
-        return "'" + value.replace("'", "''") + "'"
-    text = repr(value)
-    if isinstance(value, float) and len(text) > FLOAT_DIGITS and "e" not in text:
-        return f"{text}e0"  # read as a float, to its last digit
-    return text.upper() if isinstance(value, bool) else text
+def _plain_query(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] | None) -> str:
+    prediction = "\n".join(_cases(tree, columns, classes)).lstrip()
+    if classes is None:  # a database takes 2.5 for a fixed-point number
+        prediction = f"CAST({prediction} AS DOUBLE PRECISION)"
+    return f"SELECT\n  {prediction} AS prediction,\n  t.*\nFROM {TABLE} AS t;\n"
 
 
-class _Column:
-    """The conditions on one feature."""
-
-    def __init__(self, feature: Feature, column: ColumnFormat) -> None:
-        self.kind = feature.kind
-        # With no table's name in front, SQLite takes a column that it cannot find for text.
-        self.value = 't."' + feature.name.replace('"', '""') + '"'
-        self.spellings: dict[str, list[str]] = defaultdict(list)
-        for written, category in column.spellings:
-            self.spellings[category].append(written)
-        self.is_boolean = column.category_type == "boolean"
-        self.is_folded = False
-        if self.is_boolean:
-            self.value = f"LOWER(CAST({self.value} AS VARCHAR))"
-        elif self.kind == "category" and column.category_type == "text":
-            # SQLite knows the case of ASCII letters only.
-            self.is_folded = ignores_case(feature) and all(map(str.isascii, feature.categories))
-            self.value = f"LOWER(TRIM({self.value}))" if self.is_folded else f"TRIM({self.value})"
-        # A word for a missing category needs no test: a new category goes the way of a gap.
-        for gap in column.missing_numbers:
-            self.value = f"NULLIF({self.value}, {literal(gap)})"
-
-    def condition(self, test: BranchTest) -> str:
-        if test.operator in ("missing", "present"):
-            return f"{self.value} IS {'NULL' if test.operator == 'missing' else 'NOT NULL'}"
-        code = f"{self.value} {test.operator.upper()} {self._operand(test.operand)}"
-        return f"{code} OR {self.value} IS NULL" if test.takes_gaps else code
-
-    def _operand(self, operand: Any) -> str:
-        if self.kind == "number":
-            return literal(operand)
-        if self.kind == "date":
-            # With all six decimals, text of any precision compares as its date does.
-            return literal(str(np.datetime64(round(operand * 1e6), "us")).replace("T", " "))
-        if self.is_boolean:
-            texts = [text for category in operand for text in _TRUTHS[category]]
-        else:  # databases convert '3' for a column of numbers
-            texts = [text for category in operand for text in (category, *self.spellings[category])]
-        if self.is_folded:
-            texts = list(dict.fromkeys(map(str.lower, texts)))
-        return f"({', '.join(map(literal, texts))})"
-
-
-def _cases(tree: Tree, columns: dict[int, _Column], classes: list[Any] | None) -> list[str]:
+def _cases(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] | None) -> list[str]:
     """A node's largest branch continues its CASE. So n leaves nest at most log2(n) deep, which
     keeps the deepest tree within what databases parse."""
     sizes = branches.subtree_sizes(tree)
@@ -108,3 +84,40 @@ def _cases(tree: Tree, columns: dict[int, _Column], classes: list[Any] | None) -
         return [f"{indent}CASE", *whens, f"{indent}  ELSE {answer}", f"{indent}END"]
 
     return lines(tree.root, "  ")
+
+
+def _mixing_query(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] | None) -> str:
+    """A recursive query walks the tree, as a row may be in several places at once."""
+    links, questions = ["(-1, 0, 1e0)"], []
+    for node in branches.inner_nodes(tree):
+        whens = []
+        for branch, child in enumerate(node.children):
+            links.append(f"({node.index}, {child.index}, {literal(child.weight / node.weight)})")
+            test = branches.branch_test(node, branch)
+            whens.append(f"WHEN {columns[test.feature].condition(test)} THEN {child.index}")
+        questions.append(f"WHEN {node.index} THEN CASE {' '.join(whens)} END")
+    values = tree.nodes["value"][:, None] if classes is None else tree.shares
+    names = ["answer"] if classes is None else [f"share_{k}" for k in range(len(classes))]
+    leaves = [[leaf, *values[leaf].tolist()] for leaf in branches.leaves(tree)]
+    return _MIXING.format(
+        remark=SHARED_GAPS,
+        table=TABLE,
+        branches=",\n    ".join(links),
+        values=", ".join(names),
+        leaves=",\n    ".join(f"({', '.join(map(literal, leaf))})" for leaf in leaves),
+        questions="\n        ".join(questions),
+        sums=", ".join(f"SUM(part * {name}) AS {name}" for name in names),
+        prediction="m.answer" if classes is None else _winner(tree, classes),
+    )
+
+
+def _winner(tree: Tree, classes: list[Any]) -> str:
+    """The first class that no later one beats."""
+    labels, whens = list(range(len(classes))), []
+    for position, label in enumerate(labels[:-1], 1):
+        tests = (
+            f"m.share_{label} >= m.share_{other} * (1 - {TIE!r})" for other in labels[position:]
+        )
+        whens.append((" AND ".join(tests), label))
+    lines = [f"  WHEN {test} THEN {literal(classes[label])}" for test, label in whens]
+    return "\n  ".join(["CASE", *lines, f"  ELSE {literal(classes[labels[-1]])}", "END"])

@@ -4,7 +4,6 @@ import sqlite3
 from contextlib import closing
 
 import duckdb
-import numpy as np
 
 from explorer.compare.reference import fit_reference
 from explorer.export.python_function import python_function
@@ -43,7 +42,6 @@ def by_sqlite(fit, formats, table):
 
 def by_duckdb(fit, formats, table):
     with duckdb.connect(config={"threads": 1}) as database:
-        database.register("frame", table.assign(position=np.arange(len(table))))
+        database.register("frame", table)
         database.execute(f"CREATE TABLE {TABLE} AS FROM frame")
-        rows = database.execute(select(fit, formats)).fetchall()
-    return [row[0] for row in sorted(rows, key=lambda row: row[-1])]
+        return [row[0] for row in database.execute(select(fit, formats)).fetchall()]

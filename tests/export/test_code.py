@@ -1,12 +1,13 @@
 """Exported code gives the app's answers for any tree."""
 
 import sqlite3
-from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from explorer.analysis.prepared import fit_tree
+from explorer.cart.learn import Settings
 from explorer.compare import encoding
 from explorer.data.read import adjust
 from explorer.draw.palette import Palette
@@ -16,16 +17,16 @@ from explorer.export.python_function import python_function
 from explorer.export.rules import rules_text
 from explorer.export.sklearn_script import sklearn_script
 from tests.export import running
-from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
+from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit, random_table
 
 
 def check_all(table, fit):
     formats = adjust(table).formats
-    for answered in (running.by_function, running.by_duckdb):
-        assert answered(fit, formats, table) == running.answers(fit)
-    # SQLite may miss the last digit when it reads a number.
-    near = partial(pytest.approx, rel=1e-15) if fit.prepared.regression else list
-    assert running.by_sqlite(fit, formats, table) == near(running.answers(fit))
+    expected = running.answers(fit)
+    if fit.prepared.regression:  # sums may differ in their last digits
+        expected = pytest.approx(expected, rel=1e-13, abs=1e-13)
+    for answered in (running.by_function, running.by_sqlite, running.by_duckdb):
+        assert answered(fit, formats, table) == expected
     assert running.by_script(fit, formats, table) == running.sklearn_answers(fit)
 
 
@@ -44,6 +45,46 @@ def test_awkward_names(name):
     fit = fitted(table)
     check_all(table, fit)
     assert name[:100].replace("\n", " ") in rules_text(fit.tree, "y")
+
+
+def gappy_table(seed, regression=False):
+    table, rng = random_table(seed, regression), np.random.default_rng(seed)
+    return table.mask((rng.random(table.shape) < 0.15) & (table.columns != "y"))
+
+
+@pytest.mark.parametrize("missing", ["learn", "fractional"])
+@pytest.mark.parametrize("seed", range(6))
+def test_weights(seed, missing):
+    table = gappy_table(seed)
+    weights = [None, "balanced"][seed // 3]
+    options = {"categorical_splits": ["binary", "multiway"][seed % 2], "missing": missing}
+    fit = fitted(table, test_share=0.4, max_depth=4, class_weight=weights, **options)
+    assert fit.tree.fractional == (missing == "fractional")
+    check_all(table, fit)
+
+
+@pytest.mark.parametrize("missing", ["learn", "fractional"])
+@pytest.mark.parametrize("criterion", ["squared_error", "absolute_error"])
+def test_means_and_medians(criterion, missing):
+    table = gappy_table(1, regression=True)
+    prepared = fitted(table, "y", True, 0.4, max_depth=1).prepared
+    check_all(table, fit_tree(prepared, Settings(4, criterion=criterion, missing=missing)))
+
+
+def test_a_new_category_is_shared_out_like_a_gap():
+    table = pd.DataFrame({"x": list("aabbb"), "y": [1.0, 1, 6, 6, 6]})
+    fit, rows = (
+        fitted(table, "y", True, missing="fractional"),
+        pd.DataFrame({"x": ["a", "z", None]}),
+    )
+    for answered in (running.by_function, running.by_sqlite, running.by_duckdb):
+        assert answered(fit, adjust(table).formats, rows) == pytest.approx([1, 4, 4])
+
+
+def test_rules_say_how_gaps_go():
+    table = pd.DataFrame({"x": [0] * 4 + [1] * 8, "y": list("aabb") + ["a"] * 8})
+    rules = rules_text(fitted(table, class_weight="balanced", missing="fractional").tree, "y")
+    assert "goes down every branch" in rules.splitlines()[0]
 
 
 def test_a_chain_of_1500_splits():

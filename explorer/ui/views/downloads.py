@@ -34,7 +34,10 @@ def button(label: str, file_name: str, make: Make, needs: int | None = None, **l
 
 def menu(context: Context) -> None:
     """Every export of the current tree, each with what it is for."""
-    with st.popover("Export", icon=":material/download:"):
+    drawer = st.popover("Export", icon=":material/download:", key="exports", on_change="rerun")
+    if not drawer.open:  # Streamlit keeps a button's function, and with it the table
+        return
+    with drawer:
         for label, file_name, purpose, make in _items(context):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False, width=440):
                 button(label, file_name, make, width=140)
