@@ -1,7 +1,5 @@
 """Find a node's best split on a column of categories."""
 
-import math
-
 import numpy as np
 
 from explorer.cart.engine.compiled import long_step, step
@@ -11,7 +9,7 @@ from explorer.cart.engine.sides import empty_side
 from explorer.cart.gain_ratio import information
 from explorer.cart.missing import FRACTIONAL, LEARN, NONE_MET, heaviest
 from explorer.cart.routing import BRANCH, EVERY_BRANCH, LEFT
-from explorer.cart.subsets import MOST_ENUMERATED, Problem, best_subset, total_alone
+from explorer.cart.subsets import Problem, best_subset, total_alone
 
 
 @long_step
@@ -38,22 +36,13 @@ def best_grouping(
     for group in range(n_groups):
         everything = add_group(targets.criterion, everything, group, 1.0, groups)
     before, tie = total_or_zero(targets.criterion, everything), parent.tie * parent.weight
-    problem = Problem(targets.criterion, n_groups, n_free, everything, memory, rules, tie)
+    problem = Problem(targets.criterion, n_listed, n_groups, n_free, everything, memory, rules, tie)
     # Under gain ratio even a feature of lower gain may win, so each needs its own best split.
     to_beat = np.inf if rules.by_ratio else before - gain_to_beat * parent.weight
     if rules.multiway:
         after = branch_per_group(problem, groups)
     else:
-        n_classes = 0
-        for count in parent.rows.counts:
-            n_classes += count > 0
-        theorem_holds = not targets.by_rank if targets.regression else n_classes == 2
-        theorem_holds &= n_free == n_groups and not targets.hook
-        spread = 0.0
-        if targets.regression:
-            spread = 1.0 if targets.by_rank or targets.hook else math.sqrt(parent.impurity) or 1.0
-        few = n_listed <= MOST_ENUMERATED
-        after = best_subset(to_beat, few, theorem_holds, spread, problem, groups)
+        after = best_subset(to_beat, problem, parent, targets, groups)
     if not after < to_beat:
         return NO_SPLIT
 

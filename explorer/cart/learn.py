@@ -82,10 +82,8 @@ class Settings:
         valid = value in (None, *FEATURE_COUNTS) or is_count(value, 1) or is_fraction(value)
         require("max_features", valid, "None, 'sqrt', 'log2', a count or a fraction in (0, 1]")
         value = self.class_weight
-        valid = value in (None, "balanced") or (
-            isinstance(value, tuple)
-            and all(isinstance(weight, Real) and 0 <= float(weight) < np.inf for _, weight in value)
-        )
+        valid = isinstance(value, tuple) and all(map(_is_class_and_weight, value))
+        valid |= value is None or (isinstance(value, str) and value == "balanced")
         require("class_weight", valid, "None, 'balanced' or a dict of weights of at least 0")
 
     @property
@@ -201,3 +199,8 @@ def is_count(value: Any, least: int) -> bool:
 
 def is_fraction(value: Any) -> bool:
     return isinstance(value, Real) and not isinstance(value, Integral) and 0 < float(value) <= 1
+
+
+def _is_class_and_weight(pair: Any) -> bool:
+    is_pair = isinstance(pair, tuple) and len(pair) == 2
+    return is_pair and isinstance(pair[1], Real) and 0 <= float(pair[1]) < np.inf

@@ -8,11 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.cart.criteria import TIE, Side
+from explorer.cart.criteria import Side
 from explorer.cart.engine.compiled import long_step, step
-from explorer.cart.engine.groups import add_group, mean_of, order_by, total_or_zero
-from explorer.cart.engine.search import Groups, Rules, is_large
+from explorer.cart.engine.groups import (
+    add_group,
+    mean_of,
+    median_of,
+    order_by,
+    rounded,
+    share_of,
+    total_or_zero,
+)
+from explorer.cart.engine.search import Groups, Parent, Rules, is_large
 from explorer.cart.engine.sides import copy_of, empty_side
+from explorer.cart.engine.targets import Targets
 from explorer.cart.missing import majority_side
 from explorer.cart.routing import LEFT, RIGHT
 
@@ -22,7 +31,8 @@ UNPLACED = -1
 
 class Problem(NamedTuple):
     criterion: int
-    n_groups: int
+    n_categories: int
+    n_groups: int  # one more if missing values are a group
     n_free: int  # one fewer if the last group, of missing values, must join the majority
     everything: Side  # all the groups together
     memory: np.ndarray  # for the counts of two sides
@@ -32,42 +42,61 @@ class Problem(NamedTuple):
 
 @step
 def best_subset(
-    to_beat: float,
-    few: bool,
-    theorem_holds: bool,
-    spread: float,
-    problem: Problem,
-    groups: Groups,
+    to_beat: float, problem: Problem, parent: Parent, targets: Targets, groups: Groups
 ) -> float:
     """Order the groups by their mean, or by one class's share, and cut the order at each place.
 
     With two classes, or squared error, the best subset is among those cuts (Breiman's theorem).
     Otherwise a few groups are searched in full. For many, we make do with the cuts of each class's
-    order, and then with each group alone. `spread` is the size of a numeric target, else 0.
+    order, and then with each group alone.
     """
-    best, n_free, moves = to_beat, problem.n_free, groups.order
-    n_orders = 1 if spread else len(problem.everything.counts)
+    best, n_free, moves, counts = to_beat, problem.n_free, groups.order, problem.everything.counts
+    n_orders = 1 if targets.regression else len(counts)
+    is_exact = theorem_holds(problem, targets)
     for label in range(n_orders + 1):
-        if few and not theorem_holds:
+        if not is_exact and problem.n_categories <= MOST_ENUMERATED:
             return try_every_subset(best, problem, groups)
         if label == n_orders:
             n_moves = 2 * n_free
             for i in range(n_moves):
                 moves[i] = i // 2  # across and back again
-        elif spread or problem.everything.counts[label] > 0:
-            for group in range(n_free):
-                key = mean_of(group, label, spread > 0, groups)
-                # Rounded, so that rounding errors cannot order groups that are equal.
-                groups.keys[group] = np.rint(key / (TIE * (spread or 1.0)))
-            order_by(groups.keys, moves[:n_free])
+        elif targets.regression or counts[label] > 0:
+            order_groups(label, problem, parent, targets, groups)
             n_moves = n_free - 1
         else:
             continue
         best, was_blocked = try_moves(moves[:n_moves], best, problem, groups)
-        if theorem_holds and not was_blocked:
+        if is_exact and not was_blocked:
             break
-        theorem_holds = False
+        is_exact = False
     return best
+
+
+@step
+def theorem_holds(problem: Problem, targets: Targets) -> bool:
+    if targets.hook or targets.by_rank or problem.n_free < problem.n_groups:
+        return False
+    n_classes = 0
+    for count in problem.everything.counts:
+        n_classes += count > 0
+    return targets.regression or n_classes == 2
+
+
+@step
+def order_groups(
+    label: int, problem: Problem, parent: Parent, targets: Targets, groups: Groups
+) -> None:
+    """Put the groups in `groups.order`, by their median, their mean, or their share of one class."""
+    empty = empty_side(problem.everything, problem.memory[LEFT])
+    for group in range(problem.n_free):
+        if targets.by_rank:
+            groups.keys[group] = median_of(group, problem.criterion, empty, groups)
+        elif targets.regression:
+            spread = 1.0 if targets.hook else np.sqrt(parent.impurity)
+            groups.keys[group] = rounded(mean_of(group, groups), spread)
+        else:
+            groups.keys[group] = rounded(share_of(label, group, groups), 1.0)
+    order_by(groups.keys, groups.order[: problem.n_free])
 
 
 @step
@@ -122,7 +151,8 @@ def try_every_subset(best: float, problem: Problem, groups: Groups) -> float:
     left = empty_side(problem.everything, problem.memory[LEFT])
     right = empty_side(problem.everything, problem.memory[RIGHT])
     for group in range(n_groups):
-        sides[group], groups.keys[group] = UNPLACED, -groups.weights[group]
+        sides[group] = UNPLACED
+        groups.keys[group] = -rounded(groups.weights[group], problem.everything.weight)
     order_by(groups.keys, order[:n_groups])  # large groups first: they rule out the most
     remaining = -np.inf if left.hook else 0.0
     for level in range(n_groups - 1, -1, -1):

@@ -3,10 +3,12 @@ import pandas as pd
 import pytest
 
 from explorer.analysis import by_hand
+from explorer.analysis.prepared import fit_tree
 from explorer.analysis.rivals import are_tied, rivals_at
+from explorer.cart.learn import Settings
 from explorer.cart.routing import Stop
 from explorer.cart.tree import Node
-from tests.samples import example, fitted, random_fit
+from tests.samples import example, fitted, random_fit, random_table
 
 
 def test_play_tennis_has_the_textbook_gains():
@@ -50,6 +52,41 @@ def test_the_first_rival_is_the_split_that_the_tree_made(seed):
         assert by_hand.try_split(fit, node, node.question).gain == pytest.approx(
             node.gain, abs=1e-9
         )
+
+
+OPTIONS = [
+    {"missing": "fractional"},
+    {"missing": "fractional", "criterion": "gain_ratio", "categorical_splits": "multiway"},
+    {"missing": "fractional", "class_weight": "balanced", "min_samples_leaf": 2},
+    {"class_weight": (("class 0", 4.5),), "min_impurity_decrease": 0.004, "missing": "majority"},
+    {"criterion": "misclassification"},
+    {"criterion": "absolute_error"},
+    {"criterion": "absolute_error", "missing": "fractional"},
+]
+
+
+@pytest.mark.parametrize("options", OPTIONS, ids=str)
+@pytest.mark.parametrize("seed", [4, 5, 7])
+def test_rivals_and_trees_by_hand_follow_every_option(options, seed):
+    regression = options.get("criterion") == "absolute_error"
+    table = random_table(seed, regression)
+    assert table.isna().any(axis=None)
+    fit = fit_tree(fitted(table, "y", regression, 0.25).prepared, Settings(4, **options))
+    for index in np.flatnonzero(fit.tree.is_inner):
+        node = Node(fit.tree, int(index))
+        best = rivals_at(fit, node)[0].stump
+        assert best.question == node.question
+        own = by_hand.try_split(fit, node, node.question)
+        for stump in (best, own):
+            assert (stump.gain, stump.known) == pytest.approx((node.gain, node.known))
+            assert [c.weight for c in stump.children] == pytest.approx(
+                [c.weight for c in node.children]
+            )
+
+    splits = {(): fit.tree.root.question}
+    finished = by_hand.tree_by_hand(fit.prepared.training, fit.settings, splits, finish=True)
+    assert finished.predict(fit.prepared.sample.X) == pytest.approx(fit.predicted)
+    assert sorted(finished.nodes["stop"]) == sorted(fit.tree.nodes["stop"])
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,23 @@ from explorer.export.rules import rules_text
 from tests.samples import example, random_fit
 
 
-@pytest.mark.parametrize("name", ["titanic", "cars", "wine"])
-def test_curves_equal_a_refit_at_every_point(name):
+@pytest.mark.parametrize(
+    ("name", "options", "weighted"),
+    [
+        ("titanic", {}, False),
+        ("cars", {}, False),
+        ("wine", {}, False),
+        ("titanic", {"missing": "fractional", "class_weight": "balanced"}, False),
+        ("cars", {"missing": "fractional", "criterion": "absolute_error"}, True),
+        ("wine", {"max_features": 3}, True),
+    ],
+)
+def test_curves_equal_a_refit_at_every_point(name, options, weighted):
     whole = example(name, 0.25)
+    sample = whole.prepared.sample
+    if weighted:
+        sample = replace(sample, weights=np.random.default_rng(0).random(len(sample.y)))
+    whole = fit_tree(replace(whole.prepared, sample=sample), replace(whole.settings, **options))
     prepared, folds = whole.prepared, fold_numbers(whole.prepared.training)
     alphas = pruning_path(whole.tree).alphas[::4]
     for setting, values in (("max_depth", np.arange(1, 7)), ("ccp_alpha", alphas)):

@@ -77,6 +77,9 @@ def test_a_notebook_shows_a_fitted_tree_as_its_picture():
         ("min_samples_split", [1, 0.0, 2.0, None, np.nan], "at least 2 or a fraction in (0, 1]"),
         ("min_samples_leaf", [0, 1.0, "1"], "at least 1 or a fraction in (0, 1)"),
         ("min_impurity_decrease", [-0.1, None], "a number of at least 0"),
+        ("pruning_confidence", [0, 0.6, "low"], "None or a fraction in (0, 0.5]"),
+        ("max_features", [0, 1.5, "all"], "None, 'sqrt', 'log2', a count or a fraction"),
+        ("class_weight", ["even", {0: -1}, [1, 2], (1, 2)], "None, 'balanced' or a dict"),
         ("ccp_alpha", [-1, np.nan], "a number of at least 0"),
     ],
 )
@@ -130,6 +133,9 @@ def outlines():
         (DecisionTreeClassifier(criterion="entropy"), 3),
         (DecisionTreeClassifier(criterion="gain_ratio", categorical_splits="multiway"), 3),
         (DecisionTreeRegressor(), 0),
+        (DecisionTreeRegressor(criterion="absolute_error", missing="fractional"), 0),
+        (DecisionTreeClassifier(class_weight="balanced", ccp_alpha=0.01), 3),
+        (DecisionTreeClassifier(max_features=2, random_state=1), 3),
         (MethodError(), 2),
     ]
     for model, n_classes in models:

@@ -5,7 +5,7 @@ import pytest
 from sklearn.base import ClassifierMixin, RegressorMixin
 
 from explorer import DecisionTree, DecisionTreeClassifier, DecisionTreeRegressor
-from tests.cart.reference import check_tree, outline, random_table, shares
+from tests.cart.reference import check_tree, outline, random_table
 
 
 class StaticError(DecisionTreeClassifier):
@@ -56,7 +56,7 @@ def test_misclassification_error_against_brute_force(kind, splits):
     for seed in range(3):
         X, y = random_table(seed, 2 + seed)
         model = kind(categorical_splits=splits).fit(X, y)
-        check_tree(model, X, y, lambda labels: 1 - max(shares(labels)))
+        check_tree(model.set_params(criterion="misclassification"), X, y)
 
 
 @pytest.mark.parametrize(
@@ -72,8 +72,25 @@ def test_misclassification_error_against_brute_force(kind, splits):
 def test_the_constant_time_scans_agree_with_the_hook_scan(hooked, built_in, n_classes):
     for seed in range(4):
         X, y = random_table(seed, n_classes, n_rows=600)
-        X = X.select_dtypes("number")
-        assert outline(hooked.fit(X, y)) == outline(built_in.fit(X, y))
+        X, weights = X.select_dtypes("number"), 1 + np.arange(600) % 3 * seed
+        assert outline(hooked.fit(X, y, weights)) == outline(built_in.fit(X, y, weights))
+
+
+def test_a_subclass_is_as_precise_as_the_built_in_variance():
+    model = OwnVariance().fit([[1], [2], [3], [4]], [1e9, 1e9, 1e9 + 1, 1e9 + 1])
+    assert (model.get_n_leaves(), model.tree.split, model.tree.impurity) == (2, 2.5, 0.25)
+
+
+def test_an_impurity_that_needs_the_mean_gets_the_true_moments():
+    class Dispersion(DecisionTreeRegressor):
+        def _impurity(self, moments):
+            mean = moments[1] / moments[0]
+            return (moments[2] / moments[0] - mean**2) / mean
+
+    X, y = [[1], [2], [3]], np.array([1.0, 30, 70])
+    root = Dispersion(max_depth=1).fit(X, y).tree
+    assert (root.split, root.impurity) == (1.5, pytest.approx(y.var() / y.mean()))
+    assert DecisionTreeRegressor(max_depth=1).fit(X, y).tree.split == 2.5
 
 
 def test_a_leaf_value_hook_may_use_self():

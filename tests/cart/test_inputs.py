@@ -169,6 +169,12 @@ def test_a_bad_target_is_refused(kind, y, message):
         ([1, 2], DAYS[:2], "'x' must hold numbers"),
         (DAYS[:2], ["soon", "later"], "'x' must hold dates"),
         (DAYS[:2], [1, 2], "'x' must hold dates"),
+        (["10", "20"], [10, 20], "'x' must hold text, as in training, but it holds numbers"),
+        (["10", "20"], ["10", 20.0], "'x' must hold text"),
+        (["True", "False"], [True, False], "'x' must hold text, .* but it holds booleans"),
+        ([True, False], ["True", "False"], "'x' must hold booleans, .* but it holds text"),
+        (pd.Categorical([10, 20]), ["10", "20"], "'x' must hold numbers"),
+        (["2020-01-01", "2020-01-02"], DAYS[:2], "'x' must hold text, .* but it holds dates"),
         (["a", "b"], [["a"], ["b"]], "'x' must hold categories"),
     ],
 )

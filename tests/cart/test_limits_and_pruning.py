@@ -4,10 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import tree as theirs
+from sklearn.ensemble import AdaBoostClassifier
 
 from explorer import DecisionTreeClassifier, DecisionTreeRegressor
+from explorer.cart.learn import set_aside
 from tests.cart.reference import outline, random_table
 
+WEIGHTS = [None, "balanced", {0: 3.5, 2: 0.4}]
 every_criterion = pytest.mark.parametrize("criterion", ["gini", "entropy", "squared_error"])
 
 
@@ -65,6 +68,95 @@ def test_the_pruning_path_equals_scikit_learns(criterion):
     for alpha in expected.ccp_alphas:
         leaves = [m.set_params(ccp_alpha=alpha).fit(X, y).get_n_leaves() for m in (ours, peer)]
         assert leaves[0] == leaves[1]
+
+
+@every_criterion
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"max_depth": 4},
+        {"min_weight_fraction_leaf": 0.04},
+        {"max_leaf_nodes": 11},
+        {"min_impurity_decrease": 0.006},
+        {"ccp_alpha": 0.006},
+    ],
+    ids=str,
+)
+def test_the_weighted_tree_equals_scikit_learns(criterion, settings):
+    ours, peer, X, y = both(criterion, **settings)
+    weights = np.random.default_rng(0).exponential(size=len(y)) * (np.arange(len(y)) % 9 > 0)
+    by_class = [{}] if criterion == "squared_error" else [{"class_weight": w} for w in WEIGHTS]
+    for more in by_class:
+        ours.set_params(**more).fit(X, y, weights)
+        peer.set_params(**more, random_state=0).fit(X, y, weights)
+        assert ours.get_n_leaves() == peer.get_n_leaves()
+        assert ours.predict(X[weights > 0]) == pytest.approx(peer.predict(X[weights > 0]))
+        assert ours.feature_importances_ == pytest.approx(peer.feature_importances_)
+        assert ours.tree.weight == pytest.approx(peer.tree_.weighted_n_node_samples[0])
+
+
+def test_absolute_error_equals_scikit_learns():
+    _, _, X, y = both("squared_error")
+    weights = np.random.default_rng(0).exponential(size=len(y))
+    ours, peer = (
+        kind(criterion="absolute_error", max_depth=3, min_samples_leaf=30).fit(X, y, weights)
+        for kind in (DecisionTreeRegressor, theirs.DecisionTreeRegressor)
+    )
+    assert ours.predict(X) == pytest.approx(peer.predict(X))
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_adaboost_gives_the_same_ensemble_as_with_scikit_learns_trees(depth):
+    _, _, X, y = both("gini")
+    ours, peer = (
+        AdaBoostClassifier(kind(max_depth=depth, min_samples_leaf=20), n_estimators=30).fit(X, y)
+        for kind in (DecisionTreeClassifier, theirs.DecisionTreeClassifier)
+    )
+    assert ours.estimator_weights_ == pytest.approx(peer.estimator_weights_)
+    assert ours.predict(X).tolist() == peer.predict(X).tolist()
+
+
+@every_criterion
+def test_rows_of_vanishing_weight_do_not_choose_the_split(criterion):
+    """Boosting makes such weights, and a side found by subtraction then holds only noise."""
+    for seed in range(10):
+        model, _, X, y = both(criterion, max_depth=1, min_samples_leaf=1)
+        rng = np.random.default_rng(seed)
+        is_heavy = (np.abs(X) < 1.5).all(axis=1)
+        weights = rng.random(len(y)) * np.where(is_heavy, 1, 10 ** -rng.uniform(9, 25, len(y)))
+        expected = model.fit(X[is_heavy], y[is_heavy], weights[is_heavy]).tree.gain
+        assert model.fit(X, y, weights).tree.gain == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("weights", [[1, -1], [1, np.nan], [1, np.inf], [1], [0, 0]])
+def test_bad_weights_are_refused(weights):
+    with pytest.raises(ValueError, match="weight"):
+        DecisionTreeClassifier().fit([[0], [1]], [0, 1], weights)
+
+
+def test_a_misspelt_class_weight_is_refused():
+    with pytest.raises(ValueError, match="class_weight names 'Yes'"):
+        DecisionTreeClassifier(class_weight={"Yes": 5}).fit([[0], [1]], ["no", "yes"])
+
+
+def test_reduced_error_as_a_setting_prunes_on_a_third_of_the_rows():
+    X, y = random_table(3, 2, n_rows=300)
+    y = np.where(X["side"] == "left", 1, y)
+    growing, held = set_aside(300)
+    settings = {"class_weight": {0: 3.0}}
+    by_steps = DecisionTreeClassifier(**settings).fit(X.iloc[growing], y[growing])
+    by_steps.prune_reduced_error(X.iloc[held], y[held])
+    at_once = DecisionTreeClassifier(reduced_error=True, **settings).fit(X, y)
+    assert (len(held), outline(at_once)) == (100, outline(by_steps))
+    assert at_once.get_n_leaves() > 1
+
+
+def test_validation_rows_count_by_their_weight():
+    def leaves(weights):
+        model = DecisionTreeClassifier().fit([[1], [2], [3]], list("aab"))
+        return model.prune_reduced_error([[3], [3]], list("ab"), weights).get_n_leaves()
+
+    assert (leaves([2, 1]), leaves([1, 2])) == (1, 2)
 
 
 def test_a_decrease_equal_to_the_minimum_passes():

@@ -18,19 +18,22 @@ TASKS = [
     ("entropy", 3),
     ("gain_ratio", 2),
     ("gain_ratio", 3),
+    ("misclassification", 2),
+    ("misclassification", 3),
     ("squared_error", 0),
+    ("absolute_error", 0),
 ]
 every_task = pytest.mark.parametrize(("criterion", "n_classes"), TASKS)
 
 
 def learner(criterion, **settings):
-    kind = DecisionTreeRegressor if criterion == "squared_error" else DecisionTreeClassifier
+    kind = DecisionTreeRegressor if criterion.endswith("_error") else DecisionTreeClassifier
     return kind(criterion=criterion, **settings)
 
 
 @every_task
 @pytest.mark.parametrize("categorical_splits", ["binary", "multiway"])
-@pytest.mark.parametrize("missing", ["learn", "majority"])
+@pytest.mark.parametrize("missing", ["learn", "majority", "fractional"])
 @pytest.mark.parametrize(
     "limits",
     [{}, {"min_samples_leaf": 4}, {"max_depth": 3, "min_samples_split": 9}],
@@ -38,9 +41,41 @@ def learner(criterion, **settings):
 )
 def test_every_node_is_the_best(criterion, n_classes, categorical_splits, missing, limits):
     model = learner(criterion, categorical_splits=categorical_splits, missing=missing, **limits)
-    for seed in range(5):
-        X, y = random_table(seed, n_classes)
+    for seed in range(3):
+        X, y = random_table(seed, n_classes, n_rows=30)
         check_tree(model.fit(X, y), X, y)
+
+
+@every_task
+@pytest.mark.parametrize("missing", ["learn", "majority", "fractional"])
+def test_every_node_is_the_best_with_weights(criterion, n_classes, missing):
+    for seed in range(4):
+        X, y = random_table(seed, n_classes, n_rows=30)
+        rng = np.random.default_rng(seed)
+        weights = rng.choice([0, 0.1, 0.3, 1, 7.7], 30) if seed % 2 else rng.exponential(size=30)
+        model = learner(
+            criterion,
+            missing=missing,
+            categorical_splits=["binary", "multiway"][seed // 2],
+            min_samples_leaf=1 + seed % 2,
+            min_weight_fraction_leaf=0.08 * (seed in (0, 3)),
+        )
+        check_tree(model.fit(X, y, weights), X, y, weights)
+
+
+@every_task
+@pytest.mark.parametrize("missing", ["learn", "majority"])
+@pytest.mark.parametrize("splits", ["binary", "multiway"])
+def test_whole_weights_give_the_tree_of_repeated_rows(criterion, n_classes, missing, splits):
+    for seed in range(6):
+        X, y = random_table(seed, n_classes, n_rows=120, most_categories=4 + 3 * seed)
+        weights = np.random.default_rng(seed).integers(1, 5, len(y))
+        rows = np.arange(len(y)).repeat(weights)
+        model = learner(criterion, missing=missing, categorical_splits=splits)
+        model.set_params(ccp_alpha=0.001 * (seed % 2), min_impurity_decrease=0.0003 * (seed % 3))
+        weighted = outline(model.fit(X, y, weights), "weight"), model.feature_importances_
+        assert outline(model.fit(X.iloc[rows], y[rows]), "weight") == weighted[0]
+        assert model.feature_importances_ == pytest.approx(weighted[1])
 
 
 @every_task

@@ -30,9 +30,9 @@ _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "no_cfunc_wrapper": True,
 }
-_SOURCES = zlib.crc32(
-    b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py"))))
-)
+_TEXTS = map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py")))
+_SOURCES = zlib.crc32(b"".join(text for text in _TEXTS if b"@step" in text or b"@kernel" in text))
+_starting = threading.Lock()
 _compiler: threading.Thread | None = None
 
 
@@ -52,6 +52,7 @@ def kernel(function: Function) -> Function:
                 return function(*arguments)
         return compiled(*arguments)
 
+    vars(run)["compiled"] = compiled
     return cast(Function, run)
 
 
@@ -91,9 +92,6 @@ def compile_in_background(work: Callable[[], object]) -> threading.Thread:
             _compiler = threading.Thread(target=work, name="compile the learner", daemon=True)
             _compiler.start()
     return _compiler
-
-
-_starting = threading.Lock()
 
 
 def is_compiling() -> bool:

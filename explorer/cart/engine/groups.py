@@ -6,8 +6,9 @@ each class, with that class's weight, or for squared error one row at the group'
 
 import numpy as np
 
-from explorer.cart.criteria import Row, Side
+from explorer.cart.criteria import TIE, Row, Side
 from explorer.cart.engine.compiled import long_step, step
+from explorer.cart.engine.medians import below_median
 from explorer.cart.engine.search import Groups, Parent
 from explorer.cart.engine.sides import add, total_impurity
 from explorer.cart.engine.sorting import MISSING, rank_of
@@ -77,12 +78,34 @@ def total_or_zero(criterion: int, side: Side) -> float:
 
 
 @step
-def mean_of(group: int, label: int, regression: bool, groups: Groups) -> float:
-    """The group's mean target, or the share of one class in it."""
+def mean_of(group: int, groups: Groups) -> float:
     total = 0.0
     for i in range(groups.first[group], groups.first[group + 1]):
-        total += groups.row_weights[i] * (groups.y[i] if regression else groups.labels[i] == label)
+        total += groups.row_weights[i] * groups.y[i]
     return total / groups.weights[group]
+
+
+@step
+def share_of(label: int, group: int, groups: Groups) -> float:
+    for i in range(groups.first[group], groups.first[group + 1]):
+        if groups.labels[i] == label:
+            return groups.row_weights[i] / groups.weights[group]
+    return 0.0
+
+
+@long_step
+def median_of(group: int, criterion: int, empty: Side, groups: Groups) -> float:
+    """For a criterion that works by rank. It leaves `empty` empty."""
+    side = add_group(criterion, empty, group, 1.0, groups)
+    rank, _, _ = below_median(side.counts, side.weight * (1 - TIE))
+    add_group(criterion, side, group, -1.0, groups)
+    return side.lookup[rank]
+
+
+@step
+def rounded(value: float, scale: float) -> float:
+    """A key for sorting, by which values that differ only through rounding errors are equal."""
+    return np.rint(value / (TIE * scale))
 
 
 @long_step

@@ -1,0 +1,91 @@
+"""The learner works wherever it is installed, does not keep people waiting, and can be stopped."""
+
+import threading
+
+import numba
+import numpy as np
+import pytest
+
+from explorer.cart.engine import compiled, warm_up
+from explorer.cart.learn import Settings, learn
+from tests.samples import example, random_fit
+
+KERNEL = "def double(values):\n    values[0] *= 2\n    return values[0]\n"
+
+
+def new_kernel(folder):
+    """As a new process would meet it, from a file in this folder."""
+    source = folder / "doubling.py"
+    if not source.exists():
+        source.write_text(KERNEL)
+    scope = {"__name__": "builtins"}
+    exec(compile(KERNEL, source, "exec"), scope)
+    return compiled.kernel(scope["double"])
+
+
+@pytest.fixture(autouse=True)
+def cache_beside_the_source(monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize("kept", [0, 0.02, 0.5])
+def test_a_truncated_cache_file_is_compiled_again(tmp_path, suffix, kept):
+    new_kernel(tmp_path)(np.ones(1))
+    [file] = tmp_path.glob(f"__pycache__/*.{suffix}")
+    size = file.stat().st_size
+    file.write_bytes(file.read_bytes()[: int(size * kept)])
+    assert new_kernel(tmp_path)(np.ones(1)) == 2
+    assert file.stat().st_size > size * 0.9
+
+
+def test_with_nowhere_to_write_it_just_compiles(tmp_path, monkeypatch):
+    blocked = tmp_path / "__pycache__"
+    blocked.write_text("A file, so that not even the superuser can make a folder here.")
+    for variable in ("HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(variable, str(blocked))
+    double = new_kernel(tmp_path)
+    with pytest.raises(RuntimeError, match="no locator"):
+        numba.njit(double.__wrapped__, cache=True)
+    assert double(np.ones(1)) == 2
+
+
+def test_small_jobs_do_not_wait_for_the_background_compiler(tmp_path, monkeypatch):
+    monkeypatch.setattr(compiled, "_compiler", None)
+    double, finish = new_kernel(tmp_path), threading.Event()
+    thread = compiled.compile_in_background(finish.wait)
+    try:
+        assert double(np.ones(10)) == 2
+        assert not double.compiled.signatures
+        assert double(np.ones(1_000_000)) == 2
+        assert double.compiled.signatures
+    finally:
+        finish.set()
+        thread.join()
+
+
+def test_after_the_warm_up_no_table_or_setting_compiles_anything(monkeypatch):
+    warm_up.compile_everything()
+    with numba.core.event.install_recorder("numba:compiler_lock") as recorder:
+        for seed in range(30):
+            table, fit = random_fit(seed)
+            assert len(fit.predicted) == len(table)
+        example("titanic", class_weight="balanced", missing="fractional").predicted  # noqa: B018
+        example("iris", criterion="misclassification", reduced_error=True, max_features=2)
+    assert not recorder.buffer
+
+
+def test_a_fit_pauses_now_and_then_and_may_be_given_up():
+    rng, sample = np.random.default_rng(0), example("sine").prepared.training
+    many = sample.take(rng.integers(len(sample.y), size=20_000))
+    many.y[:] = rng.random(len(many.y))
+    many.X[:] = rng.random(many.X.shape)
+    pauses = []
+
+    def give_up_at_the_third():
+        pauses.append(None)
+        if len(pauses) == 3:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        learn(many, Settings(criterion="squared_error"), give_up_at_the_third)

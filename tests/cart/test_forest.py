@@ -1,0 +1,103 @@
+"""Forests against their definition, and against scikit-learn's scores."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn import ensemble
+from sklearn.datasets import load_diabetes, load_digits
+from sklearn.model_selection import train_test_split
+
+import explorer
+from explorer import DecisionTreeClassifier, RandomForestClassifier, RandomForestRegressor
+from explorer.cart import forest
+from explorer.cart.learn import Settings, learn
+from tests.cart.reference import random_table
+from tests.samples import example
+
+
+def test_a_member_is_a_best_tree_of_its_draw():
+    fit = example("cars")
+    sample = fit.prepared.training
+    for member in forest.members(sample, Settings(1, criterion="squared_error"), 3):
+        assert member.draws.sum() == len(sample.y)
+        assert 0.3 < (member.draws == 0).mean() < 0.44
+        repeated = learn(sample.take(np.arange(len(sample.y)).repeat(member.draws)), fit.settings)
+        assert member.tree.root.gain == approx(repeated.root.gain)
+        assert member.tree.root.value == approx(repeated.root.value)
+
+
+def test_a_member_depends_only_on_the_seed_and_its_number():
+    sample, settings = example("titanic").prepared.training, Settings(max_features=1)
+    *_, last = forest.members(sample, settings, 4)
+    [alone] = forest.members(sample, settings, 4, first=3)
+    assert alone.tree.nodes.tobytes() == last.tree.nodes.tobytes()
+
+
+@pytest.mark.parametrize(
+    ("kind", "n_classes"), [(RandomForestClassifier, 3), (RandomForestRegressor, 0)]
+)
+def test_one_seed_gives_one_forest_for_any_n_jobs_and_row_order(kind, n_classes):
+    X, y = random_table(0, n_classes, n_rows=200)
+
+    def answers(rows=slice(None), **settings):
+        model = kind(8, **settings).fit(X.iloc[rows], y[rows])
+        return (model.predict_proba(X) if n_classes else model.predict(X)).tolist()
+
+    assert answers(random_state=1) == answers(random_state=1, n_jobs=3)
+    assert answers(random_state=1) != answers(random_state=2)
+    assert np.allclose(answers(random_state=1), answers(slice(None, None, -1), random_state=1))
+
+
+def test_the_forest_answers_with_the_mean_of_its_members():
+    X, y = random_table(2, 3, n_rows=200)
+    model = RandomForestClassifier(6, missing="fractional", random_state=0).fit(X, y)
+    members = model.estimators_
+    assert model.predict_proba(X) == approx(np.mean([m.predict_proba(X) for m in members], 0))
+    assert model.feature_importances_ == approx(
+        np.mean([m.feature_importances_ for m in members], 0)
+    )
+
+
+def test_out_of_bag_votes_come_only_from_members_that_never_drew_the_row():
+    sample = example("wine").prepared.training
+    members, out_of_bag = list(forest.members(sample, Settings(2), 4)), forest.OutOfBag(sample)
+    for member in members:
+        out_of_bag.add(member)
+    for row, votes in enumerate(out_of_bag.votes):
+        own = [m.tree.proba(sample.X[[row]])[0] for m in members if not m.draws[row]]
+        assert votes == approx(np.mean(own, axis=0)) if own else np.isnan(votes).all()
+
+
+def test_max_features_draws_each_feature_alike_and_looks_on_if_it_must():
+    X, y = np.tile(np.arange(6.0)[:, None], 4), [0, 0, 0, 1, 1, 1]
+
+    def roots():
+        models = (DecisionTreeClassifier(max_features=1, random_state=s) for s in range(400))
+        return np.bincount([model.fit(X, y).tree.feature_idx for model in models], minlength=4)
+
+    assert roots() == approx([100] * 4, abs=30)
+    X[:, :3] = 0
+    assert roots().tolist() == [0, 0, 0, 400]
+
+
+@pytest.mark.parametrize(
+    ("name", "load"),
+    [("RandomForestClassifier", load_digits), ("RandomForestRegressor", load_diabetes)],
+)
+def test_it_scores_as_well_as_scikit_learns(name, load):
+    X, X_test, y, y_test = train_test_split(*load(return_X_y=True), random_state=0)
+
+    def scores(library):
+        kind = getattr(library, name)
+        models = [kind(40, random_state=seed, oob_score=True).fit(X, y) for seed in range(4)]
+        return np.mean([(m.score(X_test, y_test), m.oob_score_) for m in models], axis=0)
+
+    assert scores(explorer) == approx(scores(ensemble), abs=0.03)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"n_estimators": 0}, {"max_samples": 1.5}, {"oob_score": True, "bootstrap": False}]
+)
+def test_a_bad_parameter_is_named(settings):
+    with pytest.raises(ValueError, match=next(iter(settings))):
+        RandomForestClassifier(**settings).fit([[0], [1]], [0, 1])
