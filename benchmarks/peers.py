@@ -49,7 +49,7 @@ def best_times(*calls: Callable[[], Any], seconds: float = ENOUGH_SECONDS) -> li
 def fit_peers(case: Case, X: Any, y: np.ndarray, n_classes: int) -> dict[str, Fit]:
     """The peers that can grow this case's tree."""
     fits: dict[str, Fit] = {}
-    if case.options:
+    if case.options or case.weighted or case.criterion == "absolute_error":
         return fits
     numeric = isinstance(X, np.ndarray)
     like_squared_error = not n_classes or (case.criterion == "gini" and n_classes == 2)
@@ -62,7 +62,7 @@ def fit_peers(case: Case, X: Any, y: np.ndarray, n_classes: int) -> dict[str, Fi
 
 
 def loss(case: Case, predicted: np.ndarray, y: np.ndarray) -> float:
-    if case.criterion == "squared_error":
+    if case.regression:
         return float(np.mean((predicted - y) ** 2))
     return float(np.mean(np.rint(predicted) != y))
 

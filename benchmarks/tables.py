@@ -21,12 +21,20 @@ class Case:
     criterion: str = "gini"
     max_depth: int | None = None
     options: dict[str, Any] = field(default_factory=dict)
+    weighted: bool = False  # each row has a random weight
+
+    @property
+    def regression(self) -> bool:
+        return self.criterion.endswith("_error")
+
+    def weights(self, n_rows: int) -> np.ndarray | None:
+        return np.random.default_rng(1).exponential(size=n_rows) if self.weighted else None
 
     @property
     def label(self) -> str:
         depth = f"depth {self.max_depth}" if self.max_depth else "no depth limit"
         options = [f"{name}={value}" for name, value in self.options.items()]
-        return ", ".join([self.name, self.criterion, depth, *options])
+        return ", ".join([self.name, self.criterion, depth, *options, *["weights"] * self.weighted])
 
 
 def floats(n_rows: int, n_columns: int, n_classes: int = 2, gaps: float = 0.0) -> Table:
@@ -127,6 +135,15 @@ CASES = [
     Case("12 categories", partial(words, 20 * K, 8, 12, 5), "entropy"),
     Case("100 categories", partial(words, 20 * K, 4, 100, 5), max_depth=10),
     Case("100 categories", partial(words, 20 * K, 4, 100, REGRESSION), "squared_error", 10),
+    Case("floats", partial(floats, 10 * K, 20), max_depth=3, weighted=True),
+    Case("floats", partial(floats, 100 * K, 20), max_depth=10, weighted=True),
+    Case("floats", partial(floats, 100 * K, 20), weighted=True),
+    Case("floats", partial(floats, 100 * K, 20), "entropy", 10, weighted=True),
+    Case("floats", partial(floats, 100 * K, 20, REGRESSION), "squared_error", 10, weighted=True),
+    Case("narrow", partial(floats, 100 * K, 2), max_depth=10, weighted=True),
+    Case("decimals", partial(decimals, 100 * K, 20), max_depth=10, weighted=True),
+    Case("floats", partial(floats, K, 10, REGRESSION), "absolute_error"),
+    Case("floats", partial(floats, 20 * K, 10, REGRESSION), "absolute_error", 10),
 ]
 
 # Each of these is made at every size, to see how the time grows with the rows.

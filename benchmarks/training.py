@@ -79,18 +79,19 @@ def learner(library: ModuleType, case: Case) -> Any:
     if library is sklearn.tree:
         settings.pop("categorical_splits", None)
         settings.update(criterion=case.criterion.replace("gain_ratio", "entropy"), random_state=0)
-    kind = "Regressor" if case.criterion == "squared_error" else "Classifier"
+    kind = "Regressor" if case.regression else "Classifier"
     return getattr(library, f"DecisionTree{kind}")(**settings)
 
 
 def measure(case: Case) -> Result:
     X, y = case.make()
     numeric = isinstance(X, np.ndarray)
-    n_classes = 0 if case.criterion == "squared_error" else len(np.unique(y))
+    n_classes = 0 if case.regression else len(np.unique(y))
     ours, theirs = learner(explorer, case).fit(X[:150], y[:150]), learner(sklearn.tree, case)
     pairs = [(ours, X), (theirs, X if numeric else pd.get_dummies(X, dtype=np.float32))]
 
-    times = best_times(*(partial(model.fit, table, y) for model, table in pairs))
+    weights = case.weights(len(y))
+    times = best_times(*(partial(model.fit, table, y, weights) for model, table in pairs))
     fits = {
         name: Fit(seconds, model.get_n_leaves(), loss(case, model.predict(table), y))
         for name, seconds, (model, table) in zip((OURS, SKLEARN), times, pairs, strict=True)
@@ -101,7 +102,7 @@ def measure(case: Case) -> Result:
     predicting = best_times(*(partial(m.predict, table.take(rows, axis=0)) for m, table in pairs))
 
     tracemalloc.start()
-    ours.fit(X, y)
+    ours.fit(X, y, weights)
     kept, peak = np.array(tracemalloc.get_traced_memory()) / (8 * X.size)
     tracemalloc.stop()
     return Result(case, X.shape, n_classes, numeric, fits, predicting, peak - kept, peak)
@@ -139,20 +140,20 @@ def growth_row(label: str, times: list[float]) -> list[str]:
     return [label, *map(milliseconds, times), ", ".join(ratios)]
 
 
-def target_rows(results: list[Result], growing: dict[str, list[float]]) -> Iterable[list[str]]:
+def summary_rows(results: list[Result], growing: dict[str, list[float]]) -> Iterable[list[str]]:
     large = [r for r in results if r.numeric and r.shape[0] >= 10_000]
-    for measured, goal, ratios in (
-        ("scikit-learn", 10, [r.speedup(SKLEARN) for r in large]),
-        ("the faster peer", 2.5, [r.speedup(*PEERS) for r in large if r.has_peer]),
+    plain = [r for r in large if not r.case.weighted and r.case.criterion != "absolute_error"]
+    for against, ratios in (
+        ("scikit-learn", [r.speedup(SKLEARN) for r in plain]),
+        ("the faster peer", [r.speedup(*PEERS) for r in plain if r.has_peer]),
+        ("scikit-learn, with weights", [r.speedup(SKLEARN) for r in large if r.case.weighted]),
     ):
         if ratios:
-            mean = geometric_mean(ratios)
-            name = f"`fit` against {measured}, numeric, 10,000 rows or more"
+            name = f"`fit` against {against}, numeric, 10,000 rows or more"
             note = f"geometric mean of {len(ratios)}, from {min(ratios):.1f}x to {max(ratios):.1f}x"
-            yield [name, f"≥ {goal}x", f"{mean:.1f}x", "yes" if mean >= goal else "no", note]
+            yield [name, f"{geometric_mean(ratios):.1f}x", note]
 
     fit = {r.label: r.speedup(SKLEARN) for r in results}
-    from_1000 = {r.label: fit[r.label] for r in results if r.shape[0] >= 1000}
     predict = {r.label: r.predict_speedup for r in results}
     memory = {r.label: r.working_memory for r in results if r.shape[0] >= 10_000}
     with_tree = {r.label: r.memory_with_tree for r in results if r.label in memory}
@@ -161,19 +162,16 @@ def target_rows(results: list[Result], growing: dict[str, list[float]]) -> Itera
         for label, times in growing.items()
         for n_rows, (fewer, more) in zip(GROWING_ROWS[1:], pairwise(times), strict=True)
     }
-    for name, sign, goal, figures in (
-        ("`fit` against scikit-learn, worst", "≥", 1, fit),
-        ("The same from 1,000 rows up", "≥", 2, from_1000),
-        ("`predict` against scikit-learn, worst", "≥", 1, predict),
-        ("Working memory ÷ table, 10,000 rows or more, worst", "≤", 3, memory),
-        ("The same with the finished tree", "≤", 3, with_tree),
-        ("Time for ten times the rows, worst", "≤", 14, growth),
+    for name, worst, figures in (
+        ("`fit` against scikit-learn, worst", min, fit),
+        ("`predict` against scikit-learn, worst", min, predict),
+        ("Working memory ÷ table, 10,000 rows or more, worst", max, memory),
+        ("The same with the finished tree", max, with_tree),
+        ("Time for ten times the rows, worst", max, growth),
     ):
         if figures:
-            ranked = sorted(figures, key=figures.__getitem__, reverse=sign == "≤")
-            met = sum(f >= goal if sign == "≥" else f <= goal for f in figures.values())
-            verdict = "yes" if met == len(figures) else f"in {met} of {len(figures)}"
-            yield [name, f"{sign} {goal}x", f"{figures[ranked[0]]:.2f}x", verdict, ranked[0]]
+            where = worst(figures, key=figures.__getitem__)
+            yield [name, f"{figures[where]:.2f}x", where]
 
 
 FIRST_CALLS = """
@@ -211,8 +209,7 @@ def main(filters: list[str]) -> None:
     libraries = ("numba", "scikit-learn", "xgboost", "ydf")
     machine = f"Python {platform.python_version()} on {platform.machine()}"
     print(", ".join([machine, *(f"{name} {version(name)}" for name in libraries)]))
-    header = ["Measure", "Target", "Measured", "Met", "Where"]
-    print_table("Targets", header, target_rows(results, growing))
+    print_table("Summary", ["Measure", "Measured", "Where"], summary_rows(results, growing))
     header = ["Case", OURS, SKLEARN, *PEERS, "vs scikit-learn", "vs faster peer"]
     header += ["`predict` ms (vs scikit-learn)", "Memory ÷ table (with the tree)"]
     print_table("Cases: `fit` ms / leaves / training loss", header, map(case_row, results))

@@ -1,5 +1,9 @@
-"""Our validation curve against scikit-learn's: python -m benchmarks.validation"""
+"""Our validation curve against scikit-learn's, then the work behind Prune's pruning path.
 
+python -m benchmarks.validation
+"""
+
+import time
 import timeit
 
 import numpy as np
@@ -8,9 +12,9 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks import tables
-from explorer.analysis.validation import cross_validate, fold_numbers
+from explorer.analysis.validation import cross_validate, fold_numbers, pruning_path
 from explorer.cart.features import Sample, describe_and_encode, encode_target
-from explorer.cart.learn import Settings
+from explorer.cart.learn import Settings, learn
 
 DEPTHS = np.arange(1, 21)
 
@@ -35,6 +39,19 @@ def compare(name: str, X: np.ndarray, y: np.ndarray) -> None:
     )
 
 
+def time_pruning_path(X: np.ndarray, y: np.ndarray) -> None:
+    features, encoded = describe_and_encode(X)
+    sample, settings = Sample(encoded, y, features, None), Settings(criterion="squared_error")
+    pruning_path(learn(sample.take(np.arange(9)), settings))  # compiling is not timed
+    tree, started = learn(sample, settings), time.process_time()
+    alphas, found = pruning_path(tree).alphas, time.process_time()
+    cross_validate(sample, settings, "ccp_alpha", alphas)
+    print(
+        f"\nThe pruning path of {len(y):,} × {X.shape[1]} regression rows takes "
+        f"{found - started:.2f} s, and its cross-validation {time.process_time() - found:.2f} s."
+    )
+
+
 if __name__ == "__main__":
     print(
         "| Table | Ours | scikit-learn | Ratio | Largest gap in accuracy |\n|---|---|---|---|---|"
@@ -43,3 +60,4 @@ if __name__ == "__main__":
         compare("10,000 × 20, 2 classes", *tables.floats(10_000, 20))
         compare("10,000 × 5, 5 classes", *tables.floats(10_000, 5, 5))
         compare("10,000 × 20 small integers", *tables.integers(10_000, 20, 16))
+        time_pruning_path(*tables.floats(300_000, 10, tables.REGRESSION))

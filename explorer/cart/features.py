@@ -4,6 +4,7 @@ Numbers stay numbers, a date becomes seconds since 1970, a category becomes its 
 column's list of categories, and a missing value becomes NaN.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -60,7 +61,7 @@ class Feature:
 
     def _encode_categories(self, positions: np.ndarray, met: list[Any]) -> np.ndarray:
         codes = [self._codes.get(category, UNSEEN) for category in met]
-        return np.array([*codes, np.nan]).take(positions)
+        return np.array([*codes, np.nan]).take(positions, mode="wrap")
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +104,7 @@ def describe_and_encode(table: pd.DataFrame | np.ndarray) -> tuple[tuple[Feature
         features = tuple(map(Feature, names))
     else:
         X, described = np.empty(table.shape, order="F"), []
-        for position, (_, column) in enumerate(pd.DataFrame(table).items()):
+        for position, column in enumerate(_columns(table)):
             feature, X[:, position] = _describe(names[position], column)
             described.append(feature)
         features = tuple(described)
@@ -116,11 +117,14 @@ def describe_and_encode(table: pd.DataFrame | np.ndarray) -> tuple[tuple[Feature
 def encode(table: pd.DataFrame | np.ndarray, features: tuple[Feature, ...]) -> np.ndarray:
     """Encode new rows as the training rows were."""
     X = _if_all_numbers(table) if all(f.kind == "number" for f in features) else None
-    if X is None:
-        X = np.empty(table.shape, order="F")
-        for position, (_, column) in enumerate(pd.DataFrame(table).items()):
-            X[:, position] = features[position].encode(column)
-    _all_finite(X, features)
+    if X is not None:
+        _all_finite(X, features)
+        return X
+    X = np.empty(table.shape, order="F")
+    for position, (feature, column) in enumerate(zip(features, _columns(table), strict=True)):
+        X[:, position] = values = feature.encode(column)
+        if feature.kind != "category":
+            _all_finite(values[:, None], (feature,))
     return X
 
 
@@ -130,12 +134,21 @@ def encode_target(y: np.ndarray | pd.Series, regression: bool) -> tuple[np.ndarr
         raise ValueError("The target y has missing values (NaN). Leave those rows out.")
     if not regression:
         labels, classes = pd.factorize(y, size_hint=64)
-        rank, classes = pd.factorize(np.asarray(classes), sort=True)
+        classes = np.asarray(classes)
+        if classes.dtype.kind == "O":  # pandas can sort labels of several kinds, but slowly
+            rank, classes = pd.factorize(classes, sort=True)
+        else:
+            classes, rank = np.unique(classes, return_inverse=True)
         return rank.astype(np.uint32)[labels], classes
     numbers = Feature("y").encode(pd.Series(y))
     if np.abs(numbers).max() > 1e100:
         raise ValueError("The target y holds infinity or a number too large to square (1e100).")
     return numbers, None
+
+
+def _columns(table: pd.DataFrame | np.ndarray) -> Iterator[pd.Series]:
+    frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
+    return (column for _, column in frame.items())
 
 
 def _kind_of(cell: Any) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -53,17 +54,24 @@ class Stop(IntEnum):
 @step
 def branch_of(value: float, node: Record, listed: np.ndarray) -> int:
     """Which of the node's children a row with this value goes to."""
+    if node["n_listed"] == 0:
+        side, if_missing = int(value > node["threshold"]), node["missing_branch"]  # ≤ goes left
+        return if_missing if math.isnan(value) else side
     if math.isnan(value):
         return node["missing_branch"]
-    if node["n_listed"] == 0:
-        return int(value > node["threshold"])  # ≤ goes left
     code, at, size = np.int64(value), np.uint64(node["first_listed"]), np.uint64(node["n_listed"])
-    while size > 1:  # binary search
-        half = size >> np.uint64(1)
-        # `if listed code <= code: at += half`, with no jump for the processor to mispredict.
-        at += half * np.uint64(-((listed[at + half, CODE] - code - 1) >> 32))
-        size -= half
+    for _ in range(3):  # a binary search, with no test of when to stop for up to 8 categories
+        at, size = _halved(at, size, code, listed)
+    while size > 1:
+        at, size = _halved(at, size, code, listed)
     return listed[at, BRANCH] if listed[at, CODE] == code else node["unlisted_branch"]
+
+
+@step
+def _halved(at: np.uint64, size: np.uint64, code: np.int64, listed: np.ndarray) -> tuple[Any, Any]:
+    half = size >> np.uint64(1)
+    # `if listed code <= code: at += half`, with no jump for the processor to mispredict.
+    return at + half * np.uint64(-((listed[at + half, CODE] - code - 1) >> 32)), size - half
 
 
 @step

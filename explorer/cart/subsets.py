@@ -86,7 +86,7 @@ def theorem_holds(problem: Problem, targets: Targets) -> bool:
 def order_groups(
     label: int, problem: Problem, parent: Parent, targets: Targets, groups: Groups
 ) -> None:
-    """Put the groups in `groups.order`, by their median, their mean, or their share of one class."""
+    """Sort the groups into `groups.order`: by median, by mean, or by their share of one class."""
     empty = empty_side(problem.everything, problem.memory[LEFT])
     for group in range(problem.n_free):
         if targets.by_rank:

@@ -65,16 +65,9 @@ def add_children(
     missing_branch = branch_for_missing(split.missing_branch, children["weight"], search.rules)
     node["missing_branch"] = node["unlisted_branch"] = missing_branch
 
-    children_may_split = node["depth"] + 1 < search.rules.max_depth
-    is_divided = split.n_listed == 0 and split.missing_branch != LEFT  # the split's own column
-    for feature in range(len(columns)):
-        column = columns[feature][parent.start : parent.stop]
-        is_needed = children_may_split and not same_value(column[0], column[-1])
-        # The last column always is: it is where a node finds its rows.
-        if (is_needed or feature == len(columns) - 1) and not (
-            feature == split.feature and is_divided
-        ):
-            divide(column, storage.branches, split.n_children + (n_shared > 0), storage.buffer)
+    n_stretches = split.n_children + (n_shared > 0)
+    is_last_level = node["depth"] + 1 >= search.rules.max_depth
+    divide_columns(n_stretches, is_last_level, split, parent, columns, storage)
 
     stop = shared_start = parent.stop - n_shared
     for position in range(shared_start, parent.stop):
@@ -142,6 +135,7 @@ def send_down(
             if rank_of(entry) > highest:
                 break
             storage.branches[row_of(entry)] = stretch
+            storage.goes_right[row_of(entry)] = stretch & 1
             count, weight = count + 1, weight + row_at(entry, targets.rows).weight
         first += count
         if branch == EVERY_BRANCH:
@@ -154,17 +148,38 @@ def send_down(
 
 
 @step
-def divide(column: np.ndarray, branches: np.ndarray, n_stretches: int, buffer: np.ndarray) -> None:
-    """Gather each child's entries together, still in order. Two children take one pass."""
-    bit = 1
-    while bit < n_stretches:
-        n_left = n_right = np.uint64(0)
-        for i in range(len(column)):
-            # Writing to both sides is quicker than an `if` that the processor cannot predict.
-            column[n_left] = buffer[n_right] = entry = column[i]
-            goes_right = np.uint64(branches[row_of(entry)] & bit != 0)
-            n_left += np.uint64(1) - goes_right
-            n_right += goes_right
-        for moved in range(n_right):
-            column[n_left + np.uint64(moved)] = buffer[moved]
-        bit *= 2
+def divide_columns(
+    n_stretches: int,
+    is_last_level: bool,
+    split: Candidate,
+    parent: Parent,
+    columns: np.ndarray,
+    storage: Storage,
+) -> None:
+    """Gather each child's entries together: one pass for each binary digit of their branches."""
+    rows, digit = columns[-1][parent.start : parent.stop], 0
+    while 1 << digit < n_stretches:
+        for entry in rows[: len(rows) if digit else 0]:  # `send_down` noted the first digit
+            storage.goes_right[row_of(entry)] = storage.branches[row_of(entry)] >> digit & 1
+        for feature in range(len(columns)):
+            column = columns[feature][parent.start : parent.stop]
+            if feature == split.feature and not split.n_listed and split.missing_branch != LEFT:
+                continue  # it is in order already
+            # After the first pass, a column's two ends no longer show whether it has one value.
+            is_searched = not is_last_level and (digit > 0 or not same_value(column[0], column[-1]))
+            if is_searched or feature == len(columns) - 1:  # where a node finds its rows
+                divide(column, storage.goes_right, storage.buffer)
+        digit += 1
+
+
+@step
+def divide(column: np.ndarray, goes_right: np.ndarray, buffer: np.ndarray) -> None:
+    """Move the entries that go right after the others, keeping both in order."""
+    n_left = n_right = np.uint64(0)
+    for i in range(len(column)):
+        # Writing to both sides is quicker than an `if` that the processor cannot predict.
+        column[n_left] = buffer[n_right] = entry = column[i]
+        n_right += np.uint64(goes_right[row_of(entry)])
+        n_left = np.uint64(i + 1) - n_right
+    for moved in range(n_right):
+        column[n_left + np.uint64(moved)] = buffer[moved]

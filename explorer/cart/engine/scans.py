@@ -88,7 +88,7 @@ def copy_per_criterion(function: Function) -> Function:
     @step
     def run_copy(criterion: int, scan: Scan, parent: Parent) -> tuple[float, int]:
         rows, left, right, before, first, last, place, values, curve = scan
-        if len(values.weights) or len(curve) or criterion not in usual:
+        if len(values.weights) or len(curve) or len(left.lookup) < 1 or criterion not in usual:
             return any_copy(criterion, scan, parent)
         nothing = curve[:0]
         values = RowValues(values.labels, values.y, nothing, nothing)

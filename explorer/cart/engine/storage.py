@@ -31,6 +31,7 @@ class Storage(NamedTuple):
     waiting: np.ndarray  # a stack of jobs
     used: np.ndarray  # one record: how much of each of those, and the most children of any split
     branches: np.ndarray  # for each row, while a node is divided
+    goes_right: np.ndarray  # one binary digit of that branch
     buffer: np.ndarray
     shared_fractions: np.ndarray  # by position: how much of a shared row its node held
 
@@ -67,6 +68,7 @@ def prepare(
         waiting=np.zeros(64 + widest, WAITING),
         used=np.array([(1, 0, 1, 0, widest)], USED),
         branches=np.empty(n_rows, np.uint32),
+        goes_right=np.empty(n_rows, np.uint8),
         buffer=np.empty(n_rows, np.int64),
         shared_fractions=np.empty(columns.shape[1] * fractional),
     )

@@ -61,9 +61,10 @@ def make_targets(sample: Sample, criterion: Criterion, fractional: bool) -> Targ
     weights = sample.row_weights.astype(float) if is_weighted else nothing
     whole_weights = replace(sample, fractions=None).row_weights + 0.0 if len(fractions) else nothing
     node_y, node_weights = np.empty((2, n_rows * criterion.regression))
-    lookup = node_y if criterion.by_rank else nothing
-    if criterion.update is ENTROPY.update and not len(fractions):
-        lookup = _entropy_terms(weights, weights.sum() if is_weighted else n_rows, n_rows)
+    lookup = node_y if criterion.by_rank else np.zeros(1)
+    if criterion.update is ENTROPY.update:
+        total = weights.sum() if is_weighted else n_rows
+        lookup = nothing if len(fractions) else _entropy_terms(weights, total, n_rows)
     return Targets(
         RowValues(labels, np.zeros(n_rows), weights, fractions),
         y,

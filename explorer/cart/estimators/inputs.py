@@ -52,6 +52,13 @@ class TableEstimator(BaseEstimator):
 
     def _note_columns(self, X: Any, table: Table, reset: bool) -> None:
         """Remember the columns' number and names, or check them against those remembered."""
+        names = X.columns.tolist() if type(X) is pd.DataFrame else []
+        if names and len(set(names)) == len(names) and all(type(n) is str for n in names):
+            # scikit-learn takes longer to read these names than a small tree takes to grow.
+            if reset:
+                self.n_features_in_, self.feature_names_in_ = len(names), np.array(names, object)
+            if names == list(getattr(self, "feature_names_in_", ())):
+                return
         named = X if hasattr(X, "columns") else table
         validate_data(self, named, skip_check_array=True, reset=reset)
 
