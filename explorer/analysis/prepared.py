@@ -12,6 +12,7 @@ import pandas as pd
 from explorer.analysis.table_feature import TableFeature
 from explorer.cart import prune
 from explorer.cart.criteria import is_mistake
+from explorer.cart.engine.background import is_compiling
 from explorer.cart.engine.search import Rules
 from explorer.cart.features import Feature, Sample, describe_and_encode, encode_target
 from explorer.cart.grow import Pause
@@ -168,9 +169,9 @@ def fit_tree(prepared: PreparedTable, settings: Settings, pause: Pause | None = 
     training, held = prepared.training, prepared.sample.take(prepared.validation)
     two_rows = replace(training.take(np.arange(2) % len(training.y)), weights=None)
     learn(two_rows, Settings(criterion=settings.criterion))  # compiling is not fitting
-    started = time.perf_counter()
+    is_timed, started = not is_compiling(), time.perf_counter()  # nor is plain Python, meanwhile
     tree = learn(training, settings, pause, validation=held)
-    return Fit(prepared, settings, tree, time.perf_counter() - started)
+    return Fit(prepared, settings, tree, time.perf_counter() - started if is_timed else 0.0)
 
 
 def decode(value: float, feature: Feature) -> Any:

@@ -64,7 +64,7 @@ def _pool(sample: Sample) -> tuple[np.ndarray, np.ndarray | None]:
     """
     mixture = np.random.RandomState(np.random.PCG64(0)).random_sample(sample.X.shape[1])
     with np.errstate(all="ignore"):
-        order = np.lexsort([sample.y, (np.nan_to_num(sample.X, nan=-1.0) * mixture).sum(axis=1)])
+        order = np.lexsort([sample.y, (np.nan_to_num(sample.X, nan=-np.pi) * mixture).sum(axis=1)])
     weights = sample.row_weights[order]
     if weights.max() <= MOST_REPEATS and (weights == np.rint(weights)).all():
         return order.repeat(weights.astype(np.intp)), None

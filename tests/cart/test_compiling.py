@@ -6,7 +6,7 @@ import numba
 import numpy as np
 import pytest
 
-from explorer.cart.engine import compiled, warm_up
+from explorer.cart.engine import background, compiled, warm_up
 from explorer.cart.learn import Settings, learn
 from tests.samples import example, random_fit
 
@@ -51,26 +51,40 @@ def test_with_nowhere_to_write_it_just_compiles(tmp_path, monkeypatch):
 
 
 def test_small_jobs_do_not_wait_for_the_background_compiler(tmp_path, monkeypatch):
-    monkeypatch.setattr(compiled, "_compiler", None)
+    monkeypatch.setattr(background, "_compiler", None)
+    monkeypatch.setattr(background, "HEAD_START_SECONDS", 0)
     double, finish = new_kernel(tmp_path), threading.Event()
-    thread = compiled.compile_in_background(finish.wait)
+    thread = background.compile_in_background(lambda: (double(np.ones(1, int)), finish.wait()))
     try:
         assert double(np.ones(10)) == 2
-        assert not double.compiled.signatures
+        assert background.is_compiling()
+        assert (numba.float64[::1],) not in double.compiled.signatures
         assert double(np.ones(1_000_000)) == 2
-        assert double.compiled.signatures
+        assert (numba.float64[::1],) in double.compiled.signatures
     finally:
         finish.set()
         thread.join()
+    assert not background.is_compiling()
 
 
-def test_after_the_warm_up_no_table_or_setting_compiles_anything(monkeypatch):
+def test_a_filled_cache_is_waited_for(tmp_path, monkeypatch):
+    monkeypatch.setattr(background, "_compiler", None)
+    new_kernel(tmp_path)(np.ones(1))
+    double = new_kernel(tmp_path)
+    thread = background.compile_in_background(lambda: double(np.ones(1)))
+    assert double(np.ones(10)) == 2
+    assert double.compiled.stats.cache_hits and not background.is_compiling()
+    thread.join()
+
+
+def test_after_the_warm_up_no_table_or_setting_compiles_anything():
     warm_up.compile_everything()
     with numba.core.event.install_recorder("numba:compiler_lock") as recorder:
         for seed in range(30):
             table, fit = random_fit(seed)
             assert len(fit.predicted) == len(table)
-        example("titanic", class_weight="balanced", missing="fractional").predicted  # noqa: B018
+        assert example("titanic", class_weight="balanced", missing="fractional").train_score
+        assert example("cars", missing="fractional").train_score
         example("iris", criterion="misclassification", reduced_error=True, max_features=2)
     assert not recorder.buffer
 

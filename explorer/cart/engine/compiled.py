@@ -1,9 +1,8 @@
 """How the learner's loops are compiled. Set NUMBA_DISABLE_JIT=1 to step through them instead."""
 
 import pickle
-import threading
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import wraps
 from pathlib import Path
@@ -14,13 +13,14 @@ import numpy as np
 from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
+from explorer.cart.engine.background import is_quicker_than_waiting
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # One row of a structured array: `node["depth"]`.
 Record = Any
 
 IS_DISABLED = bool(numba.config.DISABLE_JIT)  # type: ignore[attr-defined]
-MOST_INTERPRETED_CELLS = 12_000  # in any one array; plain Python takes about a second for these
 
 # Kernels never allocate, so they can skip reference counts (_nrt), which dominate on small nodes.
 # "arcp" lets a loop multiply by 1/x where it would divide by the same x again and again.
@@ -30,10 +30,9 @@ _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "no_cfunc_wrapper": True,
 }
+# A checksum of every file that holds compiled code.
 _TEXTS = map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py")))
-_SOURCES = zlib.crc32(b"".join(text for text in _TEXTS if b"@step" in text or b"@kernel" in text))
-_starting = threading.Lock()
-_compiler: threading.Thread | None = None
+_SOURCES = zlib.crc32(b"".join(text for text in _TEXTS if b"engine.compiled" in text))
 
 
 def kernel(function: Function) -> Function:
@@ -47,7 +46,7 @@ def kernel(function: Function) -> Function:
 
     @wraps(function)
     def run(*arguments: Any) -> Any:
-        if IS_DISABLED or _is_quicker_than_waiting(compiled, arguments):
+        if IS_DISABLED or is_quicker_than_waiting(compiled, arguments):
             with np.errstate(all="ignore"):
                 return function(*arguments)
         return compiled(*arguments)
@@ -82,35 +81,6 @@ def by_number(functions: Mapping[int, Callable[..., Any]], pass_number: bool = F
     scope: dict[str, Any] = {"__name__": __name__, **names}
     exec("\n".join(lines), scope)
     return step(scope["chosen"])
-
-
-def compile_in_background(work: Callable[[], object]) -> threading.Thread:
-    """Run `work`, once in a process. Until it ends, small jobs do not wait for the compiler."""
-    global _compiler
-    with _starting:
-        if _compiler is None:
-            _compiler = threading.Thread(target=work, name="compile the learner", daemon=True)
-            _compiler.start()
-    return _compiler
-
-
-def is_compiling() -> bool:
-    return _compiler is not None and _compiler.is_alive()
-
-
-def _is_quicker_than_waiting(compiled: Any, arguments: tuple) -> bool:
-    return (
-        is_compiling()
-        and threading.current_thread() is not _compiler
-        and _largest_array(arguments) <= MOST_INTERPRETED_CELLS
-        and tuple(map(numba.typeof, arguments)) not in compiled.overloads
-    )
-
-
-def _largest_array(values: Iterable[Any]) -> int:
-    return max(
-        _largest_array(value) if isinstance(value, tuple) else np.size(value) for value in values
-    )
 
 
 class _OptionalCache(FunctionCache):

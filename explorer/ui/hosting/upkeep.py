@@ -3,6 +3,7 @@
 import functools
 import gc
 
+from explorer.cart.engine import warm_up
 from explorer.data.limits import LIMITS, MEGABYTE
 from explorer.ui import streamlit_internals
 from explorer.ui.hosting import memory, uploads
@@ -14,6 +15,7 @@ KEPT_FOR_NOBODY = 10 * MEGABYTE  # the next visitor probably opens what the last
 @functools.cache
 def start() -> None:
     memory.limit_hoarding()
+    warm_up.start()
     streamlit_internals.protect_uploads(LIMITS.megabytes, uploads.receiving)
     streamlit_internals.sweep_sessions(_after_visitors_left)
 

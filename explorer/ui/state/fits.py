@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
 from explorer.analysis.validation import DEEPEST
+from explorer.cart.engine.background import is_compiling
 from explorer.cart.learn import Settings
 from explorer.compare.cost import estimate
 from explorer.compare.reference import Reference, reference_or_reason
@@ -21,8 +22,6 @@ QUICK_FOR_SKLEARN = 0.15
 # It cannot be interrupted, so beyond this it starts only on a click.
 LONG_FOR_SKLEARN = 5
 WORKING = "scikit-learn is still working…"
-
-_compiled: set[bool] = set()  # the learner is compiled once with categories and once without
 
 
 def prepare(chosen: Choices) -> tuple[PreparedTable, list[str]]:
@@ -44,11 +43,17 @@ def make_context(chosen: Choices, projector: bool) -> Context:
 
 def grow(cache: Cache, prepared: PreparedTable, settings: Settings) -> Fit:
     message = "Growing the tree…"
-    if prepared.has_categories not in _compiled:
-        message = "Compiling the learner for this computer. This takes a few seconds, once."
+    if is_compiling():
+        message = "Compiling the learner for this computer. This takes up to a minute, once."
     fit = jobs.with_status(message, cache, fit_tree, prepared, settings)
-    _compiled.add(prepared.has_categories)
-    return fit
+    if fit.seconds or is_compiling() or not _is_small(prepared, settings):
+        return fit
+    return cache.get(_timed_at_last, prepared, settings)
+
+
+def _timed_at_last(prepared: PreparedTable, settings: Settings) -> Fit:
+    """A tree that was grown while the compiler ran has no time to show."""
+    return fit_tree(prepared, settings)
 
 
 def request_reference(context: Context) -> Reference | str | None:

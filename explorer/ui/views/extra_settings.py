@@ -25,7 +25,6 @@ def show(problem: Problem, settings: Settings) -> None:
         for name, value in asdict(settings).items()
         if name not in _IN_VIEW and value != getattr(Settings(), name)
     ]
-    changed += ["reduced-error pruning"] * link.get("reduced_error", link.flag, False)
     with st.container():
         if changed and not drawer.open:
             messages.caption(f"Set under More: {', '.join(changed)}.")
