@@ -12,7 +12,7 @@ import pandas as pd
 from explorer.analysis.table_feature import TableFeature
 from explorer.cart import prune
 from explorer.cart.criteria import is_mistake
-from explorer.cart.engine.background import is_compiling
+from explorer.cart.engine.compiling.background import is_compiling
 from explorer.cart.engine.search import Rules
 from explorer.cart.features import Feature, Sample, describe_and_encode, encode_target
 from explorer.cart.grow import Pause

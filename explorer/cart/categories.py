@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.cart.engine.compiled import long_step, step
+from explorer.cart.engine.compiling.jit import long_step, step
 from explorer.cart.engine.groups import add_group, gather_groups, total_or_zero
 from explorer.cart.engine.search import NO_SPLIT, Candidate, Groups, Parent, Search, is_large
 from explorer.cart.engine.sides import empty_side
@@ -13,7 +13,7 @@ from explorer.cart.subsets import Problem, best_subset, total_alone
 
 
 @long_step
-def best_grouping(
+def best_on_categories(
     feature: int,
     column: np.ndarray,
     gain_to_beat: float,

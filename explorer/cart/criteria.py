@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.cart.engine.compiled import step
+from explorer.cart.engine.compiling.jit import step
 from explorer.cart.engine.medians import add_at_rank, below_median
 
 # Two results that differ by less than this share are equal, so that rounding decides nothing.

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from explorer.cart.engine.compiled import long_step, step
+from explorer.cart.engine.compiling.jit import long_step, step
 from explorer.cart.engine.search import NO_GAIN, NO_SPLIT, Candidate, load
 
 

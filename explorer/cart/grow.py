@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.cart.criteria import Criterion
-from explorer.cart.engine.compiled import Record, kernel, step
+from explorer.cart.engine.compiling.jit import Record, kernel, step
 from explorer.cart.engine.partition import add_children, next_node
 from explorer.cart.engine.search import NO_GAIN, Candidate, Parent, Rules, Search, parent_of
 from explorer.cart.engine.sorting import count_known, same_value

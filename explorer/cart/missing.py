@@ -8,7 +8,7 @@ fractional   Score the split on the other rows, then send a part of each down ev
 import numpy as np
 
 from explorer.cart.criteria import TIE, Side
-from explorer.cart.engine.compiled import step
+from explorer.cart.engine.compiling.jit import step
 from explorer.cart.engine.search import Parent, Rules, Search
 from explorer.cart.engine.sides import add, copy_of, empty_side, remove
 from explorer.cart.engine.sorting import is_missing

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.cart.engine.compiled import Record, step
+from explorer.cart.engine.compiling.jit import Record, step
 
 # A node's children stand side by side, after their parent.
 NODE = np.dtype(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.cart.criteria import Side
-from explorer.cart.engine.compiled import long_step, step
+from explorer.cart.engine.compiling.jit import long_step, step
 from explorer.cart.engine.groups import (
     add_group,
     mean_of,

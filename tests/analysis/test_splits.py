@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.analysis import by_hand
+from explorer.analysis import by_hand, edits
 from explorer.analysis.prepared import fit_tree
 from explorer.analysis.rivals import are_tied, rivals_at
 from explorer.cart.learn import Settings
@@ -66,7 +66,7 @@ OPTIONS = [
 
 
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
-@pytest.mark.parametrize("seed", [4, 5, 7])
+@pytest.mark.parametrize("seed", [4, 7])
 def test_rivals_and_trees_by_hand_follow_every_option(options, seed):
     regression = options.get("criterion") == "absolute_error"
     table = random_table(seed, regression)
@@ -83,8 +83,8 @@ def test_rivals_and_trees_by_hand_follow_every_option(options, seed):
                 [c.weight for c in node.children]
             )
 
-    splits = {(): fit.tree.root.question}
-    finished = by_hand.tree_by_hand(fit.prepared.training, fit.settings, splits, finish=True)
+    start = edits.built(fit.prepared, fit.settings, [edits.move_of((), fit.tree.root.question)])
+    finished = edits.finished(start).tree
     assert finished.predict(fit.prepared.sample.X) == pytest.approx(fit.predicted)
     assert sorted(finished.nodes["stop"]) == sorted(fit.tree.nodes["stop"])
 

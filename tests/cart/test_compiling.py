@@ -6,7 +6,7 @@ import numba
 import numpy as np
 import pytest
 
-from explorer.cart.engine import background, compiled, warm_up
+from explorer.cart.engine.compiling import background, jit, warm_up
 from explorer.cart.learn import Settings, learn
 from tests.samples import example, random_fit
 
@@ -20,7 +20,7 @@ def new_kernel(folder):
         source.write_text(KERNEL)
     scope = {"__name__": "builtins"}
     exec(compile(KERNEL, source, "exec"), scope)
-    return compiled.kernel(scope["double"])
+    return jit.kernel(scope["double"])
 
 
 @pytest.fixture(autouse=True)

@@ -1,1 +1,1 @@
-"""What makes the learner quick. Nothing here changes which tree is grown."""
+"""What makes the learner quick. How it chooses its splits is one folder up."""

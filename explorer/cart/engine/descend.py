@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.cart.engine.compiled import kernel
+from explorer.cart.engine.compiling.jit import kernel
 from explorer.cart.engine.matrix import Matrix, as_matrix, value_at
 from explorer.cart.routing import EVERY_BRANCH, branch_of
 

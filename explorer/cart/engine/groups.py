@@ -7,7 +7,7 @@ each class, with that class's weight, or for squared error one row at the group'
 import numpy as np
 
 from explorer.cart.criteria import TIE, Row, Side
-from explorer.cart.engine.compiled import long_step, step
+from explorer.cart.engine.compiling.jit import long_step, step
 from explorer.cart.engine.medians import below_median
 from explorer.cart.engine.search import Groups, Parent
 from explorer.cart.engine.sides import add, total_impurity

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.cart.engine.compiled import kernel, step
+from explorer.cart.engine.compiling.jit import kernel, step
 
 NO_LINK = -1
 # A link is a split together with the splits below it that must go when it goes.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.cart.engine.compiled import step
+from explorer.cart.engine.compiling.jit import step
 
 
 class Matrix(NamedTuple):

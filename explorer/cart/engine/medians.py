@@ -5,7 +5,7 @@ Slot s holds the weight, and the sum of weight × y, of the `s & -s` ranks that 
 
 import numpy as np
 
-from explorer.cart.engine.compiled import long_step, step
+from explorer.cart.engine.compiling.jit import long_step, step
 
 
 @step

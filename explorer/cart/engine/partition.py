@@ -7,12 +7,13 @@ stretch, and are merged into each child's when its turn comes.
 
 import numpy as np
 
-from explorer.cart.engine.compiled import Record, long_step, step
+from explorer.cart.engine.compiling.jit import Record, long_step, step
 from explorer.cart.engine.matrix import value_at
-from explorer.cart.engine.search import Candidate, Job, Parent, Search, scrambled
+from explorer.cart.engine.search import Candidate, Job, Parent, Search
 from explorer.cart.engine.sorting import MISSING, is_missing, rank_of, row_of, same_value
 from explorer.cart.engine.storage import Storage
 from explorer.cart.engine.targets import Targets, row_at, set_fraction
+from explorer.cart.feature_order import scrambled
 from explorer.cart.missing import branch_for_missing
 from explorer.cart.routing import BRANCH, CODE, EVERY_BRANCH, LEFT, branch_of, midpoint
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from explorer.cart.criteria import ENTROPY, GINI, SQUARED_ERROR, Side
-from explorer.cart.engine.compiled import Function, by_number, step
+from explorer.cart.engine.compiling.jit import Function, by_number, step
 from explorer.cart.engine.search import Candidate, Parent, Search, is_large
 from explorer.cart.engine.sides import NUMBERED, number_of, total_impurity
 from explorer.cart.engine.sorting import count_below_highest, count_known

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.cart.criteria import TIE, Side
-from explorer.cart.engine.compiled import Record, step
+from explorer.cart.engine.compiling.jit import Record, step
 from explorer.cart.engine.matrix import Matrix
 from explorer.cart.engine.sides import total_impurity
 from explorer.cart.engine.targets import LABEL, Targets, as_one_side
@@ -140,37 +140,6 @@ def parent_of(node: Record, stats: np.ndarray, job: Job, size: float, search: Se
 def is_large(size: float, weight: float, rules: Rules) -> bool:
     """Whether a child of so many rows, of this weight, is allowed."""
     return size >= rules.min_samples_leaf and weight >= rules.min_weight_leaf
-
-
-@step
-def feature_to_try(turn: int, parent: Parent, rules: Rules, features: np.ndarray) -> int:
-    """The features in column order or, under `max_features`, shuffled afresh for each node."""
-    if not rules.max_features:
-        return turn
-    if turn == 0:
-        for i in range(len(features)):
-            features[i] = i
-    drawn = turn + scrambled(parent.seed + turn) % (len(features) - turn)
-    features[turn], features[drawn] = features[drawn], features[turn]
-    return features[turn]
-
-
-@step
-def scrambled(number: int) -> int:
-    """A 32-bit hash. A node's draws depend on its path alone, whatever else has been grown."""
-    number &= 0xFFFFFFFF
-    for _ in range(2):
-        number = ((number >> 16) ^ number) * 0x45D9F3B & 0xFFFFFFFF
-    return (number >> 16) ^ number
-
-
-@step
-def has_tried_enough(n_tried: int, best: Candidate, parent: Parent, search: Search) -> bool:
-    """`max_features` are enough once one of them splits. So is a split into pure children."""
-    if best.gain > NO_GAIN and 0 < search.rules.max_features <= n_tried:
-        return True
-    zero_is_best = not (search.rules.by_ratio or search.targets.hook)
-    return zero_is_best and best.gain >= parent.impurity - parent.tie
 
 
 @step

@@ -8,8 +8,8 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.cart.criteria import CRITERIA, Criterion, Row, Side
-from explorer.cart.engine.compiled import by_number, step
-from explorer.cart.engine.hooks import HOOKED_CLASSES, HOOKED_NUMBERS
+from explorer.cart.engine.compiling.hooks import HOOKED_CLASSES, HOOKED_NUMBERS
+from explorer.cart.engine.compiling.jit import by_number, step
 
 # Criteria that differ only in how features compete, such as entropy and gain ratio, share a number.
 _DISTINCT = {(c.update, c.total): c for c in (*CRITERIA.values(), HOOKED_CLASSES, HOOKED_NUMBERS)}

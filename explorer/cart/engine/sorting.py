@@ -6,7 +6,7 @@ its code. Missing values come last.
 
 import numpy as np
 
-from explorer.cart.engine.compiled import kernel, step
+from explorer.cart.engine.compiling.jit import kernel, step
 from explorer.cart.engine.matrix import Matrix, as_matrix, value_at
 from explorer.cart.features import Sample
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.cart.criteria import Criterion
-from explorer.cart.engine.compiled import Record, step
+from explorer.cart.engine.compiling.jit import Record, step
 from explorer.cart.engine.matrix import as_matrix
 from explorer.cart.engine.search import Rules, Search, make_groups, make_scratch
 from explorer.cart.engine.sorting import only_rows, sort_sample

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.cart.criteria import ENTROPY, Criterion, Row, Side, sum_of
-from explorer.cart.engine.compiled import Record, by_number, kernel, step
-from explorer.cart.engine.hooks import call_hook
+from explorer.cart.engine.compiling.hooks import call_hook
+from explorer.cart.engine.compiling.jit import Record, by_number, kernel, step
 from explorer.cart.engine.medians import cells_for
 from explorer.cart.engine.sides import NUMBERED, add, empty_side, number_of
 from explorer.cart.engine.sorting import row_of

@@ -9,7 +9,7 @@ import numba
 import numpy as np
 
 from explorer.cart.criteria import Criterion
-from explorer.cart.engine.hooks import call_hook, with_hook
+from explorer.cart.engine.compiling.hooks import call_hook, with_hook
 from explorer.cart.tree import Tree
 
 

@@ -3,7 +3,7 @@
 import functools
 import gc
 
-from explorer.cart.engine import warm_up
+from explorer.cart.engine.compiling import warm_up
 from explorer.data.limits import LIMITS, MEGABYTE
 from explorer.ui import streamlit_internals
 from explorer.ui.hosting import memory, uploads

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
 from explorer.analysis.validation import DEEPEST
-from explorer.cart.engine.background import is_compiling
+from explorer.cart.engine.compiling.background import is_compiling
 from explorer.cart.learn import Settings
 from explorer.compare.cost import estimate
 from explorer.compare.reference import Reference, reference_or_reason

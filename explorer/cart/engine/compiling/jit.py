@@ -13,7 +13,7 @@ import numpy as np
 from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
-from explorer.cart.engine.background import is_quicker_than_waiting
+from explorer.cart.engine.compiling.background import is_quicker_than_waiting
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,8 +31,8 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
 }
 # A checksum of every file that holds compiled code.
-_TEXTS = map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py")))
-_SOURCES = zlib.crc32(b"".join(text for text in _TEXTS if b"engine.compiled" in text))
+_TEXTS = map(Path.read_bytes, sorted(Path(__file__).parents[2].rglob("*.py")))
+_SOURCES = zlib.crc32(b"".join(text for text in _TEXTS if b"engine.compiling.jit" in text))
 
 
 def kernel(function: Function) -> Function:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.cart.build import build
-from explorer.cart.engine.background import compile_in_background
+from explorer.cart.engine.compiling.background import compile_in_background
 from explorer.cart.features import Feature, Sample
 from explorer.cart.learn import Settings, learn
 from explorer.cart.routing import Stop

@@ -12,7 +12,7 @@ from numba import types
 from numba.extending import intrinsic, overload
 
 from explorer.cart.criteria import GINI, SQUARED_ERROR, Criterion, Row, Side, count_row
-from explorer.cart.engine.compiled import IS_DISABLED, step
+from explorer.cart.engine.compiling.jit import IS_DISABLED, step
 
 Impurity = Callable[[np.ndarray], float]
 _AT_ADDRESS: dict[int, Impurity] = {}
