@@ -18,6 +18,7 @@ from websockets.asyncio.client import connect
 from benchmarks import tables
 from benchmarks.serving import APP, BASELINE, LAPTOP, chromium, served, settle, slide
 from benchmarks.stopwatch import milliseconds, upload
+from explorer.cart.engine.compiling import warm_up
 from explorer.data.catalogue import CATALOGUE
 
 VISITORS, RERUNS = 30, 2000
@@ -127,12 +128,13 @@ def start() -> None:
                     page.wait_for_selector(tree, timeout=120_000)
                     return (time.perf_counter() - started) * 1000
 
+        warm_up.compile_everything()  # fills the usual cache
         plain, cold, warm = [], [], []
         for _ in range(3):
             plain.append(first_tree(BASELINE, "[data-testid=stGraphVizChart] .node"))
             with tempfile.TemporaryDirectory() as cache:
-                cold.append(first_tree(APP, ".tree .node", NUMBA_CACHE_DIR=cache))
-                warm.append(first_tree(APP, ".tree .node", NUMBA_CACHE_DIR=cache))
+                cold.append(first_tree(APP, "[role=treeitem]", NUMBA_CACHE_DIR=cache))
+            warm.append(first_tree(APP, "[role=treeitem]"))
         report("Server start to first tree", median(warm), median(plain))
         report("The same, Numba's cache empty", median(cold), median(plain))
 
