@@ -15,6 +15,7 @@ from benchmarks.reading import mixed_table, numeric_table
 from explorer.data.limits import MEGABYTE
 from explorer.data.options import ReadOptions
 from explorer.data.read import read_bytes, reading_bytes
+from explorer.ui.hosting import memory
 
 
 def saved(write: Callable[..., object], **options: object) -> bytes:
@@ -51,6 +52,7 @@ def resident(field: str) -> int:
 
 
 def peak_of_reading(data: bytes) -> int:
+    memory.limit_hoarding()  # as the server does
     read_bytes(b"x,y\n1 kg,31/01/2024")  # a server has read before
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = resident("VmRSS")

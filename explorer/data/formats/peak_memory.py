@@ -14,7 +14,7 @@ from explorer.data.formats.workbook import is_workbook
 from explorer.data.formats.workbook_size import measure_workbook
 
 _FIXED = 16 * limits.MEGABYTE
-_PER_TEXT_BYTE = 20
+_PER_TEXT_BYTE = 13
 _PER_CELL = 24
 _PER_JSON_PART = 120  # a Python object for each key, value and record
 _HEAD_BYTES = 2**16
