@@ -1,22 +1,26 @@
 """Crowds and large tables against a small server: python -m benchmarks.memory [scene ...]
 
-Scenes with the same budget share one server, and each starts when the last one's visitors have
-gone. It reads the kernel's own record of the peak, so it needs Linux.
+Name scenes as in 690, workbooks or 1000/class_with_files. Those with the same budget share one
+server, and each starts when the last one's visitors have gone. The first server compiles the
+learner, as on a new host. This reads the kernel's own record of the peak, so it needs Linux.
 """
 
 import asyncio
 import io
 import re
 import sys
+import tempfile
 import time
 from collections import Counter
+from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from statistics import median
 
 import numpy as np
-import pandas as pd
 import psutil
+import pyarrow as pa
+import pyarrow.csv
 import xlsxwriter
 import xlwt
 
@@ -25,18 +29,25 @@ from benchmarks.visitor import Visitor
 from explorer.ui.shell import PAGES
 from explorer.ui.streamlit_internals import SWEEP_SECONDS
 
+Scene = Coroutine[None, None, str]  # it returns what the visitors got
 CLASS = 30
 RESUME_SECONDS = 3  # in place of Streamlit's two minutes
 OTHER_VIEWS = {"prune": ["alpha", "reduced_error", "stability"]}
 
 
+def as_csv(columns: dict) -> bytes:
+    options = pyarrow.csv.WriteOptions(quoting_style="none")
+    pyarrow.csv.write_csv(pa.table(columns), file := io.BytesIO(), options)
+    return file.getvalue()
+
+
 def numbers(megabytes: float, seed: int = 0, regression: bool = False) -> bytes:
     """Twenty columns of numbers with three decimals, and a noisy target."""
     random = np.random.default_rng(seed)
-    X = random.normal(size=(int(megabytes * 2**20 / 134), 20)).round(3)
+    X = random.normal(size=(int(megabytes * 2**20 / 131), 20)).round(3)
     y = X[:, 0] + X[:, 1] * X[:, 2] + random.normal(size=len(X))
     target = y.round(3) if regression else np.where(y > 0, "yes", "no")
-    return pd.DataFrame(X).add_prefix("x").assign(target=target).to_csv(index=False).encode()
+    return as_csv({f"x{n}": column for n, column in enumerate(X.T)} | {"target": target})
 
 
 def towns(seed: int = 0) -> bytes:
@@ -44,7 +55,7 @@ def towns(seed: int = 0) -> bytes:
     town, age = random.integers(900, size=100_000), random.integers(18, 90, size=100_000)
     says_yes = random.random(len(town)) < (town % 7 + age / 30) / 9
     table = {"town": [f"town{n}" for n in town], "age": age, "target": np.where(says_yes, "y", "n")}
-    return pd.DataFrame(table).to_csv(index=False).encode()
+    return as_csv(table)
 
 
 def sparse_workbooks() -> dict[str, bytes]:
@@ -93,12 +104,12 @@ async def crowd(server: Server, arrivals: list[tuple]) -> str:
         return f"{tally(outcomes)}; {(megabytes(server) - before) / len(visitors):.1f} MB each"
 
 
-async def one_town_table(server: Server) -> str:
-    return await crowd(server, [("", towns())])
+def one_town_table(server: Server) -> Scene:
+    return crowd(server, [("", towns())])
 
 
-async def four_town_tables(server: Server) -> str:
-    return await crowd(server, [("", towns(seed)) for seed in range(4)])
+def four_town_tables(server: Server) -> Scene:
+    return crowd(server, [("", towns(seed)) for seed in range(4)])
 
 
 async def closed_tab(server: Server) -> str:
@@ -122,25 +133,25 @@ async def every_page(server: Server, data: bytes) -> str:
     return f"{seen}; pages refused: {', '.join(refused) or 'none'}"
 
 
-async def regression_20_mb(server: Server) -> str:
-    return await every_page(server, numbers(20, regression=True))
+def regression_20_mb(server: Server) -> Scene:
+    return every_page(server, numbers(20, regression=True))
 
 
-async def regression_at_the_limit(server: Server) -> str:
-    return await every_page(server, numbers(6.9, regression=True))
+def regression_at_the_limit(server: Server) -> Scene:
+    return every_page(server, numbers(6.9, regression=True))
 
 
-async def class_with_files(server: Server) -> str:
-    return await crowd(server, [("", numbers(3, seed)) for seed in range(CLASS)])
+def class_with_files(server: Server) -> Scene:
+    return crowd(server, [("", numbers(3, seed)) for seed in range(CLASS)])
 
 
-async def class_at_the_limit(server: Server) -> str:
-    return await crowd(server, [("", numbers(6.9))] * CLASS)
+def class_at_the_limit(server: Server) -> Scene:
+    return crowd(server, [("", numbers(6.9))] * CLASS)
 
 
-async def class_on_sine(server: Server) -> str:
+def class_on_sine(server: Server) -> Scene:
     query = "dataset=sine&size=20000&max_depth=none"
-    return await crowd(server, [(f"{query}&seed={seed}",) for seed in range(CLASS)])
+    return crowd(server, [(f"{query}&seed={seed}",) for seed in range(CLASS)])
 
 
 async def workbooks(server: Server) -> str:
@@ -197,19 +208,24 @@ async def warm_up(server: Server) -> None:
             break
 
 
-if __name__ == "__main__":
+def main(wanted: set[str], numba_cache: str) -> None:
     print(
         "| Scene | Budget | Outcome | MB before | Peak | After | CPU after | Iris: median, most |"
     )
     print("|---" * 8 + "|")
     for budget, scenes in SCENES.items():
-        wanted = set(sys.argv[1:])  # such as 690, workbooks or 1000/class_with_files
         names = {s: {str(budget), s.__name__, f"{budget}/{s.__name__}"} for s in scenes}
         if chosen := [scene for scene in scenes if not wanted or names[scene] & wanted]:
             resume = f"--server.disconnectedSessionTTL={RESUME_SECONDS}"
-            with served(APP, resume, TREE_EXPLORER_MEMORY_MB=str(budget)) as server:
+            environment = {"TREE_EXPLORER_MEMORY_MB": str(budget), "NUMBA_CACHE_DIR": numba_cache}
+            with served(APP, resume, **environment) as server:
                 asyncio.run(warm_up(server))
                 for scene in chosen:
                     cells = [scene.__name__, budget, *asyncio.run(play(scene, server))]
                     print("|", " | ".join(map(str, cells)), "|", flush=True)
                     assert megabytes(server, "VmHWM") <= budget
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(set(sys.argv[1:]), folder)

@@ -64,9 +64,9 @@ class Visitor:
     @property
     def messages(self) -> str:
         """Warnings, refusals and the verdict."""
-        verdicts = [each for each in self.shown("html") if 'class="verdict"' in each.body]
-        parts = [*self.shown("alert"), *self.shown("toast"), *verdicts]
-        return " ".join(each.body for each in parts).replace("\\", "")
+        native = [each.body for each in self.shown("alert") + self.shown("toast")]
+        ours = [each.json for each in self.shown("bidi_component") if "verdict_line" in each.id]
+        return " ".join(native + ours).replace("\\", "")
 
     def _put(self, path: str, name: str, data: bytes) -> None:
         with requests.Session() as http:

@@ -9,7 +9,7 @@ from explorer.data.limits import memory_budget
 from explorer.text.phrases import listed
 from explorer.ui.hosting import admission, upkeep
 from explorer.ui.state import costs, fits, jobs, link
-from explorer.ui.state.session import Run, session
+from explorer.ui.state.session import Run, carry_over, session
 from explorer.ui.views import (
     downloads,
     edits_notice,
@@ -34,6 +34,7 @@ def run() -> None:
         messages.refuse(str(error))
         return
     upkeep.start()
+    carry_over()
     st.set_page_config("Tree Explorer", web_file("logo.svg"), "wide", initial_sidebar_state=290)
     st.logo(web_file("wordmark.svg"), icon_image=web_file("logo.svg"), size="large")
     pages = [st.Page(_script(name), title=name.title()) for name in PAGES]

@@ -134,7 +134,7 @@ def test_a_refusal_for_scikit_learn_leaves_our_tree(visit, monkeypatch):
     cost = fits.estimate
     monkeypatch.setattr(fits, "estimate", lambda *job: cost(*job)._replace(peak_bytes=2 * ROOM))
     app = visit("/")
-    assert any("has not grown its tree" in each.proto.body for each in app.app.get("html"))
+    assert "has not grown its tree" in app.text
     assert app.context.fit.tree.n_leaves > 1 and not app.errors
 
 

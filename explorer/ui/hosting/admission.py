@@ -37,7 +37,7 @@ class NoRoom(Exception):
 @functools.cache
 def ceiling() -> int:
     """The rest of the budget is for light work, and for estimates that turn out low."""
-    return int(0.9 * memory_budget())
+    return int(0.93 * memory_budget())
 
 
 def room() -> int:
@@ -76,6 +76,8 @@ class Turn:
             return True
 
     def end(self) -> None:
+        if self not in _running and self not in _waiting:  # light work waits not even for the lock
+            return
         with _LOCK:
             _running.discard(self)
             if self in _waiting:
@@ -86,9 +88,16 @@ class Turn:
             raise NoRoom(_refusal(needed, "more than this server can give", ""))
         # Work that has begun goes first, as it holds memory that only its end will free.
         first = next((turn for turn in _waiting if turn.started), _waiting[0])
-        if not self.started and (self is not first or (self.computes and _is_crowded())):
+        recent = time.monotonic() - LONG_SECONDS
+        crowd = sum(turn.computes and (turn.started or 0) > recent for turn in _running)
+        if not self.started and (self is not first or (self.computes and crowd >= AT_ONCE)):
             return False
-        if _make_room(needed + sum(turn.reserved for turn in _running)):
+        claimed = needed + sum(turn.reserved for turn in _running)
+        if memory.resident() + claimed <= ceiling():
+            return True
+        if crowd:  # it will soon be done, so nobody's results need be dropped
+            return False
+        if _make_room(claimed):
             return True
         if _running or self is not first:
             return False
@@ -122,11 +131,6 @@ def need(needed: int) -> None:
             while not turn.try_for(needed):
                 turn.pause()
                 time.sleep(RETRY_SECONDS)
-
-
-def _is_crowded() -> bool:
-    recent = time.monotonic() - LONG_SECONDS
-    return sum(turn.computes and (turn.started or 0) > recent for turn in _running) >= AT_ONCE
 
 
 def _make_room(needed: int) -> bool:

@@ -10,6 +10,7 @@ import threading
 import time
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from explorer.ui import streamlit_internals
 
@@ -49,7 +50,13 @@ def newest(name: str) -> ModuleType:
         return importlib.import_module(name)
 
 
+def is_outdated(function: Any) -> bool:
+    """Whether newer code has replaced the module of this function."""
+    return getattr(sys.modules.get(function.__module__), function.__name__, None) is not function
+
+
 def _forget() -> None:
+    importlib.import_module("explorer.ui.state.cache").trim(0)  # old modules may never be freed
     for name in list(sys.modules):
         if name.partition(".")[0] == "explorer" and name not in _KEPT:
             del sys.modules[name]

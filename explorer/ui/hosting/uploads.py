@@ -10,10 +10,7 @@ from explorer.ui.state.sources import File
 
 FILES_SHARE = 0.35  # of the room
 ALWAYS_RECEIVED = 100_000  # bytes: less than the visitor's session takes anyway
-REFUSAL = (
-    "The server holds as many files as it has memory for, so yours was not received. Try again "
-    "in a few minutes, upload a smaller file, or run Tree Explorer on your own computer."
-)
+REFUSAL = "The server has no room for your file. Try again in a few minutes, or a smaller file."
 
 _arriving: dict[Turn, int] = {}
 

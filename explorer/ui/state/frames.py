@@ -17,7 +17,7 @@ import streamlit as st
 
 from explorer.ui.hosting import admission
 from explorer.ui.hosting.admission import NoRoom, Turn
-from explorer.ui.state import choices, fits, link, reading_link, tables
+from explorer.ui.state import choices, costs, fits, link, reading_link, tables
 from explorer.ui.state.session import STAND_IN, Run, Session, session
 
 Frame = dict[str, Any]  # each component's data, by its key
@@ -51,6 +51,7 @@ def _record(copy: Session, page: Path, name: str, value: Any) -> Frame | None:
         with admission.taking(Turn(pause=_give_way)):
             run.choices = choices.of(source.read(reading_link.from_link()), source.cache)
             run.context = fits.make_context(run.choices, link.get("projector", link.flag, False))
+            admission.need(costs.page(run.context.fit))
             runpy.run_path(str(page))
     except NoRoom:
         return None

@@ -116,14 +116,16 @@ def session() -> Session:
     """Streamlit also takes this moment to end a run that a newer one has replaced."""
     if stand_in := STAND_IN.get():
         return stand_in
-    kept = st.session_state.get("session")
-    if not isinstance(kept, Session):
-        st.session_state["session"] = Session() if kept is None else _carried_over(kept)
+    if "session" not in st.session_state:
+        st.session_state["session"] = Session()
     return st.session_state["session"]
 
 
-def _carried_over(old: Any) -> Session:
-    """From a session of the code before a push: its link and files, which are plain data."""
-    files = {key: File(each.name, each.data, each.code_page) for key, each in old.files.items()}
-    link = LinkState(old.link.values, page=old.link.page)
-    return Session(link, files, old.files_received)
+def carry_over() -> None:
+    """From a session that the code before a push made, keep the link and the files."""
+    old: Any = session()
+    if not isinstance(old, Session):
+        files = {key: File(each.name, each.data, each.code_page) for key, each in old.files.items()}
+        new = Session(LinkState(old.link.values, page=old.link.page), files, old.files_received)
+        new.run = old.run  # the old code's callbacks may still be called
+        st.session_state["session"] = new

@@ -11,6 +11,7 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.ui.hosting import reloading
 from explorer.ui.state import frames
 from explorer.ui.state.context import Context
 from explorer.ui.state.session import LinkValues, session
@@ -40,7 +41,8 @@ def send_frames(page: Path) -> None:
 def _answer(page: Path, drawn_for: LinkValues, run_id: str) -> None:
     """The browser's request for frames reruns this function alone."""
     run = session().run
-    if session().link.values != drawn_for:  # a control's change came with the request
+    # A control's change may have come with the request, or a push since the page was drawn.
+    if session().link.values != drawn_for or reloading.is_outdated(send_frames):
         st.rerun()
     sliders = {
         name: {"count": len(values), "position": position, "basis": _basis(page, drawn_for, name)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -35,7 +36,8 @@ def uploader(name: str, label: str, receive: Callable[[File], None]) -> None:
                 receive(_visitors_file(file.name, data))
 
     if not can_upload():
-        st.link_button("Upload in a tab of its own", st.context.url or "", help=_IN_A_FRAME)
+        address = f"{st.context.url}?{urlencode(session().link.values, doseq=True)}"
+        st.link_button("Open in a new tab to upload", address, help=_IN_A_FRAME)
         return
     st.file_uploader(
         f"{label} (up to {LIMITS.megabytes} MB)",
