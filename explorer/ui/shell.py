@@ -44,6 +44,7 @@ def run() -> None:
     link.adopt(page.title)
     projector = link.get("projector", link.flag, False)
     st.html(f"<style>{web_file('page.css')}{web_file('tree.css')}{_LARGE_TEXT * projector}</style>")
+    components.serve_plotly()  # now, as a live slider's frame could not do it for its chart
     components.mount("history", "history", None)
     toolbar = st.container(key="export", horizontal_alignment="right")
     with st.container():

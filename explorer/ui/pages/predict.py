@@ -52,6 +52,8 @@ def predict(context: Context) -> None:
         row_picker(context, row.number)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         inputs(fit, row)
+        if row.typed:
+            st.button("Undo my changes", on_click=choose_row, args=[row.number])
     left, right = halves()
     with left:
         said = words.answer(fit.tree, answer)
@@ -92,8 +94,6 @@ def choose_row(number: int) -> None:
 
 def row_picker(context: Context, number: int) -> None:
     rows = len(context.table.frame)
-    if link.names("set."):
-        st.button("Undo my changes", on_click=choose_row, args=[number], type="tertiary")
     options = {"min_value": 1, "max_value": rows, "width": 180}
     controls.bound(st.number_input, "row", "Row", number, choose_row, **options)
     wrong = context.memo(mistakes, context.fit)

@@ -66,13 +66,13 @@ def chart(
         "label": label,
         "height": height,
         "pickable": on_pick is not None,
-        "plotly": _plotly_script(),
+        "plotly": serve_plotly(),
     }
     mount("chart", key, data, pick=on_pick or (lambda _: None))
 
 
 @cache
-def _plotly_script() -> str:
+def serve_plotly() -> str:
     """Have Streamlit serve the script in the plotly package. Gives its address below the app's."""
     folder = Path(plotly.__file__).parent / "package_data"
     address = f"component/{declare_component('plotly', path=folder).name}/plotly.min.js"
