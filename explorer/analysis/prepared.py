@@ -19,6 +19,7 @@ from explorer.cart.grow import Pause
 from explorer.cart.learn import Settings, class_weights, learn, set_aside, weighted
 from explorer.cart.routing import Stop
 from explorer.cart.tree import Node, Path, Tree
+from explorer.data.target import Target
 
 GLIMPSE = 2000
 
@@ -31,6 +32,7 @@ class PreparedTable:
     train: np.ndarray  # positions in `sample`
     test: np.ndarray
     validation: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
+    made_from: Target | None = None  # if the target is a column cut or logged
 
     @classmethod
     def of(
@@ -41,6 +43,10 @@ class PreparedTable:
         targets, classes = encode_target(y, regression)
         sample = Sample(encoded, targets, features, classes)
         return cls(sample, str(y.name), X.index.to_numpy() + 1, train, test)
+
+    @property
+    def recipe(self) -> Target:
+        return self.made_from or Target(self.target)
 
     @property
     def features(self) -> tuple[Feature, ...]:

@@ -21,7 +21,8 @@ Chooser = Callable[[Place, np.ndarray], tuple[Split, Sequence[Place]] | Stop]
 
 def build(sample: Sample, settings: Settings, root: Place, choose: Chooser[Place]) -> Tree:
     """`choose(place, rows)` gives a node's split and its children's places, or why it is a leaf."""
-    sample = weighted(sample, class_weights(sample, settings.class_weight))
+    per_class = class_weights(sample, settings.class_weight)
+    sample = weighted(sample, per_class)
     targets = make_targets(sample, settings.measure, fractional=True)
     nodes, stats = np.zeros(64, NODE), np.zeros((64, sample.n_stats))
     listed: list[tuple[int, int]] = []
@@ -75,9 +76,8 @@ def build(sample: Sample, settings: Settings, root: Place, choose: Chooser[Place
     nodes, stats = nodes[:n_nodes].copy(), stats[:n_nodes].copy()
     pairs = np.array(listed, np.int32).reshape(-1, 2)
     fractional = bool((nodes["missing_branch"] == EVERY_BRANCH).any())
-    return Tree(
-        nodes, stats, pairs, sample.features, sample.classes, fractional, settings.measure.centre
-    )
+    centre = settings.measure.centre
+    return Tree(nodes, stats, pairs, sample.features, sample.classes, fractional, centre, per_class)
 
 
 def fitted_to(split: Split, values: np.ndarray) -> Split:

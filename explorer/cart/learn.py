@@ -144,6 +144,7 @@ def learn(
     per_class = class_weights(sample, settings.class_weight)
     sample = weighted(sample, per_class)
     tree = grow(sample, criterion, settings.rules(sample), pause, sorted_columns)
+    tree = replace(tree, class_weights=per_class)
 
     if settings.max_leaf_nodes and settings.max_leaf_nodes < tree.n_leaves:
         tree = tree.cut(prune.only(tree, prune.best_first(tree, settings.max_leaf_nodes)))

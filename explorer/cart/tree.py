@@ -56,6 +56,7 @@ class Tree:
     classes: np.ndarray | None
     fractional: bool = False  # whether a missing value goes down every branch
     centre: str = "mean"  # or "median": what a node predicts, if the target is a number
+    class_weights: np.ndarray | None = None  # what a row of each class counts as in `stats`
 
     @property
     def root(self) -> "Node":
@@ -153,8 +154,17 @@ class Tree:
         # If a row's leaves all predict one class, that is its class. If not, their shares decide.
         votes = self.mix(X, np.eye(len(self.classes))[values.astype(np.intp)])
         predicted, divided = votes.argmax(axis=1), np.count_nonzero(votes, axis=1) > 1
-        predicted[divided] = likeliest(self.proba(X[divided]))
+        predicted[divided] = self.answers(self.proba(X[divided]))
         return predicted
+
+    def answers(self, shares: np.ndarray) -> np.ndarray:
+        """The class that it gives for each row of class shares."""
+        return likeliest(shares)
+
+    def unweighted(self, stats: np.ndarray) -> np.ndarray:
+        """Class counts with the class weights taken out. A class of no weight has no rows."""
+        weights = self.class_weights
+        return stats if weights is None else stats / np.where(weights > 0, weights, 1)
 
     def importances(self) -> np.ndarray:
         totals = np.bincount(self.nodes["feature"], self.decreases, len(self.features))
@@ -287,6 +297,16 @@ class Node:
     def shares(self) -> np.ndarray:
         """Each class's share of the node's weight."""
         return self.stats / self.weight
+
+    @property
+    def counts(self) -> np.ndarray:
+        """Its rows of each class, with no class weighing more than another."""
+        return self.tree.unweighted(self.stats)
+
+    @property
+    def rates(self) -> np.ndarray:
+        """Each class's share of those rows."""
+        return self.counts / self.counts.sum()
 
     @property
     def impurity(self) -> float:

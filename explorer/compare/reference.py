@@ -1,12 +1,13 @@
 """Fit scikit-learn's tree on the same rows, with its nearest settings."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from explorer.analysis.decision import Goal, decided, threshold_of
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.cart.learn import Settings, class_weights
 from explorer.compare.conversion import converted
@@ -22,7 +23,12 @@ class Reference:
     encoding: Encoding
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        return _predict(self.model, self.encoding, X)
+        answers = _predict(self.model, self.encoding, X)  # it refuses what it cannot take
+        return self.fit.tree.predict(X) if threshold_of(self.fit.tree) else answers
+
+    def decided(self, goal: Goal) -> "Reference":
+        """With the same threshold as ours."""
+        return replace(self, fit=decided(self.fit, goal))
 
 
 def reference_or_reason(prepared: PreparedTable, settings: Settings) -> Reference | str:

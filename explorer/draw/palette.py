@@ -54,7 +54,7 @@ class Palette:
         if self.span is not None:
             return translucent(self.hue(node.value), 0.42)
         chance = 1 / len(node.stats)
-        purity = (node.stats.max() / node.n_samples - chance) / (1 - chance or 1)
+        purity = max(node.rates[int(node.value)] - chance, 0) / (1 - chance or 1)
         return translucent(self.hue(node.value), 0.08 + 0.3 * round(purity * 8) / 8)
 
 

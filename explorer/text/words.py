@@ -133,8 +133,8 @@ def shares_text(node: Node, most: int = 4) -> str:
         centre = node.tree.centre
         spread = math.sqrt(max(node.impurity, 0)) if centre == "mean" else node.impurity
         return f"{centre} {number(node.value)} ± {number(spread, 3)}"
-    order = np.argsort(-node.stats, kind="stable")[: np.count_nonzero(node.stats)]
-    return listed([f"{answer(node.tree, k)}: {count(node.stats[k])}" for k in order], most=most)
+    order = np.argsort(-node.counts, kind="stable")[: np.count_nonzero(node.counts)]
+    return listed([f"{answer(node.tree, k)}: {count(node.counts[k])}" for k in order], most=most)
 
 
 def impurity_name(criterion: str) -> str:

@@ -91,7 +91,7 @@ def _hidden(count: int) -> str:
 def _share(node: Node) -> str:
     if node.tree.classes is None:
         return node.tree.centre
-    return percent(node.stats[int(node.value)] / node.stats.sum(), decimals=0)
+    return percent(node.rates[int(node.value)], decimals=0)
 
 
 def _outline(width: float, height: float, dashed: bool = False) -> str:
@@ -118,7 +118,7 @@ def _bar(node: Node, palette: Palette, x: float, y: float, length: float, height
         filled = length * min(max((node.value - low) / (high - low), 0.05), 1)
         track = rect(x, y, length, height, translucent(GREY, 0.25))
         return track + rect(x, y, filled, height, palette.hue(node.value))
-    widths = node.stats / node.stats.sum() * length
+    widths = node.rates * length
     starts = x + widths.cumsum() - widths
     shown = np.flatnonzero(widths >= 0.05).tolist()
     return "".join(rect(starts[k], y, widths[k], height, class_colour(k)) for k in shown)

@@ -39,9 +39,9 @@ def counts(node: Node, palette: Palette) -> list[tuple[str, str | None]]:
     parts: list[tuple[str, str | None]] = [(counted(node.n_samples, "row"), None)]
     if node.tree.classes is None:
         return [*parts, (words.shares_text(node), palette.hue(node.value))]
-    order = np.argsort(-node.stats, kind="stable")[: np.count_nonzero(node.stats)].tolist()
+    order = np.argsort(-node.counts, kind="stable")[: np.count_nonzero(node.counts)].tolist()
     for k in order[:MOST_CLASSES]:
-        parts.append((f"{words.answer(node.tree, k)}: {count(node.stats[k])}", class_colour(k)))
+        parts.append((f"{words.answer(node.tree, k)}: {count(node.counts[k])}", class_colour(k)))
     if rest := len(order[MOST_CLASSES:]):
         parts.append((f"and {rest:,} more", None))
     return parts

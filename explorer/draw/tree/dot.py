@@ -39,5 +39,5 @@ def _box(node: Node, palette: Palette) -> dict[str, str]:
         look = {"fillcolor": translucent(GREY, 0.1), "color": GREY}
     rows = counted(node.n_samples, "row")
     if node.is_leaf and node.tree.classes is not None:
-        rows = f"{percent(node.stats[int(node.value)] / node.stats.sum())} of {rows}"
+        rows = f"{percent(node.rates[int(node.value)])} of {rows}"
     return {"label": f"<<B>{for_dot(title) or ' '}</B><BR/>{rows}>", **look}

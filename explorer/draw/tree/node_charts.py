@@ -148,7 +148,7 @@ def _points(
 def _pie(node: Node) -> str:
     radius = max(5, (LEAF_HEIGHT / 2 - 2) * (node.n_samples / node.tree.root.n_samples) ** 0.25)
     x, y = LEAF_WIDTH / 2, LEAF_HEIGHT / 2 - 2
-    shares, svg = node.stats / node.stats.sum(), ""
+    shares, svg = node.rates, ""
     # An arc needs two distinct ends, so a whole turn stops just short.
     turns = np.r_[0, shares.cumsum()] * 2 * math.pi * 0.9999
     rim = [f"{x + radius * math.sin(t):.3f} {y - radius * math.cos(t):.3f}" for t in turns]

@@ -13,6 +13,7 @@ TEST_SHARES, SEEDS = (0.0, 0.9), (0, 2**32 - 1)
 LARGEST = 10**9
 # These were chosen for one target, and say nothing about another.
 _OF_A_TARGET = ("task", "node", "step", "leaves", "ccp_alpha", "min_impurity_decrease")
+_OF_ITS_CLASSES = ("positive", "class_weight", "miss_cost", "alarm_cost", "threshold")
 _TEXTBOOK = Settings(3, criterion="entropy", categorical_splits="multiway")
 
 
@@ -64,7 +65,7 @@ def problem(table: Table) -> Problem:
 
 def put_target(name: str) -> None:
     link.put("target", name)
-    for stale in _OF_A_TARGET:
+    for stale in (*_OF_A_TARGET, *_OF_ITS_CLASSES):
         link.put(stale, None)
     edits.forget()
     link.table_work().target_is_a_guess = False

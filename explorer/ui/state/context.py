@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from explorer.analysis.decision import Goal
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.cart.tree import Node, Path
 from explorer.draw.palette import Palette
@@ -18,6 +19,7 @@ Value = TypeVar("Value")
 class Context(Choices):
     prepared: PreparedTable  # with every training row; `fit.prepared` may have set some aside
     notes: list[str]  # what was decided about the rows
+    goal: Goal
     fit: Fit  # the current tree
     palette: Palette
     projector: bool

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from explorer.analysis.decision import decided
 from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
 from explorer.analysis.validation import DEEPEST
 from explorer.cart.engine.compiling.background import is_compiling
@@ -11,7 +12,7 @@ from explorer.compare.reference import Reference, reference_or_reason
 from explorer.data.dataset import Task, make_dataset
 from explorer.draw.palette import Palette
 from explorer.ui.hosting import admission
-from explorer.ui.state import edits, jobs, link
+from explorer.ui.state import edits, goals, jobs, link
 from explorer.ui.state.cache import Cache
 from explorer.ui.state.choices import Choices, Problem
 from explorer.ui.state.context import Context
@@ -31,11 +32,17 @@ def prepare(chosen: Choices) -> tuple[PreparedTable, list[str]]:
 
 def make_context(chosen: Choices, projector: bool) -> Context:
     prepared, notes = prepare(chosen)
+    goal = goals.goal(prepared)
+    if (classes := prepared.sample.classes) is not None:
+        weighted = replace(chosen.settings, class_weight=goal.class_weight(classes))
+        chosen = replace(chosen, settings=weighted)
+    fit = _current_tree(chosen.cache, prepared, chosen.settings)
     return Context(
         **vars(chosen),
         prepared=prepared,
         notes=notes,
-        fit=_current_tree(chosen.cache, prepared, chosen.settings),
+        goal=goal,
+        fit=fit if goal.threshold is None else chosen.cache.get(decided, fit, goal),
         palette=chosen.cache.get(_palette, prepared),
         projector=projector,
     )
@@ -61,7 +68,10 @@ def request_reference(context: Context) -> Reference | str | None:
     prepared, settings, cache = context.prepared, context.settings, context.cache
     job, cost = (reference_or_reason, prepared, settings), estimate(prepared, settings)
     if (_is_small(prepared, settings) and cost.peak_bytes <= admission.LIGHT) or cache.holds(*job):
-        return cache.get(*job)
+        reference = cache.get(*job)
+        if isinstance(reference, str) or context.goal.threshold is None:
+            return reference
+        return cache.get(Reference.decided, reference, context.goal)
     # Meanwhile ours is timed, if it was only a cut, and grown deep for the slider's next move.
     if not _is_small(prepared, settings):
         for each in filter(None, (_deepened(settings), settings)):

@@ -1,0 +1,105 @@
+"""From a leaf's mix of classes to its answer, when one class matters more than the others."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.analysis.prepared import Fit, PreparedTable
+from explorer.cart.tree import Tree, likeliest
+
+WEIGHINGS = ("equal", "balanced", "costs")
+ROUNDING = 1e-9  # a leaf of 3 in 10 reaches a threshold of 0.3
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What the user wants of a tree of classes."""
+
+    positive: int = 0  # the class that matters
+    weighing: str = "equal"
+    miss_cost: float = 5.0  # of a wrong answer for a row of that class
+    alarm_cost: float = 1.0  # of a wrong answer for any other row
+    threshold: float | None = None  # None leaves the answer to the leaf's vote
+
+    @property
+    def measure(self) -> str:
+        """Weights and thresholds give up accuracy on purpose, so it cannot judge them."""
+        if self.weighing == "costs":
+            return "cost"
+        plain = self.weighing == "equal" and self.threshold is None
+        return "accuracy" if plain else "balanced_accuracy"
+
+    def class_weight(self, classes: np.ndarray) -> str | tuple | None:
+        """As `Settings` takes it."""
+        if self.weighing != "costs":
+            return None if self.weighing == "equal" else "balanced"
+        weights = np.ones(len(classes))
+        weights[self.positive] = self.miss_cost / self.alarm_cost
+        return tuple(zip(classes.tolist(), weights.tolist(), strict=True))
+
+
+class Threshold(NamedTuple):
+    """Say `label` where its rate is at least `rate`, and elsewhere the likeliest other class."""
+
+    label: int
+    rate: float
+
+    def answers(self, tree: Tree, shares: np.ndarray) -> np.ndarray:
+        """For each row of class shares, weighted as the tree's are."""
+        reached = unweighted(tree, shares)[:, self.label] >= self.rate - ROUNDING
+        return np.where(reached, self.label, likeliest_other(shares, self.label))
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ThresholdTree(Tree):
+    """A tree whose nodes answer by a threshold. It still does once it is cut."""
+
+    threshold: Threshold
+
+    def answers(self, shares: np.ndarray) -> np.ndarray:
+        return self.threshold.answers(self, shares)
+
+
+def usual_goal(prepared: PreparedTable) -> Goal:
+    """The rarest class matters; of equally rare ones, the last."""
+    if prepared.regression:
+        return Goal()
+    counts = np.bincount(prepared.sample.y)
+    return Goal(len(counts) - 1 - int(counts[::-1].argmin()))
+
+
+def decided(fit: Fit, goal: Goal) -> Fit:
+    """The same questions, with each node's answer chosen by the goal's threshold."""
+    tree = with_threshold(fit.tree, goal)
+    return fit if tree is fit.tree else replace(fit, tree=tree, own_predictions=None)
+
+
+def with_threshold(tree: Tree, goal: Goal) -> Tree:
+    if goal.threshold is None or tree.classes is None:
+        return tree
+    threshold, nodes = Threshold(goal.positive, goal.threshold), tree.nodes.copy()
+    nodes["value"] = threshold.answers(tree, tree.stats)
+    fields = {name: getattr(tree, name) for name in Tree.__dataclass_fields__}
+    return ThresholdTree(**fields | {"nodes": nodes}, threshold=threshold)
+
+
+def threshold_of(tree: Tree) -> Threshold | None:
+    return tree.threshold if isinstance(tree, ThresholdTree) else None
+
+
+def rates(tree: Tree, X: np.ndarray) -> np.ndarray:
+    """Each class's probability for each row, with no class weighing more than another."""
+    return unweighted(tree, tree.proba(X))
+
+
+def unweighted(tree: Tree, shares: np.ndarray) -> np.ndarray:
+    """Rows of class weights, as shares of real rows."""
+    counts = tree.unweighted(shares)
+    return counts / counts.sum(axis=1, keepdims=True)
+
+
+def likeliest_other(shares: np.ndarray, label: int) -> np.ndarray:
+    others = shares.copy()
+    others[:, label] = -1
+    return likeliest(others)

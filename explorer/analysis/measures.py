@@ -1,0 +1,89 @@
+"""The ways to sum up a tree's answers in one score. Higher is always better."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from explorer.analysis.decision import Goal, rates, unweighted, with_threshold
+from explorer.cart.features import Sample
+from explorer.cart.tree import Tree
+
+MEASURES = {
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced accuracy",
+    "auc": "AUC",
+    "cost": "cost per row",
+}
+R2 = "r2"  # the one measure of regression
+
+
+def prices(measure: str, goal: Goal, class_counts: np.ndarray) -> np.ndarray:
+    """What a wrong answer costs for a row of each class, among rows with these counts."""
+    if measure == "cost":
+        matters = np.arange(len(class_counts)) == goal.positive
+        return np.where(matters, goal.miss_cost, goal.alarm_cost)
+    if measure == "balanced_accuracy":
+        return class_counts.sum() / np.count_nonzero(class_counts) / class_counts.clip(1)
+    return np.ones(len(class_counts))
+
+
+def losses(measure: str, goal: Goal, y: np.ndarray, said: np.ndarray | float) -> np.ndarray:
+    """What each answer takes off the score. Row by row, two models can be told apart from luck."""
+    if measure == R2:
+        # As in scikit-learn, where y is constant R² is 1 if all is right and else 0.
+        errors = (y - said) ** 2
+        return errors / y.var() if np.ptp(y) else np.full(len(y), float(errors.any()))
+    return prices(measure, goal, np.bincount(y))[y] * (y != said)
+
+
+def score_of(measure: str, mean_loss: float) -> float:
+    return float(-mean_loss if measure == "cost" else 1 - mean_loss)
+
+
+def best_guess(measure: str, goal: Goal, y: np.ndarray) -> float:
+    """The one answer that does best on all these rows. Of equal ones, the commonest class."""
+    if measure == R2:
+        return float(y.mean())
+    counts = np.bincount(y)
+    saved = prices(measure, goal, counts) * counts
+    return int(np.argmax(counts * np.isclose(saved, saved.max())))
+
+
+def score_tree(tree: Tree, sample: Sample, measure: str, goal: Goal) -> float:
+    if measure == "auc":
+        matters = sample.y == goal.positive
+        return _auc(rates(tree, sample.X)[:, goal.positive], matters * 1.0, ~matters * 1.0)
+    said = with_threshold(tree, goal).predict(sample.X)
+    return score_of(measure, losses(measure, goal, sample.y, said).mean())
+
+
+def score_cuts(
+    tree: Tree, cuts: Iterable[np.ndarray], sample: Sample, measure: str, goal: Goal
+) -> np.ndarray:
+    """The score of each `tree.cut(keep_split)` on these rows, which are routed only once."""
+    if tree.fractional:  # a row's answer is then no single leaf's
+        return np.array([score_tree(tree.cut(keep), sample, measure, goal) for keep in cuts])
+    counts = np.zeros(tree.stats.shape)
+    np.add.at(counts, (tree.apply(sample.X), sample.y), 1)
+    counts = tree.summed_up(counts)
+    rate, found = unweighted(tree, tree.stats)[:, goal.positive], counts[:, goal.positive]
+    others = counts.sum(axis=1) - found
+    at_stake = counts * prices(measure, goal, counts[0])
+    answers = with_threshold(tree, goal).nodes["value"].astype(np.intp)
+    lost = at_stake.sum(axis=1) - at_stake[np.arange(len(answers)), answers]
+
+    def score(keep_split: np.ndarray) -> float:
+        leaves = tree.survivors(keep_split) & ~(keep_split & tree.is_inner)
+        if measure == "auc":
+            return _auc(rate[leaves], found[leaves], others[leaves])
+        return score_of(measure, lost[leaves].sum() / len(sample.y))
+
+    return np.array([score(keep_split) for keep_split in cuts])
+
+
+def _auc(rate: np.ndarray, positives: np.ndarray, others: np.ndarray) -> float:
+    """From groups of rows that share a rate. Without both kinds of row, it is that of guessing."""
+    ranks = np.unique(rate.round(12), return_inverse=True)[1]
+    positives, others = np.bincount(ranks, positives), np.bincount(ranks, others)
+    pairs = positives.sum() * others.sum()
+    return float(positives @ (others.cumsum() - others / 2) / pairs) if pairs else 0.5

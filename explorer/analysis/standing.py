@@ -1,0 +1,121 @@
+"""How a tree stands against always guessing, what is wrong with it, and what would help."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from explorer.analysis.decision import Goal
+from explorer.analysis.measures import R2, best_guess, losses, score_of
+from explorer.analysis.prepared import Fit
+
+STANDARD_ERRORS = 2  # a smaller difference may be luck
+WIDEST_GAP = 0.15  # between training and test rows, as a share of what guessing loses
+LEAST_RECALL, FEWEST_TO_JUDGE = 0.1, 5
+RARE = 0.5  # of the commonest class's rows
+
+
+class Remedy(Enum):
+    PRUNE = auto()
+    BALANCE = auto()
+    DEEPEN = auto()
+    DROP_THRESHOLD = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    goal: Goal
+    measure: str
+    rows: str  # "test", "new", or "training" if none are held out
+    n_rows: int
+    score: float
+    train_score: float
+    guess: float  # the answer that is always given
+    guess_score: float
+    is_clearly_better: bool
+    is_overfitted: bool
+    class_rows: np.ndarray  # this and the next two are empty for regression
+    found: np.ndarray
+    ignored: list[int]  # the class that matters first
+    remedy: Remedy | None
+
+    @property
+    def is_better(self) -> bool:
+        return self.score > self.guess_score + 1e-12
+
+    @property
+    def is_sound(self) -> bool:
+        return self.is_clearly_better and not self.is_overfitted and not self.ignored
+
+
+def scored_rows(fit: Fit) -> tuple[np.ndarray, str]:
+    prepared = fit.prepared
+    return (prepared.test, "test") if len(prepared.test) else (prepared.train, "training")
+
+
+def standing_of(fit: Fit, goal: Goal) -> Standing:
+    rows, which = scored_rows(fit)
+    return standing_on(fit, goal, fit.prepared.sample.y[rows], fit.predicted[rows], which)
+
+
+def standing_on(fit: Fit, goal: Goal, y: np.ndarray, said: np.ndarray, rows: str) -> Standing:
+    prepared = fit.prepared
+    measure, train_y = R2 if prepared.regression else goal.measure, prepared.training.y
+    guess = best_guess(measure, goal, train_y)
+    lost, guessing = losses(measure, goal, y, said), losses(measure, goal, y, guess)
+    trained = losses(measure, goal, train_y, fit.predicted[prepared.train])
+    clearly = (guessing - lost).mean() > _luck(guessing - lost) + 1e-12
+    gap = lost.mean() - trained.mean()
+    overfitted = fit.tree.n_leaves > 1 and gap > max(WIDEST_GAP * guessing.mean(), _luck(lost))
+    class_rows = found = np.zeros(0, int)
+    if not prepared.regression:
+        class_rows = np.bincount(y, minlength=prepared.sample.n_stats)
+        found = np.bincount(y[y == said], minlength=len(class_rows))
+    ignored = [] if prepared.regression else _ignored(fit, goal, class_rows, found)
+    return Standing(
+        goal=goal,
+        measure=measure,
+        rows=rows,
+        n_rows=len(y),
+        score=score_of(measure, lost.mean()),
+        train_score=score_of(measure, trained.mean()),
+        guess=guess,
+        guess_score=score_of(measure, guessing.mean()),
+        is_clearly_better=bool(clearly),
+        is_overfitted=bool(overfitted),
+        class_rows=class_rows,
+        found=found,
+        ignored=ignored,
+        remedy=_remedy(fit, goal, ignored, bool(overfitted), bool(clearly)),
+    )
+
+
+def _luck(values: np.ndarray) -> float:
+    """How far their mean could be off by the draw of the rows."""
+    return (
+        STANDARD_ERRORS * values.std(ddof=1) / np.sqrt(len(values)) if len(values) > 1 else np.inf
+    )
+
+
+def _ignored(fit: Fit, goal: Goal, class_rows: np.ndarray, found: np.ndarray) -> list[int]:
+    """The classes that no leaf gives, or of which next to no row is found."""
+    answers = fit.tree.nodes["value"][~fit.tree.is_inner]
+    never = ~np.isin(np.arange(len(found)), answers) & (class_rows > 0)
+    hardly = (class_rows >= FEWEST_TO_JUDGE) & (found < LEAST_RECALL * class_rows)
+    return sorted(np.flatnonzero(never | hardly).tolist(), key=lambda k: k != goal.positive)
+
+
+def _remedy(
+    fit: Fit, goal: Goal, ignored: list[int], overfitted: bool, clearly_better: bool
+) -> Remedy | None:
+    if ignored and goal.threshold is not None:
+        return Remedy.DROP_THRESHOLD
+    if not fit.prepared.regression and goal.weighing == "equal" and goal.threshold is None:
+        counts = np.bincount(fit.prepared.sample.y)
+        is_rare = counts < RARE * counts.max()
+        if is_rare[ignored].any() or (is_rare.any() and not clearly_better and not overfitted):
+            return Remedy.BALANCE
+    if overfitted:
+        return Remedy.PRUNE
+    could_grow = fit.tree.depth == fit.settings.max_depth
+    return Remedy.DEEPEN if could_grow and (ignored or not clearly_better) else None
