@@ -12,7 +12,7 @@ import numpy as np
 from explorer.cart.engine.sorting import sort_sample
 from explorer.cart.features import Sample
 from explorer.cart.grow import Pause
-from explorer.cart.learn import Settings, is_fraction, learn
+from explorer.cart.learn import Settings, class_weights, is_fraction, learn, weighted
 from explorer.cart.tree import Tree
 
 MOST_REPEATS = 10  # whole weights up to this stand for repeated rows, and so add to the draws
@@ -39,7 +39,9 @@ def member_grower(
 ) -> Callable[[int], Member]:
     """A function from a number to that member, which depends on no other. Threads may share it."""
     columns = sort_sample(sample, settings.measure.by_rank)
-    pool, chances = _pool(sample)
+    per_class = class_weights(sample, settings.class_weight)
+    # No draw is spent on a class of no weight, or a member might have no rows at all.
+    pool, chances = _pool(weighted(sample, None if per_class is None else np.sign(per_class)))
     n_draws = max_samples or len(pool)
     n_draws = max(1, round(n_draws * len(pool))) if is_fraction(n_draws) else int(n_draws)
     # Even with every feature on offer, drawing them in turn lets members break ties differently.
@@ -66,6 +68,8 @@ def _pool(sample: Sample) -> tuple[np.ndarray, np.ndarray | None]:
     with np.errstate(all="ignore"):
         order = np.lexsort([sample.y, (np.nan_to_num(sample.X, nan=-np.pi) * mixture).sum(axis=1)])
     weights = sample.row_weights[order]
+    if not weights.any():
+        raise ValueError("Every row has a weight of zero, so there is nothing to draw.")
     if weights.max() <= MOST_REPEATS and (weights == np.rint(weights)).all():
         return order.repeat(weights.astype(np.intp)), None
     return order[weights > 0], weights[weights > 0] / weights.sum()

@@ -101,3 +101,8 @@ def test_it_scores_as_well_as_scikit_learns(name, load):
 def test_a_bad_parameter_is_named(settings):
     with pytest.raises(ValueError, match=next(iter(settings))):
         RandomForestClassifier(**settings).fit([[0], [1]], [0, 1])
+
+
+def test_no_member_is_left_with_only_rows_of_no_weight():
+    model = RandomForestClassifier(30, class_weight={"a": 0}, random_state=0)
+    assert model.fit([[1], [2], [3]], list("aab")).predict([[1]]).tolist() == ["b"]

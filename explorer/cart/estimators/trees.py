@@ -28,7 +28,6 @@ class DecisionTree(TableEstimator, ABC):
     """
 
     criterion: str
-    max_features: float | str | None
 
     def __init__(
         self,
@@ -152,7 +151,7 @@ class DecisionTree(TableEstimator, ABC):
         return getattr(type(self), hook).__module__ != __name__
 
     def _is_random(self) -> bool:
-        return self.max_features is not None
+        return getattr(self, "max_features", None) is not None
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "tree_")
