@@ -166,7 +166,7 @@ def test_stray_words_are_named_and_can_be_answered(read, reading):
 
 
 def test_one_word_on_many_rows_is_still_a_question(reading):
-    with pytest.raises(ChoiceNeeded, match="and 27 more"):
+    with pytest.raises(ChoiceNeeded, match="and 29 more"):
         reading(with_x(*range(30), *["unknown"] * 30))
 
 
@@ -265,3 +265,9 @@ def test_adjusting_a_built_in_table():
     pd.testing.assert_frame_equal(back, cars)
     iris = adjust(CATALOGUE["iris"].load(), ReadOptions(drop_duplicates=True))
     assert (len(iris.table), iris.notes) == (149, ["Left out 1 duplicate row."])
+
+
+def test_a_question_about_strays_names_different_words(read):
+    cells = ["<1", "<1", "<1", "lost", *map(str, range(50))]
+    with pytest.raises(ValueError, match=r'"<1" \(line 2\), "lost" \(line 5\) and 2 more'):
+        read("lead,safe / " + " / ".join(f"{cell},y" for cell in cells))

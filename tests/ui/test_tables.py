@@ -60,6 +60,8 @@ def test_a_new_version_of_a_file_keeps_what_was_said_about_its_columns(visit):
     assert table["weight"].iloc[-1] == 6 and table["weight"].min() == 0
     assert table["floor"].dtype == "category"
     assert "The target is a guess" in user.text  # it was never confirmed
+    files = user.app.session_state["session"].files.values()
+    assert [file.name for file in files] == ["table.csv", "table.csv (version 2)"]
 
 
 def test_a_file_that_comes_after_a_detour_is_read_as_its_link_said(visit):

@@ -78,10 +78,11 @@ class Column:
             self.missing_words += self.texts.filter(stray)[:_MOST_STRAY_WORDS].to_pylist()
 
     def name_cells(self, chosen: np.ndarray) -> str:
-        """The first cells that hold one of the chosen distinct texts, and where they are."""
+        """The first few of the chosen distinct texts, each with where it first stands."""
         texts, codes = self.distinct.texts, self.distinct.codes
         rows = np.flatnonzero(chosen[codes])
-        first = rows[:_CELLS_NAMED].tolist()
+        first_of_each = np.unique(codes[rows], return_index=True)[1]
+        first = np.sort(rows[first_of_each])[:_CELLS_NAMED].tolist()
         named = [
             f"{quoted(texts[int(codes[row])])} ({place})"
             for row, place in zip(first, self.file.places(first), strict=True)

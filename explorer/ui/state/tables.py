@@ -1,6 +1,7 @@
 """Which table is on show. A new file or a correction takes effect only once it has been read."""
 
 from dataclasses import replace
+from itertools import chain, count
 
 from explorer.data.catalogue import CATALOGUE, NOISES, SIZES
 from explorer.data.dataset import make_dataset
@@ -61,7 +62,7 @@ def receive(file: File) -> None:
         choose(UPLOAD, file.fingerprint)
     if not is_here:
         options = reading_link.from_link() if _is_awaited(file) else ReadOptions()
-        state.attempt = Attempt(file, options)
+        state.attempt = Attempt(replace(file, name=_unused_name(file.name)), options)
 
 
 def forget_files() -> None:
@@ -102,6 +103,13 @@ def carry_out(attempt: Attempt) -> None:
             link.put("target", table.target)
             work.target_is_a_guess = work.asks_about_guess = True
     session().attempt = None
+
+
+def _unused_name(name: str) -> str:
+    """A corrected file often comes under its old name, while the old one is still listed."""
+    taken = {file.name for file in session().files.values()}
+    versions = chain([name], (f"{name} (version {number})" for number in count(2)))
+    return next(version for version in versions if version not in taken)
 
 
 def _is_awaited(file: File) -> bool:
