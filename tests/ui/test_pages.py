@@ -247,4 +247,4 @@ def test_a_leak_is_named_and_one_click_leaves_it_out(visit):
     user.upload("wind,rain_next_day,outlook\n" + "".join(rows))
     assert '"rain_next_day" gives the answer away' in user.text
     user.click("Leave it out")
-    assert user.context.problem.features == ("wind",) and "gives the answer" not in user.text
+    assert user.context.problem.features == ("wind",) and "answer away" not in user.text

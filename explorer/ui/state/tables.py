@@ -157,7 +157,7 @@ def _check_first_guesses(table: Table) -> None:
     if not usual:
         left_out = listed([f"{quoted(name)} ({why})" for name, why in table.excluded.items()])
         raise NothingToLearn(
-            f"There is no column to predict {quoted(table.target)} from. Left out: {left_out}."
+            f"There is no feature to predict {quoted(table.target)} from. Left out: {left_out}."
         )
     try:
         make_dataset(table.frame, table.target, list(usual)[:1], table.task, 0, 0)
