@@ -1,6 +1,7 @@
 """The sidebar's choices, read from the link. The defaults here are part of the link format."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from explorer.cart import learn
 from explorer.cart.learn import Settings
@@ -10,7 +11,7 @@ from explorer.ui.state.cache import Cache
 from explorer.ui.state.sources import Table
 
 TEST_SHARES, SEEDS = (0.0, 0.9), (0, 2**32 - 1)
-LARGEST = 10**9
+CONFIDENCES, LARGEST = (0.001, 0.5), 10**9
 # These were chosen for one target, and say nothing about another.
 _OF_A_TARGET = ("task", "node", "step", "leaves", "ccp_alpha", "min_impurity_decrease")
 _OF_ITS_CLASSES = ("positive", "class_weight", "miss_cost", "alarm_cost", "threshold")
@@ -126,8 +127,9 @@ def settings(dataset: str, regression: bool) -> Settings:
         min_impurity_decrease=link.get("min_impurity_decrease", link.between(0.0), 0.0),
         ccp_alpha=link.get("ccp_alpha", link.between(0.0), 0.0),
         categorical_splits=link.get("categorical_splits", kinds, usual.categorical_splits),
-        missing=link.get("missing", link.one_of(learn.MISSING_RULES[:2]), "learn"),
+        missing=link.get("missing", link.one_of(learn.MISSING_RULES), "learn"),
         reduced_error=link.get("reduced_error", link.flag, False),
+        pruning_confidence=link.get("pruning_confidence", partial(_confidence, regression), None),
     )
 
 
@@ -144,6 +146,12 @@ def _criterion(criteria: tuple[str, ...], usual: str) -> str:
 
 def _depth(text: str) -> int | None:
     return None if text.lower() == "none" else link.between(1, LARGEST)(text)
+
+
+def _confidence(regression: bool, text: str) -> float:
+    if regression:
+        raise ValueError("C4.5's pruning counts mistakes, so it needs classes.")
+    return link.between(*CONFIDENCES)(text)
 
 
 def _rows_or_share(name: str, fewest: float) -> float:

@@ -23,7 +23,8 @@ TEXTBOOK_DATASET = "play_tennis"  # opens with settings of its own, as ID3's tre
 # These mean the same on any table. All other names stay behind when the table changes.
 _GENERAL = {
     *("criterion", "max_depth", "min_samples_split", "min_samples_leaf", "max_leaf_nodes"),
-    *("categorical_splits", "missing", "test", "seed", "view", "projector", "tree", "tour"),
+    *("categorical_splits", "missing", "pruning_confidence"),
+    *("test", "seed", "view", "projector", "tree", "tour"),
 }
 _TEXTBOOK_NAMES = {"criterion", "categorical_splits"}
 

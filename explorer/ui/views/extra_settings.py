@@ -5,7 +5,7 @@ from dataclasses import asdict
 import streamlit as st
 
 from explorer.cart.learn import CATEGORICAL_SPLITS, MISSING_RULES, Settings
-from explorer.ui.state import choices, link
+from explorer.ui.state import algorithms, choices, link
 from explorer.ui.state.choices import Problem
 from explorer.ui.widgets import controls, messages
 from explorer.ui.widgets.controls import bound
@@ -17,9 +17,12 @@ def show(problem: Problem, settings: Settings) -> None:
     drawer = st.expander("More", key="more", on_change="rerun")  # filled only while open
     if drawer.open:
         with drawer:
-            _rows(problem)
+            if not problem.regression:
+                _algorithm(settings)
             _splits(settings)
             _limits(settings)
+            _pruning(settings, problem.regression)
+            _rows(problem)
     changed = [
         f"{name} = {value}"
         for name, value in asdict(settings).items()
@@ -28,6 +31,20 @@ def show(problem: Problem, settings: Settings) -> None:
     with st.container():
         if changed and not drawer.open:
             messages.caption(f"Set under More: {', '.join(changed)}.")
+
+
+def _algorithm(settings: Settings) -> None:
+    bound(
+        st.segmented_control,
+        "algorithm",
+        "Set the options as in",
+        algorithms.name_of(settings),
+        algorithms.choose,
+        options=list(algorithms.ALGORITHMS),
+        help="CART splits in two, by Gini impurity. ID3 gives each category a branch, by entropy. "
+        "C4.5 chooses by gain ratio, shares out rows with gaps, and prunes. "
+        "max_depth stays as it is.",
+    )
 
 
 def _rows(problem: Problem) -> None:
@@ -59,9 +76,10 @@ def _splits(settings: Settings) -> None:
         st.radio,
         "missing",
         "missing",
-        controls.titled(MISSING_RULES[:2]),
+        controls.titled(MISSING_RULES),
         horizontal=True,
-        help="Send missing values down the branch that scores best, or the one with most rows.",
+        help="Send a row with a missing value down the branch that scores best, down the one with "
+        "most rows, or down all of them in proportion.",
     )
 
 
@@ -96,12 +114,29 @@ def _limits(settings: Settings) -> None:
         placeholder="no limit",
         help="The most leaves that the tree may have. The best splits are made first.",
     )
+
+
+def _pruning(settings: Settings, regression: bool) -> None:
     for name, advice in (
         ("min_impurity_decrease", "A split must lower the whole tree's impurity by this much."),
         ("ccp_alpha", "The price of a leaf. Branches that do not earn it are pruned."),
     ):
         options: dict = {"min_value": 0.0, "step": 0.005, "format": "%g", "help": advice}
         bound(st.number_input, name, name, getattr(settings, name), **options)
+    if not regression:
+        controls.number(
+            st.number_input,
+            "pruning_confidence",
+            "pruning_confidence",
+            choices.CONFIDENCES,
+            None,
+            value=None,
+            step=0.05,
+            format="%g",
+            placeholder="off",
+            help="C4.5's pruning, which charges each leaf for the mistakes that it may well make "
+            "on new rows. Its usual value is 0.25, and a smaller one prunes more.",
+        )
     controls.switch(
         "reduced_error",
         "Reduced-error pruning",
