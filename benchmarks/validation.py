@@ -12,11 +12,19 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks import tables
-from explorer.analysis.validation import cross_validate, fold_numbers, pruning_path
+from explorer.analysis.decision import Goal
+from explorer.analysis.measures import R2
+from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
+from explorer.analysis.validation import DEEPEST, cross_validate, fold_numbers, sizes_of
 from explorer.cart.features import Sample, describe_and_encode, encode_target
-from explorer.cart.learn import Settings, learn
+from explorer.cart.learn import Settings
 
-DEPTHS = np.arange(1, 21)
+DEPTHS = np.arange(1, DEEPEST + 1)
+
+
+def fitted(sample: Sample, settings: Settings) -> Fit:
+    rows = np.arange(len(sample.y))
+    return fit_tree(PreparedTable(sample, "y", rows + 1, rows, rows[:0]), settings)
 
 
 def compare(name: str, X: np.ndarray, y: np.ndarray) -> None:
@@ -25,7 +33,9 @@ def compare(name: str, X: np.ndarray, y: np.ndarray) -> None:
         return Sample(encoded, labels, features, classes)
 
     def ours() -> np.ndarray:
-        return cross_validate(sample(), Settings(), "max_depth", DEPTHS).validation.mean(axis=0)
+        whole = fitted(sample(), Settings(DEEPEST))
+        curve = cross_validate(sizes_of(whole, "max_depth"), "accuracy", Goal())
+        return np.pad(curve.mean, (0, DEEPEST - len(curve.mean)), "edge")
 
     folds, model = PredefinedSplit(fold_numbers(sample())), DecisionTreeClassifier(random_state=0)
     started = timeit.default_timer()
@@ -42,10 +52,10 @@ def compare(name: str, X: np.ndarray, y: np.ndarray) -> None:
 def time_pruning_path(X: np.ndarray, y: np.ndarray) -> None:
     features, encoded = describe_and_encode(X)
     sample, settings = Sample(encoded, y, features, None), Settings(criterion="squared_error")
-    pruning_path(learn(sample.take(np.arange(9)), settings))  # compiling is not timed
-    tree, started = learn(sample, settings), time.process_time()
-    alphas, found = pruning_path(tree).alphas, time.process_time()
-    cross_validate(sample, settings, "ccp_alpha", alphas)
+    sizes_of(fitted(sample.take(np.arange(9)), settings), "ccp_alpha")  # compiling is not timed
+    whole, started = fitted(sample, settings), time.process_time()
+    sizes, found = sizes_of(whole, "ccp_alpha"), time.process_time()
+    cross_validate(sizes, R2, Goal())
     print(
         f"\nThe pruning path of {len(y):,} × {X.shape[1]} regression rows takes "
         f"{found - started:.2f} s, and its cross-validation {time.process_time() - found:.2f} s."

@@ -30,8 +30,12 @@ class Move(NamedTuple):
 def move_of(path: Path, split: Split) -> Move:
     if not split.listed:
         return Move(path, split.feature, float(split.threshold))
-    group = tuple(code for code, branch in split.listed if branch == 0)
-    return Move(path, split.feature, group=group if split.n_children == 2 else ())
+    if split.n_children > 2:
+        return Move(path, split.feature)
+    first = min(branch for _, branch in split.listed)  # the other may hold only missing values
+    return Move(
+        path, split.feature, group=tuple(c for c, branch in split.listed if branch == first)
+    )
 
 
 def built(prepared: PreparedTable, settings: Settings, moves: Iterable[Move]) -> Fit:

@@ -1,29 +1,61 @@
 """How big should the tree be? Cross-validation, with one grown tree per fold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 
-from explorer.analysis.prepared import score_from_loss, score_loss
+from explorer.analysis.decision import Goal
+from explorer.analysis.measures import R2, score_cuts
+from explorer.analysis.prepared import Fit, score_from_loss
 from explorer.cart import prune
 from explorer.cart.features import Sample
+from explorer.cart.grow import Pause
 from explorer.cart.learn import Settings, learn, shuffled
 from explorer.cart.tree import Tree
 
 FOLDS, DEEPEST, MOST_STEPS = 5, 20, 50
 Progress = Callable[[float], object]
+Limit = Literal["max_depth", "ccp_alpha"]
+
+
+@dataclass(frozen=True, eq=False)
+class Sizes:
+    """The trees that one setting cuts from a whole tree, from small to large."""
+
+    whole: Fit
+    limit: Limit
+    values: np.ndarray
+    n_leaves: np.ndarray
+
+    def cuts(self, tree: Tree, values: Iterable[float]) -> Iterator[np.ndarray]:
+        """For each value of the setting, the splits of any tree that it keeps."""
+        if self.limit == "max_depth":
+            depths = tree.nodes["depth"].copy()
+            return (depths < depth for depth in values)
+        goes_at = prune.pruning_alphas(tree)
+        return (prune.stronger_than(goes_at, alpha) for alpha in values)
+
+    def at(self, step: int) -> Fit:
+        value, whole = self.values[step].item(), self.whole
+        (keep_split,) = self.cuts(whole.tree, [value])
+        return replace(
+            whole.cut(keep_split), settings=replace(whole.settings, **{self.limit: value})
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """Scores by fold (rows) and setting (columns). Settings run from small trees to large."""
+    """A score for each of some sizes. Higher is better."""
 
-    settings: np.ndarray
+    measure: str
     train: np.ndarray
-    validation: np.ndarray
+    validation: np.ndarray  # a line for each fold
+
+    @property
+    def mean(self) -> np.ndarray:
+        return self.validation.mean(axis=0)
 
     @property
     def standard_error(self) -> np.ndarray:
@@ -31,19 +63,13 @@ class Curve:
 
     @property
     def best(self) -> int:
-        return int(self.validation.mean(axis=0).round(12).argmax())
+        return int(self.mean.round(12).argmax())
 
     @property
     def simplest_good(self) -> int:
         """The smallest tree within one standard error of the best."""
-        means = self.validation.mean(axis=0)
-        return int(np.argmax(means >= means[self.best] - self.standard_error[self.best] - 1e-12))
-
-
-class PruningPath(NamedTuple):
-    goes_at: np.ndarray  # per node, the alpha that prunes its split
-    alphas: np.ndarray  # one short number inside each step of the path, falling
-    n_leaves: np.ndarray
+        enough = self.mean[self.best] - self.standard_error[self.best] - 1e-12
+        return int(np.argmax(self.mean >= enough))
 
 
 def unpruned(settings: Settings) -> Settings:
@@ -51,8 +77,49 @@ def unpruned(settings: Settings) -> Settings:
     return replace(settings, **limits, ccp_alpha=0.0, reduced_error=False)
 
 
-def pruning_path(tree: Tree) -> PruningPath:
-    """Up to 50 steps from the root alone to the whole tree, denser among the small trees."""
+def sizes_of(whole: Fit, limit: Limit) -> Sizes:
+    tree = whole.tree
+    if limit == "ccp_alpha":
+        return Sizes(whole, limit, *_pruning_path(tree))
+    added = np.bincount(tree.nodes["depth"], (tree.nodes["n_children"] - 1).clip(0))
+    depths = np.arange(1, max(tree.depth, 1) + 1)
+    return Sizes(whole, limit, depths, 1 + added.cumsum().astype(int)[depths - 1])
+
+
+def cross_validate(
+    sizes: Sizes,
+    measure: str,
+    goal: Goal,
+    progress: Progress = lambda _: None,
+    pause: Pause | None = None,
+) -> Curve:
+    """Every tree on the curve is a cut of its fold's one tree. Numbers are always scored by R²."""
+    whole, sample = sizes.whole, sizes.whole.prepared.training
+    folds, measure = fold_numbers(sample), R2 if sample.classes is None else measure
+
+    def scores(tree: Tree, rows: Sample) -> np.ndarray:
+        cuts = sizes.cuts(tree, sizes.values)
+        if measure == R2:
+            return _r2_of_cuts(tree, cuts, rows)
+        return score_cuts(tree, cuts, rows, measure, goal)
+
+    by_fold = []
+    for fold in range(folds.max() + 1):
+        progress(fold / FOLDS)
+        tree = learn(sample.take(np.flatnonzero(folds != fold)), whole.settings, pause)
+        by_fold.append(scores(tree, sample.take(np.flatnonzero(folds == fold))))
+    return Curve(measure, scores(whole.tree, sample), np.array(by_fold))
+
+
+def are_alike(one: Tree, other: Tree) -> bool:
+    """Whether two trees of one table part its rows by the same features into the same groups."""
+    asked = [tree.nodes["feature"] * tree.is_inner for tree in (one, other)]
+    return np.array_equal(*asked) and np.allclose(one.stats, other.stats, rtol=1e-12)
+
+
+def _pruning_path(tree: Tree) -> tuple[np.ndarray, np.ndarray]:
+    """Up to 50 steps from the root alone to the whole tree, denser among the small trees: a short
+    alpha inside each step, and its number of leaves."""
     goes_at = prune.pruning_alphas(tree)
     order = np.argsort(-goes_at[tree.is_inner], kind="stable")
     ends = np.concatenate([[np.inf], goes_at[tree.is_inner][order], [0.0]])
@@ -62,45 +129,20 @@ def pruning_path(tree: Tree) -> PruningPath:
     if len(steps) >= MOST_STEPS:
         steps = steps[np.unique(np.geomspace(1, len(steps), MOST_STEPS - 1).astype(int) - 1)]
     alphas = [_short_between(ends[step + 1], ends[step]) for step in steps]
-    return PruningPath(goes_at, np.array([*alphas, 0.0]), np.append(n_leaves[steps], n_leaves[-1]))
+    return np.array([*alphas, 0.0]), np.append(n_leaves[steps], n_leaves[-1])
 
 
-def cross_validate(
-    sample: Sample,
-    settings: Settings,
-    name: Literal["max_depth", "ccp_alpha"],
-    values: np.ndarray,
-    progress: Progress = lambda _: None,
-) -> Curve:
-    """Scores against one setting. Every tree on the curve is a cut of its fold's one tree."""
-    folds, by_depth = fold_numbers(sample), name == "max_depth"
-    settings = replace(unpruned(settings), max_depth=int(values.max()) if by_depth else None)
-    scores = np.empty((2, folds.max() + 1, len(values)))
-    for fold in range(folds.max() + 1):
-        parts = [sample.take(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold)]
-        tree = learn(parts[0], settings, partial(progress, fold / FOLDS))
-        if by_depth:
-            depths = tree.nodes["depth"].copy()
-            cuts = [depths < depth for depth in values]
-        else:
-            goes_at = prune.pruning_alphas(tree)
-            cuts = [prune.stronger_than(goes_at, alpha) for alpha in values]
-        for part, into in zip(parts, scores, strict=True):
-            into[fold] = _scores_of_cuts(tree, cuts, part)
-    return Curve(values, *scores)
-
-
-def _scores_of_cuts(tree: Tree, cuts: list[np.ndarray], sample: Sample) -> np.ndarray:
-    loss, weights = score_loss(sample.classes is None), sample.row_weights
+def _r2_of_cuts(tree: Tree, cuts: Iterable[np.ndarray], sample: Sample) -> np.ndarray:
+    weights = sample.row_weights
     if tree.fractional and (np.isnan(sample.X).any() or len(tree.listed)):
         # A row's answer then mixes several leaves, so its loss is not a sum over them.
-        totals = np.array([weights @ loss(tree.cut(k).predict(sample.X) - sample.y) for k in cuts])
+        totals = np.array([weights @ (tree.cut(k).predict(sample.X) - sample.y) ** 2 for k in cuts])
     else:
-        losses = prune.losses_as_leaf(tree, sample, loss)
+        losses = prune.losses_as_leaf(tree, sample, np.square)
         saved = losses - np.bincount(tree.nodes["parent"][1:], losses[1:], len(losses))
         saved *= tree.is_inner
         totals = losses[0] - np.array([saved.sum(where=keep) for keep in cuts])
-    return score_from_loss(totals, sample.y, weights, sample.classes is None)
+    return score_from_loss(totals, sample.y, weights, regression=True)
 
 
 def fold_numbers(sample: Sample) -> np.ndarray:

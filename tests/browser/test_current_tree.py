@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from benchmarks.serving import settle
+from benchmarks.serving import settle, slide
 from tests.browser.actions import exported
 
 
@@ -39,3 +39,22 @@ def test_a_tree_built_by_hand_is_used_shared_and_given_up(open_app):
     expect(heading(shared, "Your tree")).to_contain_text("leaves 2")
     press(shared, "Let it finish")
     expect(heading(shared, "Your tree")).to_contain_text("depth 3")
+
+
+def test_the_pruning_sliders_tree_is_used_and_then_pruned_by_a_click(open_app):
+    page = open_app("/prune?dataset=cars&max_depth=none")
+    slide(page, "leaves", 2 / int(page.get_by_role("slider", name="Leaves").get_attribute("max")))
+    expect(heading(page, "Not in use yet")).to_contain_text("leaves 3")
+    expect(page.get_by_role("treeitem")).to_have_count(5)
+    settle(page)
+    press(page, "Use this tree")
+    expect(heading(page, "Your tree")).to_contain_text("leaves 3")
+
+    page.get_by_role("treeitem").filter(has_text="horsepower").click()
+    page.get_by_role("button", name="Prune here").click()
+    expect(page.get_by_text("pruned by clicks at 1 node.")).to_be_visible()
+    press(page, "Compare", "link")
+    expect(heading(page, "Our tree")).to_contain_text("leaves 2")
+    expect(heading(page, "scikit-learn")).to_contain_text("leaves 3")
+    press(page, "Undo: use the algorithm")
+    expect(heading(page, "Our tree")).to_contain_text("leaves 3")

@@ -1,9 +1,5 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
-
-from benchmarks.serving import slide
 
 expect.set_options(timeout=20_000)
 
@@ -45,18 +41,6 @@ def test_grow_steps_without_moving_a_box(open_app):
     expect(main(page)).to_contain_text("the tree is finished")
     expect(boxes).to_have_count(9)
     assert {name: places()[name] for name in before} == pytest.approx(before, abs=2)
-
-
-def test_prune(open_app):
-    page = open_app("/prune?dataset=cars&view=alpha")
-    slide(page, "leaves", 0)
-    expect(page.locator(".heading").first).to_contain_text("leaves 1")
-    expect(page.locator("[role=treeitem]:not(.cut)")).to_have_count(1)
-    expect(page.locator(".st-key-prune_regions .bars .point")).to_have_count(1)
-    page.get_by_role("button", name="Use the simplest").click()
-    expect(page).to_have_url(re.compile("max_depth=none.*ccp_alpha="))
-    page.get_by_role("radio", name="Stability").click()
-    expect(page.locator(".st-key-roots")).to_contain_text("times")
 
 
 def test_data(open_app):

@@ -32,6 +32,8 @@ def hold(page, name, share):
         ("/?dataset=titanic", "max_depth", 0.22),
         ("/predict", "max_depth", 0),
         ("/grow?dataset=titanic", "step", 0.6),
+        ("/prune?dataset=cars", "leaves", 0.05),
+        ("/forest?dataset=moons", "trees", 0.1),
     ],
 )
 def test_a_held_thumb_shows_what_the_server_will(open_app, link, name, share):

@@ -7,10 +7,12 @@ import plotly.graph_objects as go
 import pytest
 from plotly.io.json import to_json_plotly
 
+from explorer.analysis.decision import Goal
+from explorer.analysis.forest import grow_forest, record_of
 from explorer.analysis.rivals import rivals_at
-from explorer.analysis.stability import resampled_trees
-from explorer.analysis.validation import cross_validate
-from explorer.draw.charts import quality, stability
+from explorer.analysis.validation import cross_validate, sizes_of
+from explorer.draw.charts import forest as forest_charts
+from explorer.draw.charts import quality
 from explorer.draw.charts.columns import Spread, spread_figure
 from explorer.draw.charts.curves import curve_figure
 from explorer.draw.charts.split_data import split_figure
@@ -18,6 +20,7 @@ from explorer.draw.palette import Palette, class_colour
 from explorer.draw.regions import regions
 from explorer.draw.regions.leaf_map import LeafMap
 from explorer.draw.regions.plane import Plane
+from explorer.draw.regions.votes import votes_figure
 from explorer.text.phrases import shorten
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
@@ -51,15 +54,19 @@ def test_regions_tile_the_plane_and_agree_with_predict(seed):
 def test_every_figure_is_valid_plotly(seed):
     table, fit = random_fit(seed)
     prepared, palette = fit.prepared, palette_of(fit)
-    trees = resampled_trees(prepared, fit.settings, lambda _: None)[:3]
-    curve = cross_validate(prepared.training, fit.settings, "max_depth", np.arange(1, 4))
+    forest, sizes = grow_forest(prepared, fit.settings, 3, np.inf), sizes_of(fit, "max_depth")
+    answers, sides = np.zeros(3), dict.fromkeys("ab", fit.tree.importances())
     figures = [
         quality.importances_figure(fit),
         quality.residuals_figure(fit, prepared.test, palette)
         if prepared.regression
         else quality.confusion_figure(fit, prepared.test),
-        stability.roots_figure(trees),
-        curve_figure(curve, "max_depth", prepared.regression, 1),
+        forest_charts.roots_figure(forest.trees),
+        forest_charts.record_figure(record_of(forest, Goal()), 2, 0.5, 3),
+        forest_charts.ballots_figure(fit.tree, answers, answers > 0, 1, palette),
+        forest_charts.importances_figure(prepared.features, sides),
+        forest_charts.trials_figure("accuracy", sides),
+        curve_figure(sizes, cross_validate(sizes, "accuracy", Goal()), 2),
         *(spread_figure(Spread.of(table[name]), name == "y") for name in table),
     ]
     for rival in rivals_at(fit, fit.tree.root):
@@ -69,7 +76,7 @@ def test_every_figure_is_valid_plotly(seed):
         shown = regions.regions_figure(fit, plane, palette)
         shown = regions.highlighted(shown, fit, plane, fit.tree.at((0,)), palette)
         figures.append(regions.with_row(shown, plane, prepared.sample.X[0], 0))
-        figures.append(stability.boundaries_figure(trees, fit, plane, palette))
+        figures.append(votes_figure(forest, plane, palette, Goal()).figure)
     figures.append(regions.regions_figure(fit, LeafMap(prepared), palette))
     for figure in figures:
         # The validator knows no hex colour with an alpha, though Plotly draws it.

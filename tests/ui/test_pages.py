@@ -11,7 +11,11 @@ from explorer.ui.state import sources
 from tests.samples import AWKWARD, awkward_table, random_table
 
 PETS = "weight,ears,animal\n4,up,cat\n5,up,cat\n20,down,dog\n30,up,dog\n"
-VIEWS = {"grow": ["hand", "steps"], "prune": ["alpha", "reduced_error", "stability", "depth"]}
+VIEWS = {
+    "grow": ["hand", "steps"],
+    "prune": ["alpha", "reduced_error", "depth"],
+    "forest": ["members", "row", "importances", "sklearn", "vote"],
+}
 
 
 def tour(user):
@@ -85,7 +89,7 @@ def _values(user):
     }
     for widget in user.app.segmented_control:
         if widget.key.startswith("view"):
-            views = VIEWS["grow" if len(widget.options) == 2 else "prune"]
+            views = next(each for each in VIEWS.values() if len(each) == len(widget.options))
             values["view"] = [name for name in views if name != view]
     return values
 

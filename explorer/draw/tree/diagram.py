@@ -24,7 +24,6 @@ class Diagram:
     palette: Palette
     unfolded: Collection[int]  # the nodes whose children are drawn
     grown: np.ndarray | None = None  # if given, other splits keep their place but are hidden
-    ghosts: bool = False  # or they are greyed out
     pinned: Collection[int] = ()  # drawn even among very many branches
     sideways: bool = True  # left to right, which suits half a page; otherwise top down
     rows_of: Fit | None = None  # top down, each box can hold a chart of its rows
@@ -62,12 +61,11 @@ class Diagram:
                 is_visible, ids = self.visible[node.index], [f'id="{k}{node.index}"' for k in "nb"]
             else:
                 is_visible, ids = self._shows_children(place), ["", ""]
-            if is_visible or self.ghosts:
-                look = ' class="cut"' * (not is_visible)
+            if is_visible:
                 top = place.y + (place.height - box.height) / 2
-                drawn.append(moved(box.svg, place.x, top, ids[0] + look))
+                drawn.append(moved(box.svg, place.x, top, ids[0]))
                 if place.parent:
-                    branches.append(f"<g {ids[1]}{look}>{self._branch(node, place)}</g>")
+                    branches.append(f"<g {ids[1]}>{self._branch(node, place)}</g>")
         type_style = f'font-family="{font.FAMILY}" font-size="{font.SIZE}"'
         return f"<g {type_style}>{''.join(branches + drawn)}</g>"
 
@@ -124,16 +122,11 @@ class Diagram:
 
     @cached_property
     def _hidden(self) -> np.ndarray:
-        """How many nodes lie below each. Below a node that is kept, only the kept ones count."""
-        every, kept = (
-            self.tree.summed_up(each * 1) for each in (self.visible | True, self.visible)
-        )
-        return np.where(self.visible, kept, every) - 1
+        """How many nodes lie below each."""
+        return self.tree.summed_up(self.visible * 1) - 1
 
     def _label(self, node: Node, wordings: list[str]) -> str:
-        """The fullest wording that fits. A threshold is never clipped, and a ghost has no words."""
-        if self.ghosts and not self.visible[node.index]:
-            return ""
+        """The fullest wording that fits. A threshold is never clipped."""
         fitting = (each for each in wordings if font.text_width(each) <= self.widest)
         if (label := next(fitting, None)) is not None:
             return label

@@ -10,10 +10,8 @@ from explorer.cart.tree import Node, Tree
 MOST_BRANCHES = 16
 
 
-def top_splits(
-    tree: Tree, most: int, deepest: float = float("inf"), by_gain: bool = False
-) -> list[int]:
-    """The splits with the most rows, or gain, until they add `most` boxes side by side."""
+def top_splits(tree: Tree, most: int, deepest: float = float("inf")) -> list[int]:
+    """The splits with the most rows, until they add `most` boxes side by side."""
     splits, waiting = [], [(0.0, 0)]
     while waiting and most > 0:
         node = Node(tree, heapq.heappop(waiting)[1])
@@ -22,8 +20,7 @@ def top_splits(
             children = drawn_children(node)
             most -= len(children) - 1
             for child in children:
-                weight = child.n_samples * (child.gain if by_gain else 1)
-                heapq.heappush(waiting, (-weight, child.index))
+                heapq.heappush(waiting, (-child.n_samples, child.index))
     return splits
 
 

@@ -26,9 +26,8 @@ def fitting(diagram: Diagram, width: float, height: float) -> Diagram:
         most, deepest = int(height / (boxes.TWO_LINES + layout.ROW_GAP)) - 1, int(width / 85)
     else:
         most, deepest = int(width / (node_charts.LEAF_WIDTH + 20)) - 1, int(height / 140)
-    by_gain = diagram.grown is not None  # those are the splits that outlast pruning
     while True:
-        splits = top_splits(diagram.tree, most, deepest, by_gain)
+        splits = top_splits(diagram.tree, most, deepest)
         depth = int(diagram.tree.nodes["depth"][splits].max(initial=0)) + 1
         for widest in ROOM_FOR_WORDS if depth <= ALWAYS_WHOLE else ROOM_FOR_WORDS[2:3]:
             diagram = replace(diagram, unfolded=set(splits), widest=widest)

@@ -13,7 +13,7 @@ from explorer.text import growth as growth_words
 from explorer.ui.state import jobs, link
 from explorer.ui.state.context import Context, current
 from explorer.ui.state.session import session
-from explorer.ui.views import hand_view, live, regions_view, tree_view
+from explorer.ui.views import hand_view, intro, live, regions_view, tree_view
 from explorer.ui.widgets import components, controls, messages
 from explorer.ui.widgets.layout import halves
 
@@ -27,8 +27,7 @@ SECONDS_PER_STEP = 1.2
 
 def grow(context: Context) -> None:
     with st.container(key="question", horizontal=True, vertical_alignment="center"):
-        question = QUESTIONS[link.get("view", link.one_of(VIEWS), "steps")]
-        st.markdown(f"**{question}**", width="stretch")
+        intro.question(QUESTIONS[link.get("view", link.one_of(VIEWS), "steps")])
         view = controls.tabs("view", VIEWS)
     if view == "hand":
         session().playing = False

@@ -1,210 +1,203 @@
-"""How big should the tree be?"""
+"""How many leaves should the tree have?"""
 
-from collections.abc import Callable
-from typing import Any
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from explorer.analysis import validation
-from explorer.analysis.prepared import Fit, PreparedTable
-from explorer.analysis.stability import LEAVES_KEPT, RESAMPLES, resampled_trees
-from explorer.analysis.validation import Curve, cross_validate, pruning_path, unpruned
-from explorer.cart import prune as pruning
-from explorer.cart.learn import Settings, learn
+from explorer.analysis.decision import decided
+from explorer.analysis.measures import MEASURES
+from explorer.analysis.prepared import Fit
+from explorer.analysis.validation import Curve, Limit, Sizes, unpruned
 from explorer.draw import panels
-from explorer.draw.charts import stability
 from explorer.draw.charts.curves import curve_figure
-from explorer.text import words
-from explorer.ui.state import choices, fits, jobs, link
+from explorer.text import pruning as pruning_words
+from explorer.text.pruning import leaves
+from explorer.ui.state import edits, fits, link, pruning
 from explorer.ui.state.context import Context, current
-from explorer.ui.views import regions_view, tree_view
+from explorer.ui.views import intro, live, regions_view, tree_view
 from explorer.ui.widgets import components, controls, messages
 from explorer.ui.widgets.layout import halves
 
-VIEWS = {
-    "depth": "Depth",
-    "alpha": "Pruning path",
-    "reduced_error": "Reduced-error pruning",
-    "stability": "Stability",
-}
-FEWEST_ROWS = 2 * validation.FOLDS
+VIEWS = {"alpha": "Weakest splits first", "depth": "By depth", "reduced_error": "Reduced error"}
+YOURS = 0  # the slider's stop for the current tree, if pruning gives no such tree
+CURVE_HEIGHT = "max(225px, 29vh)"
+
+
+class Offer(NamedTuple):
+    """A tree on show, and the setting that would make it the current tree."""
+
+    fit: Fit
+    setting: tuple[str, float] | None = None  # None if it is the current tree
 
 
 def prune(context: Context) -> None:
-    view = controls.tabs("view", VIEWS)
-    if len(context.prepared.train) < FEWEST_ROWS and view in ("depth", "alpha"):
-        st.info(f"Cross-validation needs at least {FEWEST_ROWS} training rows.")
-        return
-    show = {"depth": by_depth, "alpha": by_alpha, "reduced_error": by_validation_rows}
-    show.get(view, by_resampling)(context)
+    if link.get("view", str, None) == "stability":  # saved links name this view, of twenty trees
+        link.put("trees", 20)
+        link.move_view("Forest", "members")
+        st.switch_page(Path(__file__).with_name("forest.py"))
+    with st.container(key="question", horizontal=True, vertical_alignment="center"):
+        intro.question("How many leaves should the tree have?")
+        view = controls.tabs("view", VIEWS)
+    if view == "reduced_error":
+        by_validation_rows(context)
+    elif not pruning.can_cross_validate(context):
+        st.info(f"Cross-validation needs at least {pruning.FEWEST_ROWS} training rows.")
+        show_beside_regions(context, Offer(context.fit))
+    elif view == "depth":
+        sizes, curve = advise(context, "max_depth")
+        live.follow_depth(context)
+        show_with_curve(context, Offer(context.fit), sizes, curve)
+    else:
+        by_weakest_splits(context)
 
 
-def by_depth(context: Context) -> None:
-    fit, whole = context.fit, whole_tree(context)
-    depths = range(1, min(max(whole.tree.depth, 2), validation.DEEPEST) + 1)
-    curve = jobs.with_progress(
-        "Cross-validating…", context.cache, curve_of, whole, "max_depth", tuple(depths)
-    )
-    advise(context, curve, "max_depth", lambda depth: apply(max_depth=int(depth)))
-    left, right = halves()
-    with left:
-        st.html(panels.heading("Your tree now", fit))
-        tree_view.show(context, "depth_tree", fit, context.selected(fit), tree_view.TALL)
-        st.html(panels.legend(fit.prepared, context.palette, points=False))
-    with right:
-        st.html(panels.heading("Deeper is not always better"))
-        show_curve(context, curve, "max_depth", tree_view.BESIDE_TALL)
+def by_weakest_splits(context: Context) -> None:
+    sizes, curve = advise(context, "ccp_alpha")
+    n_leaves, own = sizes.n_leaves.tolist(), context.fit.tree.n_leaves
+    stops = {n: f"{n:,}" for n in n_leaves}
+    if own not in stops or offer_at(context, sizes, own).setting:
+        stops[YOURS] = f"{own:,} (yours)"
+    usual = YOURS if YOURS in stops else own
+    if link.get("view", str, None) and usual == YOURS:  # such a link asks for a pruned tree
+        usual = n_leaves[curve.simplest_good]
+    stop = link.get("leaves", link.between(YOURS), usual)
+    if stop not in stops:
+        stop = min(n_leaves, key=lambda n: abs(n - (stop or own)))
+    if len(stops) > 1:
+        in_order = dict(sorted(stops.items(), key=lambda item: item[0] or own))
+        options = controls.listing(in_order)
+        advice = "A tree with no depth limit loses its splits, the least useful first (ccp_alpha)."
+        controls.bound(st.select_slider, "leaves", "Leaves", stop, **options, help=advice)
+        live.follow(context, "leaves", list(in_order), stop)
+    show_leaves(context, sizes, curve, stop)
 
 
-def by_alpha(context: Context) -> None:
-    whole = whole_tree(context)
-    goes_at, alphas, sizes = jobs.with_status(
-        "Finding the weakest links…", context.cache, path_of, whole
-    )
-    curve = jobs.with_progress(
-        "Cross-validating…", context.cache, curve_of, whole, "ccp_alpha", tuple(alphas)
-    )
-    advise(context, curve, "ccp_alpha", lambda alpha: apply(ccp_alpha=float(alpha)))
-    applied = context.settings.ccp_alpha
-    usual = context.fit.tree.n_leaves if applied else sizes[curve.simplest_good]
-    leaves = link.get("leaves", link.between(1), usual)
-    step = int(np.abs(sizes - min(leaves, sizes[-1])).argmin())
-    left, right = halves()
-    with left:
-        if len(sizes) > 1:
-            label = f"Leaves kept of a tree with no depth limit (ccp_alpha = {alphas[step]:g})"
-            controls.bound(
-                st.select_slider, "leaves", label, int(sizes[step]), options=sizes.tolist()
-            )
-        kept = pruning.stronger_than(goes_at, alphas[step])
-        pruned = context.memo(cut, whole, kept.tobytes())
-        show_cut_tree(context, whole, pruned, kept)
-    with right:
-        show_curve(context, curve, "ccp_alpha", "max(235px, 30vh)", step)
-        plane = regions_view.layout(context, whole, node := context.selected(pruned))
-        regions_view.show(context, "prune_regions", pruned, plane, node)
-    regions_view.footer(context, plane, [pruned], mappable=True)
+def show_leaves(context: Context, sizes: Sizes, curve: Curve, stop: int) -> None:
+    """All that depends on the slider."""
+    show_with_curve(context, offer_at(context, sizes, stop), sizes, curve)
+
+
+def offer_at(context: Context, sizes: Sizes, stop: int) -> Offer:
+    if stop == YOURS:
+        return Offer(context.fit)
+    step = int(np.searchsorted(sizes.n_leaves, stop))
+    fit = context.memo(Sizes.at, sizes, step)
+    return offer_of(context, fit, sizes.limit, sizes.values[step])
+
+
+def offer_of(context: Context, fit: Fit, name: str, value: float) -> Offer:
+    if not context.fit.by_hand and validation.are_alike(fit.tree, context.fit.tree):
+        return Offer(context.fit)
+    return Offer(context.memo(decided, fit, context.goal), (name, value))
 
 
 def by_validation_rows(context: Context) -> None:
-    prepared = context.prepared.split_for(Settings(reduced_error=True))
-    whole = jobs.with_status(
-        "Growing the tree…",
-        context.cache,
-        grown_without_pruning,
-        prepared,
-        unpruned(context.settings),
-    )
-    kept = context.memo(Fit.kept_by_validation, whole)
-    pruned = context.memo(cut, whole, kept.tobytes())
-    before, after = (
-        words.score(prepared.score(fit.predicted, prepared.validation), prepared.regression)
-        for fit in (whole, pruned)
-    )
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        messages.say(
-            f"We set aside {len(prepared.validation):,} training rows and grow a tree on the "
-            "rest, with no depth limit. From the leaves up, we cut each split that does not help "
-            f"on the rows set aside. That keeps {pruned.tree.n_leaves:,} of "
-            f"{whole.tree.n_leaves:,} leaves, and the score on those rows goes from {before} to "
-            f"{after}."
-        )
-        st.button("Use this tree", on_click=apply, kwargs={"reduced_error": True}, type="primary")
+    settings = unpruned(context.settings)
+    pruned = fits.grow(context.cache, context.prepared, replace(settings, reduced_error=True))
+    whole = fits.grow(context.cache, pruned.prepared, settings)
+    messages.say(pruning_words.reduced_error(whole, pruned))
+    show_beside_regions(context, offer_of(context, pruned, "reduced_error", True))
+
+
+def advise(context: Context, limit: Limit) -> tuple[Sizes, Curve]:
+    with st.container(key="advice", horizontal=True, vertical_alignment="center"):
+        measure = link.get("prune_by", link.one_of(MEASURES), context.goal.measure)
+        sizes = pruning.sizes(context, limit)
+        curve = pruning.curve(context, sizes, measure)
+        messages.say(*pruning_words.advice(sizes, curve))
+        suggestions = {curve.best: "best", curve.simplest_good: "simplest"}
+        for step, name in sorted(suggestions.items()):
+            st.button(
+                f"Use {leaves(sizes.n_leaves[step])}",
+                f"use_{name}",
+                on_click=use,
+                args=[limit, sizes.values[step]],
+                type="primary" if name == "simplest" else "secondary",
+            )
+        if not context.prepared.regression:
+            titles = {name: f"Choose by {title}" for name, title in MEASURES.items()}
+            options = {"label_visibility": "collapsed", "width": 230}
+            controls.choice(st.selectbox, "prune_by", "Choose by", titles, measure, **options)
+    return sizes, curve
+
+
+def use(name: str, value: float) -> None:
+    pruning.use(name, value)
+    st.toast("Every page now uses this tree.")
+
+
+def show_with_curve(context: Context, offer: Offer, sizes: Sizes, curve: Curve) -> None:
+    n_leaves, by_depth = sizes.n_leaves.tolist(), sizes.limit == "max_depth"
+
+    def pick(step: int) -> None:
+        if 0 <= step < len(n_leaves):  # the curve may have changed since the click
+            link.put("leaves", n_leaves[step])
+
     left, right = halves()
     with left:
-        show_cut_tree(context, whole, pruned, kept)
+        show_tree(context, offer)
+    with right:
+        figure = curve_figure(sizes, curve, offer.fit.tree.n_leaves)
+        label = "Score against the number of leaves"
+        components.chart("curve", figure, label, CURVE_HEIGHT, None if by_depth else pick)
+    show_regions(context, offer.fit, right, components.HALF_SCREEN)
+    st.caption(
+        "Unseen rows are those of cross-validation: each fifth of the training rows in turn scores "
+        "a tree grown on the rest. The band is ± one standard error. Test rows play no part."
+    )
+
+
+def show_beside_regions(context: Context, offer: Offer) -> None:
+    left, right = halves()
+    with left:
+        show_tree(context, offer)
     with right:
         st.html(panels.heading("Its regions"))
-        plane = regions_view.layout(context, whole, node := context.selected(pruned))
-        regions_view.show(context, "prune_regions", pruned, plane, node, tree_view.BESIDE_TALL)
-    regions_view.footer(context, plane, [pruned], mappable=True)
+    show_regions(context, offer.fit, right, tree_view.BESIDE_TALL)
 
 
-def by_resampling(context: Context) -> None:
-    fit = context.fit
-    trees = jobs.with_progress(
-        "Refitting on resamples…", context.cache, resampled_trees, fit.prepared, fit.settings
+def show_regions(context: Context, fit: Fit, column: DeltaGenerator, height: str) -> None:
+    node = context.selected(fit)
+    layout = regions_view.layout(context, fit, node)
+    with column:
+        regions_view.show(context, "prune_regions", fit, layout, node, height)
+    regions_view.footer(context, layout, [fit], mappable=True)
+
+
+def show_tree(context: Context, offer: Offer) -> None:
+    fit, node = offer.fit, context.selected(offer.fit)
+    components.html(
+        "prune_heading", panels.heading("Not in use yet" if offer.setting else "Your tree", fit)
     )
-    st.markdown(
-        f"We drew the training rows again, with replacement, {RESAMPLES} times, and grew a tree on "
-        "each draw. Where the lines pile up the trees agree. Where they scatter, the boundary is "
-        "an accident of the sample. Try a smaller max_depth."
-        + f" Only each tree's first {LEAVES_KEPT} leaves are drawn."
-        * (fit.tree.n_leaves > LEAVES_KEPT)
-    )
-    plane, height = regions_view.plane(context, fit), tree_view.BESIDE_TALL
-    left, right = halves()
-    with left:
-        st.html(panels.heading("The first question"))
-        figure = stability.roots_figure(trees)
-        components.chart("roots", figure, "Root splits", "170px")
-        tree_view.show(context, "stability_tree", fit, context.selected(fit))
-    with right:
-        st.html(panels.heading("The boundary"))
-        figure = stability.boundaries_figure(trees, fit, plane, context.palette)
-        components.chart("boundaries", figure, "Boundaries", height)
-    regions_view.footer(context, plane, [fit], keys=False)
-
-
-def whole_tree(context: Context) -> Fit:
-    return fits.grow(context.cache, context.prepared, unpruned(context.settings))
-
-
-def curve_of(whole: Fit, name: Any, values: tuple, progress: validation.Progress) -> Curve:
-    return cross_validate(whole.prepared.training, whole.settings, name, np.array(values), progress)
-
-
-def path_of(whole: Fit) -> validation.PruningPath:
-    return pruning_path(whole.tree)
-
-
-def grown_without_pruning(prepared: PreparedTable, settings: Settings) -> Fit:
-    return Fit(prepared, settings, learn(prepared.training, settings))
-
-
-def cut(whole: Fit, kept: bytes) -> Fit:
-    return whole.cut(np.frombuffer(kept, bool))
-
-
-def advise(context: Context, curve: Curve, name: str, use: Callable[[Any], None]) -> None:
-    best, simplest = curve.settings[[curve.best, curve.simplest_good]]
-    score = words.score(curve.validation[:, curve.best].mean(), context.prepared.regression)
+    hint = "Click any question to prune the tree there."
+    tree_view.show(context, "prune_tree", fit, node, tree_view.TALL, hint=hint)
     with st.container(horizontal=True, vertical_alignment="center"):
-        messages.say(
-            f"Cross-validation scores best, {score}, at {name} = {best:g}. The simplest tree "
-            f"within one standard error of that has {name} = {simplest:g}."
-        )
-        st.button(f"Use the best: {best:g}", "use_best", on_click=use, args=[best])
-        label = f"Use the simplest: {simplest:g}"
-        st.button(label, "use_simplest", on_click=use, args=[simplest], type="primary")
+        if offer.setting:
+            st.button("Use this tree", "use_tree", on_click=use, args=offer.setting, type="primary")
+        if node is None:
+            return
+        if not offer.setting and node.path in edits.pruned_paths():
+            st.button("Grow it back", "grow_back", on_click=edits.grow_back, args=[node.path])
+        elif node.is_leaf:
+            st.caption(hint)
+        elif not offer.setting and len(edits.pruned_paths()) >= edits.MOST_PRUNED:
+            st.caption(f"A tree can be pruned by clicks at {edits.MOST_PRUNED} nodes at most.")
+        else:
+            cut = partial(prune_here, offer.setting, node.path)
+            st.button("Prune here", "prune_here", on_click=cut, icon=":material/content_cut:")
 
 
-def apply(
-    max_depth: int | None = None, ccp_alpha: float = 0.0, reduced_error: bool = False
-) -> None:
-    """One way of limiting the size, and no other: that is the tree that was scored."""
-    choices.put_depth(max_depth)
-    link.put("ccp_alpha", ccp_alpha or None)
-    link.put("reduced_error", reduced_error or None)
-    link.put("max_leaf_nodes", None)
-    link.put("leaves", None)
-    st.toast("Applied. Every page now uses this tree.")
-
-
-def show_curve(
-    context: Context, curve: Curve, name: str, height: str, at: int | None = None
-) -> None:
-    if name == "max_depth" and context.settings.max_depth in curve.settings:
-        at = list(curve.settings).index(context.settings.max_depth)
-    figure = curve_figure(curve, name, context.prepared.regression, at)
-    components.chart("curve", figure, f"Score against {name}", height)
-    st.caption("Five folds of the training rows, ± one standard deviation. Test rows play no part.")
-
-
-def show_cut_tree(context: Context, whole: Fit, pruned: Fit, kept: np.ndarray) -> None:
-    st.html(panels.heading("Pruned", pruned))
-    tree_view.show(context, "prune_tree", whole, context.selected(whole), tree_view.TALL, kept=kept)
+def prune_here(setting: tuple[str, float] | None, path: tuple[int, ...]) -> None:
+    if setting:
+        pruning.use(*setting)
+    edits.prune_at(path)
+    link.put("leaves", YOURS)
 
 
 prune(current())

@@ -41,6 +41,12 @@ def frame(page: Path, name: str, value: Any) -> Frame | None:
         return thread.submit(_record, copy, page, name, value).result()
 
 
+def skip_if_unasked() -> None:
+    """Call this before long work. A frame that would need it is not made."""
+    if STAND_IN.get():
+        _give_way()
+
+
 def _record(copy: Session, page: Path, name: str, value: Any) -> Frame | None:
     STAND_IN.set(copy)
     run = copy.run = Run(st.container())

@@ -45,6 +45,12 @@ def adopt(page: str) -> None:
     state.page = page
 
 
+def move_view(page: str, view: str) -> None:
+    """Leave the page on show without a view, and have `page` open in this one."""
+    put("view", None)
+    session().link.left_views[page] = (view,)
+
+
 def publish(final: bool) -> None:
     """Write the address, early in a run so that it does not wait for the page, and at its end."""
     state = session().link

@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from explorer.analysis import edits
+from explorer.analysis.decision import decided
 from explorer.analysis.edits import Move
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rivals import Rival, rivals_at
@@ -26,7 +27,7 @@ from explorer.ui.widgets.layout import halves
 
 def show(context: Context) -> None:
     built = edit_state.hand_built(context.cache, context.prepared, context.settings)
-    mine, finished = built, edit_state.is_finished()
+    mine, finished = context.memo(decided, built, context.goal), edit_state.is_finished()
     node = context.selected(mine) or (None if finished else edits.most_mixed_leaf(mine.tree))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(horizontal=True, vertical_alignment="center", key="hand"):
@@ -115,7 +116,7 @@ def _opponent(context: Context, mine: Fit) -> tuple[str, Fit]:
         fit = fits.grow(context.cache, mine.prepared, settings)
         if fit.tree.n_leaves != n_leaves:
             title = f"The algorithm, allowed {n_leaves:,} leaves"
-    return title, fit
+    return title, context.memo(decided, fit, context.goal)
 
 
 def _show_regions(context: Context, mine: Fit, node: Node | None, proposed: Fit | None) -> None:

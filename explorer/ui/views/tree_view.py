@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from explorer.analysis.prepared import Fit
 from explorer.cart.tree import Node, Path
 from explorer.draw.palette import Palette
@@ -52,11 +50,10 @@ def show(
     marked: Iterable[Node] = (),
     also: Sequence[Node] = (),
     hint: str = "Select a node to read its rule.",
-    kept: np.ndarray | None = None,
     on_pick: Callable[[Path | None], object] | None = select,
     picture: Picture | None = None,
 ) -> None:
-    """A stub that hides a `marked` node is marked in its place. Splits not `kept` are grey.
+    """A stub that hides a `marked` node is marked in its place.
 
     The ways to the nodes in `also` light up like that to the selected one.
     """
@@ -64,9 +61,7 @@ def show(
     opened, everything, unfold = work.opened, work.unfolded, ""
     if picture is None:
         reveal = tuple((*path, 0) for path in [*opened, *(n.path for n in [*also, selected] if n)])
-        base = context.memo(
-            _fitting, fit, context.palette, frame, None if kept is None else kept.tobytes()
-        )
+        base = context.memo(_fitting, fit, context.palette, frame)
         picture = context.memo(_picture, base, fit.settings.criterion, reveal, everything)
         if any(node["folded"] for node in picture["nodes"].values()):
             unfold = "Unfold"
@@ -112,10 +107,9 @@ def absent(key: str, frame: Frame, message: str) -> None:
     components.mount("tree", key, data, pick=lambda _: None, unfold=lambda _: None)
 
 
-def _fitting(fit: Fit, palette: Palette, frame: Frame, kept: bytes | None) -> Diagram:
-    grown = np.frombuffer(kept, bool) if kept else None
+def _fitting(fit: Fit, palette: Palette, frame: Frame) -> Diagram:
     look: dict[str, Any] = {"sideways": False, "rows_of": fit} if frame.with_data else {}
-    diagram = Diagram(fit.tree, palette, (), grown, ghosts=True, **look)
+    diagram = Diagram(fit.tree, palette, (), **look)
     width, height = frame.width / frame.magnified, frame.height / frame.magnified
     return tree_picture.fitting(diagram, width, height)
 

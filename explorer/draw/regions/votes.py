@@ -1,0 +1,131 @@
+"""A forest's regions: the answer that wins each spot, in a colour as strong as its vote."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.analysis.decision import Goal
+from explorer.analysis.forest import Forest
+from explorer.cart.forest import vote
+from explorer.draw.figure import Figure, Trace, hover, hovering, line, markers
+from explorer.draw.palette import GREY, Palette, translucent
+from explorer.draw.regions.plane import Plane
+from explorer.draw.regions.regions import shown_rows
+from explorer.draw.scale import Scale
+from explorer.text import words
+
+MOST_CELLS, MOST_VALUES = 12_000, 2_000_000  # in the grid, and in its rows of all features
+STRENGTHS, SHADES = 9, 48
+NEAR = 0.1  # of the colour scale: a number this close to the one behind it counts as the same
+
+
+class Votes(NamedTuple):
+    figure: Figure
+    n_dividing: int  # the members whose answer changes somewhere in the slice
+    solid_share: float  # of the points, which get the answer that is drawn behind them
+
+
+def votes_figure(forest: Forest, plane: Plane, palette: Palette, goal: Goal) -> Votes:
+    n_features = len(forest.prepared.features)
+    most = int(min(MOST_CELLS, MOST_VALUES / n_features) ** 0.5) * (6 if n_features == 1 else 1)
+    grids = [_cells(forest, i, scale, most) for i, scale in zip(plane.axes, plane.scales)]  # noqa: B905
+    spots = np.meshgrid(*(values for _, values in grids))
+    X = np.empty((spots[0].size, n_features))
+    X[:, list(plane.held)] = list(plane.held.values())
+    X[:, list(plane.axes)] = np.transpose([spot.ravel() for spot in spots])
+
+    total, n_dividing = 0.0 * vote(forest.trees[0], X), 0
+    for tree in forest.trees:
+        own = vote(tree, X)
+        total += own
+        n_dividing += bool(np.ptp(forest.answers(own, goal)))
+    votes = total / forest.n_trees
+    answers = forest.answers(votes, goal)
+
+    across = grids[0][0]
+    up = grids[1][0] if len(grids) == 2 else np.array([plane.scales[1].low, plane.scales[1].end])
+    levels, colours = _shades(votes, answers, palette)
+    traces = [_heatmap(across, up, levels.reshape(len(up) - 1, -1), colours)]
+    points, solid_share = _points(forest, plane, palette, goal)
+    traces.append(points)
+    if len(grids) == 1:
+        traces.append(line(across.repeat(2)[1:-1], answers.repeat(2), GREY, 3))
+    asks_most = max(forest.trees, key=lambda tree: len(tree.features_used()))
+    return Votes(plane.figure(traces, asks_most), n_dividing, solid_share)
+
+
+def _cells(forest: Forest, feature: int, scale: Scale, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """The edges of the cells along one axis, and a value inside each. While the members have few
+    thresholds, those are the edges, and the picture is exact."""
+    if scale.feature.kind == "category":
+        edges, values = np.arange(len(scale.codes) + 1) - 0.5, np.array(scale.codes, float)
+    else:
+        used = [
+            t.nodes["threshold"][t.is_inner & (t.nodes["feature"] == feature)] for t in forest.trees
+        ]
+        edges = np.unique(
+            np.concatenate([[scale.low, scale.high], *used]).clip(scale.low, scale.high)
+        )
+        if len(edges) > most:
+            edges = np.linspace(scale.low, scale.high, most)
+        values = edges[:-1] / 2 + edges[1:] / 2
+    if scale.feature.has_missing:
+        return np.append(edges, scale.end), np.append(values, math.nan)
+    return edges, values
+
+
+def _shades(votes: np.ndarray, answers: np.ndarray, palette: Palette) -> tuple[np.ndarray, list]:
+    """Some colours, and which of them each cell has."""
+    if palette.span:
+        low, high = palette.span
+        levels = np.rint(((answers - low) / (high - low)).clip(0, 1) * (SHADES - 1)).astype(int)
+        return levels, [translucent(palette.hue(v), 0.42) for v in np.linspace(low, high, SHADES)]
+    chance = 1 / votes.shape[1]
+    lead = (votes[np.arange(len(votes)), answers] - chance) / (1 - chance or 1)
+    strengths = np.rint(lead.clip(0) * (STRENGTHS - 1)).astype(int)
+    used, levels = np.unique(answers * STRENGTHS + strengths, return_inverse=True)
+    return levels, [
+        translucent(palette.hue(label), 0.08 + 0.3 * strength / (STRENGTHS - 1))
+        for label, strength in (divmod(each, STRENGTHS) for each in used.tolist())
+    ]
+
+
+def _heatmap(across: np.ndarray, up: np.ndarray, levels: np.ndarray, colours: list[str]) -> Trace:
+    n = len(colours)
+    steps = [[(i + end) / n, colour] for i, colour in enumerate(colours) for end in (0, 1)]
+    heatmap = {"type": "heatmap", "name": "votes", "x": across, "y": up, "z": levels}
+    scale = {"colorscale": steps, "zmin": -0.5, "zmax": n - 0.5, "showscale": False}
+    return heatmap | scale | {"hoverinfo": "skip"}
+
+
+def _points(forest: Forest, plane: Plane, palette: Palette, goal: Goal) -> tuple[Trace, float]:
+    """Marked as on one tree's regions, with the share that are solid."""
+    prepared, tree = forest.prepared, forest.trees[0]
+    rows = shown_rows(prepared)
+    truth, X = prepared.sample.y[rows], prepared.sample.X[rows]
+    said = forest.answers(forest.votes(X), goal)
+    X[:, list(plane.held)] = list(plane.held.values())
+    slack = NEAR * (palette.span[1] - palette.span[0]) if palette.span else 0
+    solid = abs(forest.answers(forest.votes(X), goal) - said) <= slack
+    symbols = np.select(
+        [~solid, (said != truth) & (not prepared.regression), np.isin(rows, prepared.test)],
+        ["circle-open", "x", "diamond"],
+        "circle",
+    )
+    marker = {
+        "color": [palette.hue(value) for value in truth.tolist()],
+        "symbol": symbols.tolist(),
+        "size": (6 if len(prepared.sample.y) < 400 else 4.5) + (symbols == "x"),
+        "opacity": np.where(solid, 1, 0.55),
+        "line": {"width": np.where(solid, 0, 1)},
+    }
+    text = [
+        hover(f"Row {n:,}", f"Actual: {words.answer(tree, y)}", f"Voted: {words.answer(tree, v)}")
+        for n, y, v in zip(
+            prepared.row_numbers[rows].tolist(), truth.tolist(), said.tolist(), strict=True
+        )
+    ]
+    x, y = plane.positions(forest.member(0, goal), rows)
+    points = markers("rows", x, y, marker) | hovering(text)
+    return points | {"customdata": prepared.row_numbers[rows].tolist()}, float(solid.mean())

@@ -1,0 +1,127 @@
+"""A forest, in words."""
+
+import math
+
+import numpy as np
+
+from explorer.analysis.decision import Goal, unweighted
+from explorer.analysis.forest import Forest, Record
+from explorer.cart.learn import Settings
+from explorer.compare.forests import SEEDS, Contest
+from explorer.text import words
+from explorer.text.phrases import counted, listed, number, percent
+from explorer.text.scores import TITLES, measure_text
+
+
+def recipe(n_features: int, max_features: int) -> tuple[str, str]:
+    """A sentence, and its lead."""
+    draws = "Each tree is grown on its own random draw of the training rows"
+    if max_features == n_features:
+        return f"{draws}, and then they vote.", "Bagging."
+    return (
+        f"{draws}, and picks each question from {max_features} of the {n_features:,} features, "
+        "drawn by lot. Then they vote.",
+        "A random forest.",
+    )
+
+
+def outcome(record: Record, n_trees: int, single: float) -> str:
+    test, out_of_bag = record.test[n_trees - 1], record.out_of_bag[n_trees - 1]
+    name, sentences = TITLES[record.measure], []
+    if not math.isnan(test):
+        ours, theirs = (measure_text(record.measure, score) for score in (test, single))
+        sentences.append(
+            f"On test rows the forest's {name} is {ours}, and your one tree's {theirs}."
+        )
+    if not math.isnan(out_of_bag):
+        sentences.append(
+            "Out of bag, where each training row is judged only by the trees that never drew it, "
+            f"the forest has {measure_text(record.measure, out_of_bag)}."
+        )
+    return " ".join(sentences)
+
+
+def about_slice(n_dividing: int, n_trees: int, solid_share: float) -> str:
+    return (
+        f"Members that draw a boundary in this slice: {n_dividing} of {n_trees}. They may differ "
+        f"more elsewhere. The forest gives the solid points ({percent(solid_share, 0)}) about the "
+        "answer that is behind them."
+    )
+
+
+def member(forest: Forest, index: int) -> str:
+    tree, draws = forest.members[index]
+    first = "It asks no question."
+    if not tree.root.is_leaf:
+        first = f"Its first question is “{words.split_text(tree.root)}”."
+    return (
+        f"It drew {np.count_nonzero(draws):,} of the {counted(len(draws), 'training row')}, "
+        f"{np.count_nonzero(draws > 1):,} of them more than once, and those count as often. "
+        f"{first}"
+    )
+
+
+def resemblance(forest: Forest, disagreement: float) -> str:
+    rows = "test" if len(forest.prepared.test) else "training"
+    apart = f"Two members give different answers for {percent(disagreement)} of the {rows} rows"
+    if forest.prepared.regression:
+        apart = f"Two members' answers for a {rows} row are {number(disagreement, 3)} apart"
+    return (
+        f"{apart}, on average. The less alike they are, the more of their mistakes a vote cancels."
+    )
+
+
+def ballots(forest: Forest, position: int, answers: np.ndarray, goal: Goal) -> tuple[str, str]:
+    """How the members answer for one row, and its lead."""
+    tree, sample = forest.trees[0], forest.prepared.sample
+    votes = forest.votes(sample.X[[position]])
+    said = forest.answers(votes, goal)[0]
+    truth = f"The true answer is {words.answer(tree, sample.y[position])}."
+    lead = f"The forest says {words.answer(tree, said)}."
+    if forest.prepared.regression:
+        low, high = (words.answer(tree, end) for end in (answers.min(), answers.max()))
+        return f"That is the mean of its members' answers, from {low} to {high}. {truth}", lead
+    counts = np.bincount(answers)
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    tally = listed([f"{counts[k]} for {words.answer(tree, k)}" for k in order], most=4)
+    return (
+        f"The members are {tally}. Each votes with its leaf's class shares, which give "
+        f"{words.answer(tree, said)} {percent(unweighted(tree, votes)[0, said])} in all. {truth}",
+        lead,
+    )
+
+
+def verdict(contest: Contest, measure: str, n_train: int, settings: Settings) -> tuple[str, str]:
+    """A few sentences, and their lead."""
+    ours, theirs = contest.ours.scores, contest.theirs.scores
+    lead = "The two score alike."
+    if not contest.is_within_chance:
+        lead = f"{'Ours' if ours.mean() > theirs.mean() else 'scikit-learn'} scores better here."
+    spans = [_span(measure, scores) for scores in (ours, theirs)]
+    text = (
+        f"Forests differ by chance, so each program grew {SEEDS}. On test rows, the mean "
+        f"{TITLES[measure]} is {spans[0]} for ours and {spans[1]} for scikit-learn's."
+    )
+    if contest.n_rows < n_train:
+        text += f" To save time, both learnt from {contest.n_rows:,} of {n_train:,} training rows."
+    if lacking := _lacking(settings):
+        text += f" scikit-learn's trees go without {listed(lacking)}."
+    return text, lead
+
+
+def _span(measure: str, scores: np.ndarray) -> str:
+    ends = sorted((scores.min(), scores.max()), reverse=measure == "cost")
+    spread = " to ".join(dict.fromkeys(measure_text(measure, end) for end in ends))
+    return f"{measure_text(measure, scores.mean())} ({spread})"
+
+
+def _lacking(settings: Settings) -> list[str]:
+    options = {
+        f"the criterion {settings.measure.title}": settings.measure.sklearn_name
+        != settings.criterion,
+        "multiway splits": settings.categorical_splits == "multiway",
+        f"missing = {settings.missing}": settings.missing != "learn",
+        "pruning_confidence": settings.pruning_confidence,
+        "reduced-error pruning": settings.reduced_error,
+    }
+    return [name for name, is_on in options.items() if is_on]

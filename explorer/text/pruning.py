@@ -1,0 +1,44 @@
+"""How many leaves, and why, in words."""
+
+from explorer.analysis.prepared import Fit
+from explorer.analysis.validation import Curve, Sizes
+from explorer.text import words
+from explorer.text.scores import TITLES, measure_text
+
+
+def leaves(count: int) -> str:
+    return "1 leaf" if count == 1 else f"{count:,} leaves"
+
+
+def advice(sizes: Sizes, curve: Curve) -> tuple[str, str]:
+    """A sentence, and its lead."""
+    best, simplest = (int(sizes.n_leaves[at]) for at in (curve.best, curve.simplest_good))
+    top, good = (
+        measure_text(curve.measure, curve.mean[at]) for at in (curve.best, curve.simplest_good)
+    )
+    name = TITLES[curve.measure]
+    lead = f"Try {leaves(simplest)}."
+    if simplest == 1:
+        rare = " If one class is rare, choose by AUC." * (curve.measure == "accuracy")
+        return f"On unseen rows, no tree clearly beats guessing ({name} {good}).{rare}", lead
+    if best == simplest:
+        return f"That size has the best {name} on unseen rows, {top}.", lead
+    return (
+        f"Its {name} on unseen rows, {good}, is within chance of the best, {top} with "
+        f"{leaves(best)}.",
+        lead,
+    )
+
+
+def reduced_error(whole: Fit, pruned: Fit) -> str:
+    prepared = pruned.prepared
+    before, after = (
+        words.score(prepared.score(fit.predicted, prepared.validation), prepared.regression)
+        for fit in (whole, pruned)
+    )
+    return (
+        f"We set aside {len(prepared.validation):,} training rows and grow a tree on the rest, "
+        "with no depth limit. From the leaves up, we cut each split that does not help on the rows "
+        f"set aside. That keeps {pruned.tree.n_leaves:,} of {leaves(whole.tree.n_leaves)}, and the "
+        f"score on those rows goes from {before} to {after}."
+    )

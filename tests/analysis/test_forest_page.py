@@ -1,0 +1,111 @@
+"""The numbers and the picture of the Forest page."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+from sklearn.metrics import accuracy_score, r2_score
+
+from explorer.analysis.decision import Goal
+from explorer.analysis.forest import disagreements, grow_forest, record_of
+from explorer.compare.forests import affordable, contest
+from explorer.draw.palette import Palette
+from explorer.draw.regions.plane import Plane
+from explorer.draw.regions.votes import votes_figure
+from tests.samples import example
+
+
+def forest_of(name, n_trees, **settings):
+    fit = example(name, 0.25, **settings)
+    return grow_forest(fit.prepared, fit.settings, n_trees, np.inf)
+
+
+@pytest.mark.parametrize("name", ["titanic", "cars"])
+def test_scores_and_disagreement_equal_a_direct_count(name):
+    forest = forest_of(name, 6, max_depth=4)
+    prepared, record = forest.prepared, record_of(forest, Goal())
+    X, y = prepared.sample.X, prepared.sample.y
+    votes = np.array([t.predict(X) if prepared.regression else t.proba(X) for t in forest.trees])
+
+    def score(rows, voters):
+        means = np.array(
+            [votes[list(each), row].mean(axis=0) for row, each in zip(rows, voters, strict=True)]
+        )
+        if prepared.regression:
+            return r2_score(y[rows], means)
+        return accuracy_score(y[rows], means.round(9).argmax(axis=1))
+
+    for n in (1, 6):
+        assert record.test[n - 1] == pytest.approx(
+            score(prepared.test, [range(n)] * len(prepared.test))
+        )
+        left_out = np.array([member.draws == 0 for member in forest.members[:n]]).T
+        judged = left_out.any(axis=1)
+        expected = score(prepared.train[judged], map(np.flatnonzero, left_out[judged]))
+        assert record.out_of_bag[n - 1] == pytest.approx(expected)
+
+    answers = [tree.predict(X[prepared.test]) for tree in forest.trees]
+    apart = np.mean([abs(one - other) for one, other in combinations(answers, 2)], axis=0)
+    assert disagreements(forest, Goal()) == pytest.approx(apart)
+
+
+def test_fewer_features_make_members_less_alike():
+    bagging, random = (forest_of("breast_cancer", 20, max_depth=2, max_features=n) for n in (30, 1))
+    assert disagreements(random, Goal()).mean() > 1.3 * disagreements(bagging, Goal()).mean()
+
+
+def test_a_forest_stops_at_its_memory_and_keeps_its_first_members():
+    whole = forest_of("titanic", 10)
+    room = 3.5 * whole.trees[0].nodes.nbytes
+    cut_short = grow_forest(whole.prepared, whole.settings, 10, room)
+    assert 1 <= cut_short.n_trees < 4
+    assert np.array_equal(cut_short.members[-1].draws, whole.members[cut_short.n_trees - 1].draws)
+
+
+def test_the_picture_shows_the_vote_at_every_row():
+    forest = forest_of("moons", 5, max_depth=3)
+    prepared, palette = forest.prepared, Palette(None)
+    plane = Plane.through(prepared, (0, 1), prepared.sample.X[0])
+    heatmap = votes_figure(forest, plane, palette, Goal()).figure["data"][0]
+    x, y = (
+        np.searchsorted(heatmap[axis], at) - 1
+        for axis, at in zip("xy", prepared.sample.X.T, strict=True)
+    )
+    drawn = [heatmap["colorscale"][2 * level][1][:7] for level in heatmap["z"][y, x]]
+    assert drawn == list(map(palette.hue, forest.answers(forest.votes(prepared.sample.X), Goal())))
+
+
+def test_the_picture_counts_the_members_that_its_slice_hides():
+    forest = forest_of("breast_cancer", 20, max_depth=1)
+    plane = Plane.through(forest.prepared, (7, 1), forest.prepared.typical)
+    asking = sum(tree.root.feature_idx in plane.axes for tree in forest.trees)
+    assert 0 < asking == votes_figure(forest, plane, Palette(None), Goal()).n_dividing < 20
+
+
+@pytest.mark.parametrize("name", ["penguins", "cars"])
+def test_both_programs_forests_score_about_the_same(name):
+    fit = example(name, 0.25)
+    result = contest(fit.prepared, replace(fit.settings, max_features=2), 10, Goal())
+    assert result.ours.scores.mean() == pytest.approx(result.theirs.scores.mean(), abs=0.05)
+    assert result.is_within_chance
+    assert result.theirs.importances.sum() == pytest.approx(1)
+    assert np.corrcoef(result.ours.importances, result.theirs.importances)[0, 1] > 0.5
+
+
+def test_a_slow_contest_takes_fewer_rows():
+    fit = example("digits", 0.25)
+    assert affordable(fit.prepared, fit.settings, 1) is fit.prepared
+    assert set(affordable(fit.prepared, fit.settings, 100).train) < set(fit.prepared.train)
+
+
+def test_a_forest_of_one_answers_as_its_member_does_under_weights_and_a_threshold():
+    forest, goal = (
+        forest_of("titanic", 1, class_weight="balanced"),
+        Goal(1, "balanced", threshold=0.2),
+    )
+    member = forest.member(0, goal)
+    assert np.array_equal(
+        forest.answers(forest.votes(forest.prepared.sample.X), goal), member.predicted
+    )
+    assert member.tree.root.n_samples == len(forest.prepared.train)
