@@ -43,7 +43,7 @@ def walk(page: Page, table: pd.DataFrame | None) -> Iterator[tuple[str, float]]:
     timed(press("Fold"))
     yield "Feature importances", timed(text("Feature importances"))
     press("Export")()
-    for label in ("PNG", "SVG", "DOT", "Rules", "SQL", "Python function", "scikit-learn script"):
+    for label in ("Report", "PNG", "SVG", "DOT", "Rules", "SQL", "Python function", "scikit-learn"):
         settle(page)
         started = time.perf_counter()
         with page.expect_download(timeout=300_000):

@@ -36,9 +36,7 @@ def converted(model: Any, encoding: Encoding, training: Sample, settings: Settin
         reach = [reaching, reaching]
         if column.kind == "codes":
             codes = reaching.get(feature, met[feature])
-            words = theirs._left_cat_bitset[node]  # it has no public name
-            bits = np.searchsorted(met[feature], codes)
-            right = (words[bits // 32] >> (bits % 32)) & 1 == 0
+            right = goes_right(theirs, node, np.searchsorted(met[feature], codes))
             split, swapped = _subset_split(feature, codes, right, missing_branch, values)
             reach = [reaching | {feature: codes[side]} for side in (~right, right)]
         elif column.kind == "indicator":
@@ -52,6 +50,12 @@ def converted(model: Any, encoding: Encoding, training: Sample, settings: Settin
     return build(training, settings, root, choose)
 
 
+def goes_right(theirs: Any, node: int, codes: np.ndarray) -> np.ndarray:
+    """For scikit-learn's own numbers of some categories."""
+    words = theirs._left_cat_bitset[node]  # it has no public name
+    return (words[codes // 32] >> (codes % 32)) & 1 == 0
+
+
 # Each of these gives a split, and whether its left is scikit-learn's right.
 
 
@@ -61,7 +65,7 @@ def _threshold_split(
     if abs(threshold) > LARGEST:  # it parts the gaps from all values
         return fitted_to(Split(column.feature, np.inf), values), threshold < 0
     missing_branch = {"gaps_low": 0, "gaps_high": 1}.get(column.kind, missing_branch)
-    split = Split(column.feature, _in_float64(threshold), missing_branch=missing_branch)
+    split = Split(column.feature, in_float64(threshold), missing_branch=missing_branch)
     return fitted_to(split, values), False
 
 
@@ -87,7 +91,7 @@ def _subset_split(
     return Split(feature, listed=pairs, missing_branch=rest, unlisted_branch=rest), swapped
 
 
-def _in_float64(threshold: float) -> float:
+def in_float64(threshold: float) -> float:
     """The largest float64 that still goes left once scikit-learn has rounded it to float32."""
     below = np.float32(threshold)
     if float(below) > threshold:

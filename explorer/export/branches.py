@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from explorer.analysis.decision import ROUNDING, Threshold
 from explorer.analysis.prepared import Fit
 from explorer.cart.tree import Node, Tree
 from explorer.data.column_format import Formats
@@ -47,6 +48,16 @@ def inner_nodes(tree: Tree) -> list[Node]:
 
 def leaves(tree: Tree) -> list[int]:
     return np.flatnonzero(~tree.is_inner).tolist()
+
+
+def threshold_test(tree: Tree, threshold: Threshold, share: str) -> str:
+    """Whether a class's rate reaches the threshold, in Python or SQL. `share` names a class's
+    weighted share, with {} for its number."""
+    terms = [share.format(label) for label in range(tree.stats.shape[1])]
+    if tree.class_weights is not None:
+        weights = tree.class_weights.tolist()
+        terms = [f"{term} / {weight!r}" for term, weight in zip(terms, weights, strict=True)]
+    return f"{terms[threshold.label]} / ({' + '.join(terms)}) >= {threshold.rate!r} - {ROUNDING!r}"
 
 
 def subtree_sizes(tree: Tree) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from explorer.analysis.decision import threshold_of
 from explorer.analysis.prepared import Fit
 from explorer.cart.criteria import TIE
 from explorer.cart.tree import Node, Tree
@@ -101,6 +102,12 @@ def _mixed_answer(tree: Tree, classes: list[Any] | None) -> list[str]:
         "    for k in range(len(CLASSES))",
         "]",
     ]
+    if threshold := threshold_of(tree):
+        lines += [
+            f"if {branches.threshold_test(tree, threshold, 'shares[{}]')}:",
+            f"    return {classes[threshold.label]!r}",
+            f"shares[{threshold.label}] = -1",
+        ]
     return [f"    {line}" for line in [*lines, "return CLASSES[likeliest(shares)]"]]
 
 

@@ -1,9 +1,11 @@
 """A tree as a list of rules in words."""
 
+import numpy as np
+
 from explorer.analysis.rules import leaf_rules
-from explorer.cart.tree import Tree
+from explorer.cart.tree import Node, Tree
 from explorer.text import words
-from explorer.text.phrases import counted, shorten
+from explorer.text.phrases import counted, listed, percent, shorten
 
 SHARED_GAPS = (
     "A row with a missing value or a new category goes down every branch, in proportion to the "
@@ -17,6 +19,17 @@ def rules_text(tree: Tree, target: str) -> str:
     for leaf, rule in leaf_rules(tree):
         condition = " AND ".join(words.rule_parts(rule, tree.features, exact=True)) or "always"
         outcome = f"{shorten(target)} = {words.answer(tree, leaf.value)}"
-        support = f"{counted(leaf.n_samples, 'row')}; {words.shares_text(leaf)}"
+        support = counted(leaf.n_samples, "row") + _mix(leaf)
         lines.append(f"IF {condition} THEN {outcome}  ({support})\n")
     return "".join(lines)
+
+
+def _mix(leaf: Node) -> str:
+    """Each class's share of the rows, whatever weight it had in training."""
+    if leaf.tree.classes is None:
+        return ""
+    rates = leaf.rates
+    order = np.argsort(-rates, kind="stable")[: np.count_nonzero(rates)].tolist()
+    return "; " + listed(
+        [f"{percent(rates[k])} {words.answer(leaf.tree, k)}" for k in order], most=4
+    )

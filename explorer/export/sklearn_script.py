@@ -5,12 +5,15 @@ from itertools import groupby
 
 import numpy as np
 
+from explorer.analysis.decision import threshold_of
 from explorer.analysis.prepared import Fit, decode
+from explorer.cart.criteria import TIE
 from explorer.cart.features import Feature
+from explorer.cart.tree import Tree
 from explorer.compare.encoding import GAP, Encoding
 from explorer.compare.reference import parameters
 from explorer.data.column_format import Formats
-from explorer.export.branches import typed_classes
+from explorer.export.branches import threshold_test, typed_classes
 from explorer.export.python_cells import CellReader, cell_reader, comment, helpers_of, imports_for
 
 _SCRIPT = '''"""The tree that Tree Explorer showed for scikit-learn, release {release} or later."""
@@ -21,7 +24,8 @@ from sklearn.tree import {estimator}, export_text
 
 def predict(table):
     """`table` maps column names to their values, as a DataFrame does."""
-    return {prediction}
+    X, _ = encode(table)
+{prediction}
 
 
 def encode(table):
@@ -78,6 +82,13 @@ def one_hot(name, values, categories):
     matrix = sparse.csc_array(ones, shape=(len(values), len(categories)))
     return matrix, [f"{name} is {c}" for c in categories]
 """
+_BY_THRESHOLD = """\
+    shares = np.zeros((len(CLASSES), X.shape[0]))
+    shares[model.classes_] = model.predict_proba(X).T
+    reaches_threshold = {test}
+    shares[{label}] = -1
+    likeliest_other = (shares >= shares.max(axis=0) * (1 - {tie!r})).argmax(axis=0)
+    return CLASSES[np.where(reaches_threshold, {label}, likeliest_other)]"""
 _DENSE_STACK = "np.hstack([block for block, _ in blocks])"
 _SPARSE_STACK = 'sparse.hstack([sparse.csc_array(block) for block, _ in blocks], "csc")'
 _FUNCTIONS = {"number": "column", "gaps_low": "twice", "codes": "codes", "indicator": "one_hot"}
@@ -91,13 +102,12 @@ def sklearn_script(fit: Fit, formats: Formats) -> str:
     blocks = map(_block, prepared.features, readers, kinds)
     helpers = _encoders(set(kinds), encoding.is_sparse) + helpers_of(readers)
     libraries = ["import numpy as np", *["from scipy import sparse"] * encoding.is_sparse]
-    prediction = "model.predict(encode(table)[0])"
     return _SCRIPT.format(
         release="1.10" if encoding.native else "1.9",
         imports="\n".join(["import json", *imports_for(helpers), "", *libraries]),
         estimator=f"DecisionTree{'Regressor' if classes is None else 'Classifier'}",
         classes="" if classes is None else f"\nCLASSES = np.array({classes!r})\n",
-        prediction=prediction if classes is None else f"CLASSES[{prediction}]",
+        prediction=_prediction(fit.tree),
         blocks="\n".join(blocks),
         stack=_SPARSE_STACK if encoding.is_sparse else _DENSE_STACK,
         helpers="\n".join(helpers),
@@ -109,6 +119,14 @@ def sklearn_script(fit: Fit, formats: Formats) -> str:
         ),
         class_names="" if classes is None else ", class_names=CLASSES[model.classes_]",
     )
+
+
+def _prediction(tree: Tree) -> str:
+    if threshold := threshold_of(tree):
+        test = threshold_test(tree, threshold, "shares[{}]")
+        return _BY_THRESHOLD.format(test=test, label=threshold.label, tie=TIE)
+    answers = "model.predict(X)" if tree.classes is None else "CLASSES[model.predict(X)]"
+    return f"    return {answers}"
 
 
 def _block(feature: Feature, reader: CellReader, kind: str) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from explorer.analysis.decision import threshold_of
 from explorer.analysis.prepared import Fit
 from explorer.cart.criteria import TIE
 from explorer.cart.tree import Node, Tree
@@ -114,6 +115,9 @@ def _mixing_query(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] 
 def _winner(tree: Tree, classes: list[Any]) -> str:
     """The first class that no later one beats."""
     labels, whens = list(range(len(classes))), []
+    if threshold := threshold_of(tree):
+        labels.remove(threshold.label)
+        whens.append((branches.threshold_test(tree, threshold, "m.share_{}"), threshold.label))
     for position, label in enumerate(labels[:-1], 1):
         tests = (
             f"m.share_{label} >= m.share_{other} * (1 - {TIE!r})" for other in labels[position:]

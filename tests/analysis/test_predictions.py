@@ -1,18 +1,12 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from explorer.analysis.example_rows import clear_example, mistakes
-from explorer.analysis.new_rows import with_predictions
 from explorer.analysis.prepared import fit_tree
 from explorer.analysis.what_if import smallest_changes
 from tests.samples import example, random_fit
-
-
-def predicted(table, fit):
-    return with_predictions(table, table, fit)
 
 
 @pytest.mark.parametrize("fractional", [False, True])
@@ -52,26 +46,3 @@ def test_the_example_is_one_row_that_trees_of_any_depth_get_right(name):
     for fit in fits:
         row, label = fit.prepared.sample.X[number - 1], fit.prepared.sample.y[number - 1]
         assert fit.tree.proba(row[None, :])[0, label] > 0.75
-
-
-def test_new_rows_match_columns_by_name():
-    fit = example("iris", max_depth=2)
-    rows = pd.DataFrame({"note": ["a", "b"], "petal width": [0.2, 2.3], "petal length": [1.4, 6]})
-    table, _ = predicted(rows, fit)
-    assert table["predicted species"].tolist() == ["setosa", "virginica"]
-    assert table["probability"].tolist() == pytest.approx([1, 45 / 46])
-    assert table[list(rows)].equals(rows)
-    assert predicted(table, fit)[0].columns.is_unique
-
-
-def test_a_missing_or_mistyped_column_is_named():
-    fit = example("iris", max_depth=2)
-    with pytest.raises(ValueError, match="petal width"):
-        predicted(pd.DataFrame({"petal length": [1.0]}), fit)
-    with pytest.raises(ValueError, match="petal width"):
-        predicted(pd.DataFrame({"petal length": [1.0], "petal width": ["wide"]}), fit)
-
-
-def test_new_categories_are_counted():
-    _, notes = predicted(pd.DataFrame({"sex": ["Male", "male"]}), example("titanic", max_depth=1))
-    assert len(notes) == 1 and '1 of the rows "sex"' in notes[0]

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import duckdb
 
+from explorer.analysis.decision import Goal, threshold_of
 from explorer.compare.reference import fit_reference
 from explorer.export.python_function import python_function
 from explorer.export.sklearn_script import sklearn_script
@@ -17,7 +18,10 @@ def answers(fit):
 
 
 def sklearn_answers(fit):
-    return answers(fit_reference(fit.prepared, fit.settings).fit)
+    theirs = fit_reference(fit.prepared, fit.settings)
+    if threshold := threshold_of(fit.tree):
+        theirs = theirs.decided(Goal(threshold.label, threshold=threshold.rate))
+    return answers(theirs.fit)
 
 
 def run(source):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from explorer.analysis.decision import Goal, decided
 from explorer.analysis.prepared import fit_tree
 from explorer.cart.learn import Settings
 from explorer.compare import encoding
@@ -54,13 +55,14 @@ def gappy_table(seed, regression=False):
 
 @pytest.mark.parametrize("missing", ["learn", "fractional"])
 @pytest.mark.parametrize("seed", range(6))
-def test_weights(seed, missing):
+def test_weights_and_thresholds(seed, missing):
     table = gappy_table(seed)
-    weights = [None, "balanced"][seed // 3]
+    goal = Goal(1, ["equal", "balanced", "costs"][seed % 3], threshold=[None, 0.2][seed // 3])
+    weights = goal.class_weight(np.unique(table["y"]))
     options = {"categorical_splits": ["binary", "multiway"][seed % 2], "missing": missing}
     fit = fitted(table, test_share=0.4, max_depth=4, class_weight=weights, **options)
     assert fit.tree.fractional == (missing == "fractional")
-    check_all(table, fit)
+    check_all(table, decided(fit, goal))
 
 
 @pytest.mark.parametrize("missing", ["learn", "fractional"])
@@ -81,9 +83,10 @@ def test_a_new_category_is_shared_out_like_a_gap():
         assert answered(fit, adjust(table).formats, rows) == pytest.approx([1, 4, 4])
 
 
-def test_rules_say_how_gaps_go():
+def test_rules_give_real_shares_and_say_how_gaps_go():
     table = pd.DataFrame({"x": [0] * 4 + [1] * 8, "y": list("aabb") + ["a"] * 8})
     rules = rules_text(fitted(table, class_weight="balanced", missing="fractional").tree, "y")
+    assert "THEN y = b  (4 rows; 50% a and 50% b)" in rules
     assert "goes down every branch" in rules.splitlines()[0]
 
 

@@ -1,8 +1,10 @@
 import gc
+import io
 import logging
 import random
 import weakref
 
+import pandas as pd
 import pytest
 
 from explorer.data.catalogue import CATALOGUE
@@ -199,7 +201,19 @@ def test_new_rows_come_back_as_they_were_written(visit):
     user.go("data")
     user.go("predict")
     answered = user.app.dataframe[0].value
-    assert answered.iloc[0].tolist() == ["setosa", 1, "007", "01/02/2020", "1.40", ""]
+    assert answered.iloc[0].tolist() == ["setosa", 1, 0, 0, 1, "007", "01/02/2020", "1.40", ""]
+
+
+def test_new_rows_choose_their_sheet_and_get_their_score(visit):
+    user, workbook = visit("/predict?max_depth=1"), io.BytesIO()
+    with pd.ExcelWriter(workbook) as sheets:
+        for sheet, species in (("May", "setosa"), ("June", "virginica")):
+            rows = pd.DataFrame({"petal length": [1.0, 1.2], "species": species})
+            rows.to_excel(sheets, sheet_name=sheet, index=False)
+    user.upload(workbook.getvalue(), key="new_rows")
+    assert "accuracy 100%" in user.text
+    user.set("batch_sheet", "June")
+    assert "accuracy 0%" in user.text
 
 
 def test_a_change_of_type_keeps_the_target_and_the_features(visit):

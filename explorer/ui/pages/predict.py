@@ -73,7 +73,7 @@ def predict(context: Context) -> None:
         changes = [prediction.what_if(c, values, fit.tree) for c in smallest_changes(fit, values)]
         no_change = "No change to just one value alters the answer."
         say_live("what_if", " ".join(changes[:2]) or no_change, "What if?")
-    new_rows_view.show(fit, context.table.reading)
+    new_rows_view.show(context)
 
 
 def chosen_row(context: Context) -> Row:

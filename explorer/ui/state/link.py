@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -62,6 +63,11 @@ def publish(final: bool) -> None:
     if final:
         shown = (table_key(), get("criterion", str, ""))
         state.criteria = [shown, *(each for each in state.criteria if each != shown)]
+
+
+def url() -> str:
+    """The whole address of what is on show."""
+    return f"{st.context.url or ''}?{urlencode(session().link.values, doseq=True)}"
 
 
 def complaints() -> list[str]:

@@ -6,14 +6,17 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.data.catalogue import CATALOGUE
 from explorer.draw.tree.dot import to_dot
 from explorer.draw.tree.image import to_image
 from explorer.export.python_function import python_function
+from explorer.export.report.from_app import Origin, app_report
 from explorer.export.rules import rules_text
 from explorer.export.sklearn_script import sklearn_script
 from explorer.export.sql import select
-from explorer.ui.state import jobs
+from explorer.ui.state import jobs, link, tables
 from explorer.ui.state.context import Context
+from explorer.ui.state.sources import File
 from explorer.ui.widgets import messages
 
 Make = Callable[[], str | bytes]
@@ -48,7 +51,9 @@ def _items(context: Context) -> list[tuple[str, str, str, Make]]:
     fit, formats, palette = context.fit, context.table.reading.formats, context.palette
     tree, target = fit.tree, fit.prepared.target
     picture = partial(to_image, tree, palette=palette, target=target)
+    report = partial(app_report, fit, context.goal, palette, _origin(context))
     return [
+        ("Report", "tree_report.html", "The tree and its scores, to send or print", report),
         ("PNG", "tree.png", "A picture for slides", partial(picture, "png")),
         ("SVG", "tree.svg", "A picture that stays sharp at any size", partial(picture, "svg")),
         ("DOT", "tree.dot", "To restyle in Graphviz", partial(to_dot, tree, palette)),
@@ -67,3 +72,11 @@ def _items(context: Context) -> list[tuple[str, str, str, Make]]:
             partial(sklearn_script, fit, formats),
         ),
     ]
+
+
+def _origin(context: Context) -> Origin:
+    source, table = tables.source(), context.table
+    assert source, "There is a tree, so there is a table."
+    is_upload = isinstance(source, File)
+    name = source.name if is_upload else CATALOGUE[source.name].title
+    return Origin(name, is_upload, table.reading, table.excluded, context.notes, link.url())

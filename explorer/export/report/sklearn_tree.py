@@ -1,0 +1,83 @@
+"""A user's own fitted scikit-learn tree as our kind of tree, with the figures that it stored.
+
+Its training rows may not be at hand, so nothing is measured again.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.cart.features import Feature
+from explorer.cart.routing import NODE, Stop
+from explorer.cart.tree import Split, Tree
+from explorer.compare.conversion import goes_right, in_float64
+
+
+def stored_features(model: Any) -> tuple[Feature, ...]:
+    names = getattr(model, "feature_names_in_", [f"x{i}" for i in range(model.n_features_in_)])
+    features = [Feature(name) for name in names]
+    if (is_category := getattr(model, "is_categorical_", None)) is not None:  # from release 1.10
+        met = model._categorical_encoder.categories_  # it has no public name
+        for index, categories in zip(np.flatnonzero(is_category), met, strict=True):
+            known = tuple(each for each in categories.tolist() if each == each)
+            features[index] = Feature(names[index], "category", known)
+    return tuple(features)
+
+
+def stored_tree(model: Any, features: tuple[Feature, ...]) -> Tree:
+    theirs, classes = model.tree_, getattr(model, "classes_", None)
+    if model.n_outputs_ != 1:
+        raise ValueError("The report needs a tree with one target.")
+    lefts, rights = theirs.children_left.tolist(), theirs.children_right.tolist()
+    nodes, order = np.zeros(theirs.node_count, NODE), [0]
+    listed: list[tuple[int, int]] = []
+    nodes["parent"][0] = -1
+    for index, node in enumerate(order):  # which grows, so that siblings stand side by side
+        if lefts[node] < 0:
+            nodes["stop"][index] = Stop.CHOSEN
+            continue
+        split = _split(theirs, node, features)
+        split.write(nodes, index, len(order), len(listed))
+        children = nodes[len(order) : len(order) + 2]
+        children["parent"], children["depth"] = index, nodes["depth"][index] + 1
+        order += [lefts[node], rights[node]]
+        listed += split.listed
+
+    weights, values = theirs.weighted_n_node_samples[order], theirs.value[order, 0]
+    nodes["n_samples"], nodes["impurity"] = theirs.n_node_samples[order], theirs.impurity[order]
+    nodes["weight"], nodes["known"] = weights, 1
+    after = np.bincount(nodes["parent"][1:], (weights * nodes["impurity"])[1:], len(nodes))
+    nodes["gain"] = (nodes["impurity"] - after / weights).clip(0) * (nodes["n_children"] > 0)
+    centre = "median" if model.criterion == "absolute_error" else "mean"
+    if classes is None:
+        nodes["value"] = values[:, 0]
+        means = values[:, 0] if centre == "mean" else np.full(len(nodes), np.nan)
+        values = np.column_stack([np.ones(len(nodes)), means, nodes["impurity"] + means**2])
+    else:
+        nodes["value"] = values.argmax(axis=1)
+    pairs = np.array(listed, np.int32).reshape(-1, 2)
+    tree = Tree(nodes, values * weights[:, None], pairs, features, classes, centre=centre)
+    return tree if model.class_weight is None else replace(tree, class_weights=_class_weights(tree))
+
+
+def _class_weights(tree: Tree) -> np.ndarray | None:
+    """scikit-learn does not keep what "balanced" came to, but each node's rows and weights tell."""
+    rows = tree.nodes["n_samples"]
+    rows_per_weight, _, rank, _ = np.linalg.lstsq(tree.stats, rows)
+    is_settled = rank == len(rows_per_weight) and np.allclose(tree.stats @ rows_per_weight, rows)
+    return 1 / rows_per_weight if is_settled else None
+
+
+def _split(theirs: Any, node: int, features: tuple[Feature, ...]) -> Split:
+    feature, missing_branch = int(theirs.feature[node]), int(not theirs.missing_go_to_left[node])
+    if features[feature].kind == "category":
+        codes = np.arange(len(features[feature].categories))
+        listed = tuple(enumerate(goes_right(theirs, node, codes).astype(int).tolist()))
+        return Split(feature, 0.0, listed, 2, missing_branch, unlisted_branch=missing_branch)
+    stored = float(theirs.threshold[node])
+    if np.isinf(stored):
+        return Split(feature, stored, missing_branch=missing_branch)
+    # Drawn in the digits that float32 vouches for: 2.45, not 2.449999988.
+    drawn = float(f"{stored:.7g}") if abs(stored) < 1e5 else stored
+    return Split(feature, in_float64(stored), missing_branch=missing_branch, low=drawn, high=drawn)
