@@ -48,7 +48,7 @@ _CAUSES = {
     ),
     Cause.FRACTIONAL: (
         "fractional gaps",
-        "We send a row with a gap down every branch, which scikit-learn cannot; it picks one side.",
+        "We send a row with a gap down every branch, which scikit-learn cannot.",
     ),
     Cause.CONFIDENCE: (
         "pruning_confidence",

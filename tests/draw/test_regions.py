@@ -1,3 +1,4 @@
+import re
 from itertools import combinations
 
 import numpy as np
@@ -129,7 +130,9 @@ def test_with_fractional_gaps_every_spot_shows_what_the_tree_predicts(seed):
     for x, y, answer in spots:
         drawn = [value for ((a, b), (c, d)), value in boxes if a < x <= b and c < y <= d]
         assert drawn == [pytest.approx(answer)]
-    assert figure_of(fit, plane)["rows"]
+    for layout in (plane, LeafMap(fit.prepared)):
+        fills = figure_of(fit, layout)["regions"]["marker"]["color"]
+        assert all(re.fullmatch("#[0-9a-f]{8}", fill) for fill in fills)
 
     for index in np.flatnonzero(~fit.tree.is_inner).tolist():
         leaf = Node(fit.tree, index)

@@ -46,8 +46,15 @@ class LeafMap:
 
     def figure(self, traces: list[Trace], tree: Tree) -> Figure:
         x, y = ({"range": [0, end], "visible": False} for end in (WIDTH, HEIGHT))
-        margin = dict.fromkeys("lrtb", 2)
-        return figure(traces, xaxis=x, yaxis=y, barmode="overlay", uirevision="map", margin=margin)
+        return figure(
+            traces,
+            xaxis=x,
+            yaxis=y,
+            barmode="overlay",
+            uirevision="map",
+            margin=dict.fromkeys("lrtb", 2),
+            uniformtext={"mode": "hide", "minsize": 11},  # a label is never shrunk to fit
+        )
 
 
 def has_room_for_label(width: np.ndarray, height: np.ndarray) -> np.ndarray:

@@ -21,7 +21,7 @@ MOST_HOVERED = 300  # the largest regions answer the mouse; slivers are only pai
 MOST_REGIONS = 5_000  # about twenty pixels each; of more, the smallest are merged
 FEW = 60  # more regions than this are drawn with finer lines
 FEWEST_SELECTED = 100  # points of a selected node, if it has so many rows
-LETTER_WIDTH = 6.6  # in pixels
+LETTER_WIDTH = 10  # in the map's units, with enough to spare for a narrow chart
 
 
 def regions_figure(fit: Fit, layout: Layout, palette: Palette) -> Figure:
@@ -37,7 +37,7 @@ def regions_figure(fit: Fit, layout: Layout, palette: Palette) -> Figure:
     bars["customdata"] = indices[bars["customdata"]].tolist()
     if isinstance(layout, LeafMap):
         bars["marker"]["line"]["width"] = 1 if len(regions) <= FEW else 0.5
-        extras.append(_labels(regions[:MOST_HOVERED]))
+        bars |= _labels(regions[:MOST_HOVERED])
     points = point_traces(fit, layout, palette, shown_rows(fit.prepared))
     shown = layout.figure([bars, *points, *extras], tree)
     fill = cache(palette.fill)
@@ -128,19 +128,15 @@ def _bars(regions: list[Region], palette: Palette) -> Trace:
 
 
 def _labels(regions: list[Region]) -> Trace:
-    """On the map, each leaf's answer and rows, or as much of them as fits."""
-    x, y, texts = [], [], []
+    """On the map, each leaf's answer, with its rows where there is ample room."""
+    texts = []
     for ((left, right), (bottom, top)), leaf, _ in regions:
-        answer, letters = words.answer(leaf.tree, leaf.value), (right - left - 6) / LETTER_WIDTH
-        fitting = [
-            t for t in (f"{answer} · {counted(leaf.n_samples, 'row')}", answer) if len(t) <= letters
-        ]
-        if fitting and has_room_for_label(np.array(right - left), np.array(top - bottom)):
-            x.append(left + 3)
-            y.append(top - 1)
-            texts.append(hover(fitting[0]))
-    label = {"mode": "text", "text": texts, "textposition": "bottom right"}
-    return markers("labels", x, y, {}) | label
+        answer = words.answer(leaf.tree, leaf.value)
+        full = f"{answer} · {counted(leaf.n_samples, 'row')}"
+        text = full if len(full) * LETTER_WIDTH <= right - left else answer
+        has_room = has_room_for_label(np.array(right - left), np.array(top - bottom))
+        texts.append(hover(text) if has_room else "")
+    return {"text": texts, "textposition": "inside", "insidetextanchor": "end", "textangle": 0}
 
 
 def _painted(boxes: list[tuple[Box, str]]) -> list[dict]:
