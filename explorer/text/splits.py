@@ -114,7 +114,7 @@ def _same_answers(node: Node, settings: Settings) -> str:
     if node.tree.classes is None or any(not c.is_leaf or c.value != node.value for c in children):
         return ""
     answer, name = words.answer(node.tree, node.value), settings.measure.impurity_name
-    shares = [percent(child.shares[int(node.value)]) for child in children]
+    shares = [percent(child.rates[int(node.value)]) for child in children]
     reason = f"it lowers {name} by {gain_text(node.gain)}, and the search counts that, not mistakes"
     if node.gain < 1e-12:
         reason = "the search takes even a split of no gain, in case it opens the way to a good one"
