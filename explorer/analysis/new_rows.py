@@ -11,6 +11,7 @@ from explorer.analysis.prepared import Fit
 from explorer.analysis.scores import Scores, score_rows
 from explorer.cart.features import UNSEEN, Feature
 from explorer.cart.tree import Tree
+from explorer.data.limits import LIMITS
 from explorer.data.options import ReadOptions
 from explorer.data.read import Reading, read_new_rows
 from explorer.text.phrases import counted, listed, quoted
@@ -37,12 +38,17 @@ def predict_file(
     except ValueError as error:  # a target that cannot be read is no reason not to predict
         reading, as_written = read_new_rows(data, options, training, names)
         unscored = [f"The file has no score. {error}"]
+    if tree.classes is not None and len(as_written) * len(tree.classes) > LIMITS.cells:
+        raise ValueError(
+            f"With a probability for each of {len(tree.classes)} classes, the limit is "
+            f"{LIMITS.cells // len(tree.classes):,} rows. Split the file."
+        )
     X, notes = _encoded(reading.table, len(as_written), tree)
     scores = None
     if recipe.column in reading.table and reading.table[recipe.column].notna().any():
         try:
             known, y, unscored = known_targets(recipe.values(reading.table), tree)
-            scores = score_rows(fit, goal, X[known], y)
+            scores = score_rows(fit, goal, X if known.all() else X[known], y)
         except ValueError as error:
             unscored = [f"The file has no score. {error}"]
     table = _in_front(_answers(X, fit), as_written)

@@ -16,7 +16,7 @@ TABLE = "my_table"
 _MIXING = """\
 -- {remark}
 WITH RECURSIVE
-  tree_rows AS MATERIALIZED (SELECT *, ROW_NUMBER() OVER () AS tree_row FROM {table}),
+  tree_rows AS MATERIALIZED (SELECT *, ROW_NUMBER() OVER () AS tree_row FROM {table} AS t),
   tree_branches (parent, node, share) AS (VALUES
     {branches}),
   tree_leaves (node, {values}) AS (VALUES
@@ -45,13 +45,13 @@ ORDER BY t.tree_row;
 
 def select(fit: Fit, formats: Formats) -> str:
     tree, classes = fit.tree, branches.typed_classes(fit, formats)
-    used = {index: tree.features[index] for index in tree.features_used()}
+    used = {index: tree.features[index] for index in sorted(tree.features_used())}
     columns = {index: SqlColumn(feature, formats[feature.name]) for index, feature in used.items()}
     has_dates = any(feature.kind == "date" for feature in used.values())
-    dates = ", and dates as dates or as text like 2024-01-31 09:30:00" * has_dates
+    dates = " Its dates must be dates, or text like 2024-01-31 09:30:00." * has_dates
     return (
         f"-- A decision tree from Tree Explorer. It predicts {shorten(fit.prepared.target)}.\n"
-        f"-- Replace {TABLE} with a table that holds numbers as numbers{dates}.\n"
+        f"-- Replace {TABLE} with the name of your table.{dates}\n"
         + (_mixing_query if tree.fractional else _plain_query)(tree, columns, classes)
     )
 
@@ -60,7 +60,12 @@ def _plain_query(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] |
     prediction = "\n".join(_cases(tree, columns, classes)).lstrip()
     if classes is None:  # a database takes 2.5 for a fixed-point number
         prediction = f"CAST({prediction} AS DOUBLE PRECISION)"
-    return f"SELECT\n  {prediction} AS prediction,\n  t.*\nFROM {TABLE} AS t;\n"
+    return f"SELECT\n  {prediction} AS prediction,\n  t.*\nFROM {_source(columns)} AS t;\n"
+
+
+def _source(columns: dict[int, SqlColumn]) -> str:
+    added = "".join(f",\n    {each.cleaning}" for each in columns.values() if each.cleaning)
+    return f"(\n  SELECT *{added}\n  FROM {TABLE} AS t\n)" if added else TABLE
 
 
 def _cases(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] | None) -> list[str]:
@@ -102,7 +107,7 @@ def _mixing_query(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] 
     leaves = [[leaf, *values[leaf].tolist()] for leaf in branches.leaves(tree)]
     return _MIXING.format(
         remark=SHARED_GAPS,
-        table=TABLE,
+        table=_source(columns),
         branches=",\n    ".join(links),
         values=", ".join(names),
         leaves=",\n    ".join(f"({', '.join(map(literal, leaf))})" for leaf in leaves),

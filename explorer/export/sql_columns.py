@@ -22,27 +22,40 @@ def literal(value: Any) -> str:
     return text.upper() if isinstance(value, bool) else text
 
 
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 class SqlColumn:
     """The conditions on one feature."""
 
     def __init__(self, feature: Feature, column: ColumnFormat) -> None:
         self.kind = feature.kind
-        # With no table's name in front, SQLite takes a column that it cannot find for text.
-        self.value = 't."' + feature.name.replace('"', '""') + '"'
+        self.is_boolean = column.category_type == "boolean"
+        self.is_folded = False
         self.spellings: dict[str, list[str]] = defaultdict(list)
         for written, category in column.spellings:
             self.spellings[category].append(written)
-        self.is_boolean = column.category_type == "boolean"
-        self.is_folded = False
+        # With no table's name in front, SQLite takes a column that it cannot find for text.
+        self.value = stored = f"t.{identifier(feature.name)}"
+        self.cleaning = ""  # an added column, for an expression too long to repeat
+        if self.kind == "number":
+            self.value = f"CAST({stored} AS FLOAT8)"  # SQLite would compare "10" and 9 as text
         if self.is_boolean:
-            self.value = f"LOWER(CAST({self.value} AS VARCHAR))"
+            self.value = f"LOWER(CAST({stored} AS VARCHAR))"
         elif self.kind == "category" and column.category_type == "text":
             # SQLite knows the case of ASCII letters only.
             self.is_folded = ignores_case(feature) and all(map(str.isascii, feature.categories))
-            self.value = f"LOWER(TRIM({self.value}))" if self.is_folded else f"TRIM({self.value})"
-        # A word for a missing category needs no test: a new category goes the way of a gap.
-        for gap in column.missing_numbers:
-            self.value = f"NULLIF({self.value}, {literal(gap)})"
+            self.value = f"LOWER(TRIM({stored}))" if self.is_folded else f"TRIM({stored})"
+        # A word for a missing category needs no cleaning: a new category goes the way of a gap.
+        if self.kind != "category" and (feature.has_missing or column.missing_words):
+            for gap in column.missing_numbers:
+                self.value = f"NULLIF({self.value}, {literal(gap)})"
+            gaps = ", ".join(map(literal, ["", *column.missing_words]))
+            is_filled = f"TRIM(CAST({stored} AS VARCHAR)) NOT IN ({gaps})"
+            name = identifier(f"{feature.name} as read")
+            self.cleaning = f"CASE WHEN {is_filled} THEN {self.value} END AS {name}"
+            self.value = f"t.{name}"
 
     def condition(self, test: BranchTest) -> str:
         if test.operator in ("missing", "present"):

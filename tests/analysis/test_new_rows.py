@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from explorer.analysis import new_rows
 from explorer.analysis.decision import Goal, decided
 from explorer.analysis.new_rows import predict_file
 from explorer.data.catalogue import CATALOGUE
@@ -39,6 +42,12 @@ def test_a_missing_or_mistyped_column_is_named():
         on_iris(**{"petal length": [1.0]})
     with pytest.raises(ValueError, match="petal width"):
         on_iris(**{"petal length": [1.0], "petal width": ["wide"]})
+
+
+def test_the_probabilities_count_towards_the_limit_on_cells(monkeypatch):
+    monkeypatch.setattr(new_rows, "LIMITS", replace(new_rows.LIMITS, cells=5))
+    with pytest.raises(ValueError, match="each of 3 classes"):
+        on_iris(**PETALS)
 
 
 def test_new_categories_are_counted():

@@ -29,13 +29,14 @@ PLAIN = {
     "-999 among codes": (["5", "-999", "7", ""], {"missing_words": ["-999"], **CATEGORY}),
     "-999 among words": (["red", "-999", "blue", ""], {"missing_words": ["-999"]}),
     "NA among numbers": (["5", "NA", "7"], {}),
+    "words among numbers": (["5", "?", "17.5", " ", "-"], {}),
+    "strays": (["5", "6", "17", "unknown"], {"types": {"x": "number"}}),
+    "whole numbers": (["9", "10", "100"], {}),
     "dates": (["2024-01-31", "2024-02-01", "", "2024-02-03"], {}),
     "times": (["2024-01-31 09:00:00", "2024-01-31 09:00:01", "2024-01-31 17:30:00"], {}),
 }
 # pandas loads these as text or loses a category, so only Python can make up for it.
 AS_WRITTEN = {
-    "words among numbers": (["5", "?", "7.5", " ", "-"], {}),
-    "strays": (["5", "6", "7", "unknown"], {"types": {"x": "number"}}),
     "the category None": (["None", "Basic", "Premium"], {}),
     "the province NA": (["NA", "MI", "TO"], {}),
     "money": (["$1,200.50", "$960", "", "$3,000"], {}),
@@ -75,7 +76,8 @@ def test_python_on_read_csv_and_on_read_table(kind):
 @pytest.mark.parametrize("kind", PLAIN)
 def test_sql_on_the_file_as_loaded_and_as_read(kind, by_database):
     fit, reading, data = trained_on(*PLAIN[kind])
-    for table in (pd.read_csv(io.BytesIO(data)), reading.table):
+    as_text = pd.read_csv(io.BytesIO(data), dtype=str, keep_default_na=False)  # as .import does
+    for table in (pd.read_csv(io.BytesIO(data)), as_text, reading.table):
         assert by_database(fit, reading.formats, table) == running.answers(fit)
 
 
