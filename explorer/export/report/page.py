@@ -41,7 +41,6 @@ def report_page(fit: Fit, goal: Goal, palette: Palette, background: Background) 
     lead, verdict = summary(fit, scores)
     title = for_html(f"What predicts {shorten(fit.prepared.target)}?")
     size = f"{fit.tree.n_leaves:,} {'leaf' if fit.tree.n_leaves == 1 else 'leaves'}"
-    scripts = (_asset(name) for name in ("ui/web/tree_zoom.js", "export/report/report.js"))
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -61,7 +60,7 @@ def report_page(fit: Fit, goal: Goal, palette: Palette, background: Background) 
 {_section("What it relies on", _importances(fit))}
 {_section("The data", _data(fit, background))}
 {_section("How it was made", _bullets(background.method) + _link(background))}
-<script type="module">{"".join(scripts)}</script>
+<script type="module">{_script()}</script>
 </body>
 </html>
 """
@@ -69,6 +68,12 @@ def report_page(fit: Fit, goal: Goal, palette: Palette, background: Background) 
 
 def _asset(name: str) -> str:
     return _ASSETS.joinpath(name).read_text("utf-8")
+
+
+def _script() -> str:
+    """report.js, with the module that its first line imports in that line's place."""
+    _, own = _asset("export/report/report.js").split("\n", 1)
+    return _asset("ui/web/tree_zoom.js") + own
 
 
 def _section(title: str, content: str) -> str:

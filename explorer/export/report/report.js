@@ -1,5 +1,4 @@
-// Follows tree_zoom.js in the report's one script.
-/* global Zoom */
+import { Zoom } from "../../ui/web/tree_zoom.js";
 
 const viewport = document.querySelector("#tree");
 const zoom = new Zoom(viewport);
