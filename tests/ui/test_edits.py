@@ -58,3 +58,13 @@ def test_grow_reaches_the_last_split(visit):
     user = visit("/grow?dataset=titanic&max_depth=none&step=9999")
     last = user.context.fit.tree.n_leaves - 1
     assert last > 100 and f"Split {last} of {last}." in user.text
+
+
+def test_a_new_version_of_a_file_keeps_the_tree_built_by_hand(visit):
+    pets = "weight,ears,animal\n4,up,cat\n5,up,cat\n20,down,dog\n30,up,dog\n"
+    user = visit("/grow?view=hand")
+    user.upload(pets)
+    user.click("Split (gain")
+    user.click("Use this tree")
+    user.upload(pets + "6,down,cat\n")
+    assert user.context.fit.by_hand and user.context.fit.tree.root.n_samples == 5

@@ -93,7 +93,7 @@ def grow(context: Context, n_trees: int, max_features: int) -> Forest:
     is_small, room = prepared.sample.X.size <= FEW_CELLS, MEMORY_SHARE * memory_budget()
     batch = MOST_TREES if is_small else math.ceil(n_trees / USUAL_TREES) * USUAL_TREES
     kept = min(room, batch * (costs.tree(prepared, settings) + len(prepared.train)))
-    needs = int(kept + 2 * costs.growing(prepared, settings))  # the sorted columns are kept too
+    needs = int(kept) + costs.growing(prepared, settings) + prepared.sample.X.nbytes  # sorted once
     job = (analysis.grow_forest, prepared, settings, batch, room)
     if not context.cache.holds(*job):
         frames.skip_if_unasked()

@@ -77,6 +77,10 @@ def use_the_algorithms() -> None:
     link.put("pruned", None)
 
 
+def hand_built_names() -> list[str]:
+    return [*link.names(_SPLIT), "finish", "by_hand"]
+
+
 def forget() -> None:
     use_the_algorithms()
     link.put("finish", None)

@@ -8,7 +8,7 @@ from explorer.data.dataset import make_dataset
 from explorer.data.limits import LIMITS, MEGABYTE
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import listed, quoted
-from explorer.ui.state import choices, link, reading_link
+from explorer.ui.state import choices, edits, link, reading_link
 from explorer.ui.state.link import UPLOAD
 from explorer.ui.state.session import Attempt, TableKey, session
 from explorer.ui.state.sources import BuiltIn, File, Source, Table
@@ -145,7 +145,7 @@ def _with_corrections(file: File, options: ReadOptions) -> ReadOptions:
 
 def _switch_to_new_version(key: TableKey) -> None:
     earlier = link.table_work()
-    link.switch_table(key, _OF_THE_COLUMNS)
+    link.switch_table(key, [*_OF_THE_COLUMNS, *edits.hand_built_names()])
     work = link.table_work()
     work.target_is_a_guess = earlier.target_is_a_guess
     work.asks_about_guess = earlier.asks_about_guess
