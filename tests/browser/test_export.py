@@ -28,6 +28,6 @@ def test_the_report_opens_offline_zooms_and_leads_back(open_app, browser, tmp_pa
     before = page.locator("#tree svg").bounding_box()["width"]
     page.get_by_role("button", name="Zoom in").click()
     assert page.locator("#tree svg").bounding_box()["width"] > 1.2 * before
-    assert page.get_by_role("link").get_attribute("href") == app.url
+    assert page.get_by_role("link").evaluate("link => link.href") == app.url
     assert asked == [file.as_uri()]
     page.close()
