@@ -10,6 +10,7 @@ from explorer.analysis.new_rows import predict_file
 from explorer.data.catalogue import CATALOGUE
 from explorer.data.options import ReadOptions
 from explorer.data.read import adjust
+from explorer.data.target import Target
 from tests.samples import example, fitted
 
 
@@ -90,3 +91,13 @@ def test_a_shared_row_mixes_its_leaves():
     assert predictions.table["probability of b"].tolist() == pytest.approx([0.6, 0])
     assert predictions.table["main leaf"].tolist() == [2, 1]
     assert predictions.scores.results["accuracy"].tree == 1
+
+
+@pytest.mark.parametrize("recipe", [Target("y", cut=8), Target("y", log=True)], ids=repr)
+def test_a_new_files_target_is_cut_or_logged_as_in_training(recipe):
+    table = pd.DataFrame({"x": [1, 2, 3, 4], "y": [2.0, 5.0, 9.0, 12.0]})
+    fit = fitted(table[["x"]].join(recipe.values(table)), recipe.name, recipe.log)
+    fit = replace(fit, prepared=replace(fit.prepared, made_from=recipe))
+    predictions = predicted(table, fit, table)
+    assert predictions.table[f"predicted {recipe.name}"].tolist() == recipe.values(table).tolist()
+    assert predictions.scores.standing.score == 1
