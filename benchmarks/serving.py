@@ -72,13 +72,14 @@ def settle(page: Page, quiet_ms: int = 250) -> None:
     """Wait until the script has finished and the page has stopped changing."""
     page.wait_for_selector("[data-testid=stMain] .stElementContainer:visible")
     page.evaluate(
-        """(quiet) => new Promise((resolve) => {
+        """(quiet) => new Promise((resolve, reject) => {
+            setTimeout(() => reject(new Error("The page did not settle.")), 300000);
             let changed = performance.now();
             const observer = new MutationObserver(() => (changed = performance.now()));
             observer.observe(document.body, {subtree: true, childList: true, attributes: true});
             const timer = setInterval(() => {
                 const busy = !document.querySelector("[data-test-script-state=notRunning]")
-                    || document.querySelector(".stSkeleton, [data-fetching-frames]")
+                    || document.querySelector("[data-testid*=Skeleton], [data-fetching-frames]")
                     || document.querySelector(".chart:not([data-drawn], [style*=hidden])");
                 if (busy) changed = performance.now();
                 if (performance.now() - changed < quiet) return;

@@ -73,6 +73,7 @@ class Live {
   // A request carries the value of every widget, so none may be in flight between us and the server.
   askForFrames() {
     const now = performance.now();
+    if (!window.liveParts?.has("live")) this.sliders = {}; // the page ended in an error
     if (!this.trigger || !isIdle() || now - this.otherActionAt < QUIET_MS || this.isAsking(now)) return;
     if (this.otherActionAt) {
       this.otherActionAt = 0; // it started no run
