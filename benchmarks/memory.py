@@ -25,7 +25,7 @@ import xlsxwriter
 import xlwt
 
 from benchmarks.serving import APP, Server, served
-from benchmarks.visitor import Visitor
+from benchmarks.visitor import MOST_SECONDS, Visitor
 from explorer.ui.shell import PAGES
 from explorer.ui.streamlit_internals import SWEEP_SECONDS
 
@@ -138,7 +138,7 @@ def regression_20_mb(server: Server) -> Scene:
 
 
 def regression_at_the_limit(server: Server) -> Scene:
-    return every_page(server, numbers(6.9, regression=True))
+    return every_page(server, numbers(6.5, regression=True))
 
 
 def class_with_files(server: Server) -> Scene:
@@ -146,7 +146,7 @@ def class_with_files(server: Server) -> Scene:
 
 
 def class_at_the_limit(server: Server) -> Scene:
-    return crowd(server, [("", numbers(6.9))] * CLASS)
+    return crowd(server, [("", numbers(6.5))] * CLASS)
 
 
 def class_on_sine(server: Server) -> Scene:
@@ -196,16 +196,33 @@ async def play(scene, server: Server) -> list[object]:
     ]
 
 
-async def warm_up(server: Server) -> None:
+async def warm_up(server: Server) -> list[object]:
     """Every page, with numbers and with categories, until the learner is compiled."""
-    async with Visitor(server.url) as visitor:
-        for page in ["", *PAGES[1:]]:
-            for dataset in ("iris", "titanic"):
-                await visitor.open(f"dataset={dataset}", page)
-    process = psutil.Process(server.pid)
-    for _ in range(300):
-        if process.cpu_percent(1) < 5:
+
+    async def walk() -> None:
+        async with Visitor(server.url) as visitor:
+            for page in ["", *PAGES[1:]]:
+                for dataset in ("iris", "titanic"):
+                    await visitor.open(f"dataset={dataset}", page)
+
+    process, walking = psutil.Process(server.pid), asyncio.create_task(walk())
+    peak = idle_since = 0
+    for tick in range(10 * MOST_SECONDS):
+        await asyncio.sleep(0.1)
+        helpers = process.children()
+        with suppress(psutil.NoSuchProcess):  # libraries that both have loaded count once
+            helping = sum(each.memory_full_info().uss for each in helpers) // 2**20
+            peak = max(peak, megabytes(server) + helping)
+        if helpers or not walking.done() or process.cpu_percent() > 5:
+            idle_since = tick
+        elif tick > idle_since + 20:
             break
+    await walking
+    return ["every page, with the compiler's process", f"| {peak} | {megabytes(server)}", "", ""]
+
+
+def report(name: str, budget: int, cells: list[object]) -> None:
+    print("|", " | ".join(map(str, [name, budget, *cells])), "|", flush=True)
 
 
 def main(wanted: set[str], numba_cache: str) -> None:
@@ -219,10 +236,9 @@ def main(wanted: set[str], numba_cache: str) -> None:
             resume = f"--server.disconnectedSessionTTL={RESUME_SECONDS}"
             environment = {"TREE_EXPLORER_MEMORY_MB": str(budget), "NUMBA_CACHE_DIR": numba_cache}
             with served(APP, resume, **environment) as server:
-                asyncio.run(warm_up(server))
+                report("start", budget, asyncio.run(warm_up(server)))
                 for scene in chosen:
-                    cells = [scene.__name__, budget, *asyncio.run(play(scene, server))]
-                    print("|", " | ".join(map(str, cells)), "|", flush=True)
+                    report(scene.__name__, budget, asyncio.run(play(scene, server)))
                     assert megabytes(server, "VmHWM") <= budget
 
 

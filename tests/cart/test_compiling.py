@@ -1,6 +1,9 @@
 """The learner works wherever it is installed, does not keep people waiting, and can be stopped."""
 
+import subprocess
+import sys
 import threading
+from pathlib import Path
 
 import numba
 import numpy as np
@@ -65,6 +68,31 @@ def test_small_jobs_do_not_wait_for_the_background_compiler(tmp_path, monkeypatc
         finish.set()
         thread.join()
     assert not background.is_compiling()
+
+
+@pytest.mark.parametrize("helper_fails", [False, True])
+def test_a_helper_process_compiles_in_place_of_this_one(tmp_path, monkeypatch, helper_fails):
+    monkeypatch.setattr(background, "_compiler", None)
+    monkeypatch.setattr(background, "HEAD_START_SECONDS", 0)
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
+    monkeypatch.chdir(Path(__file__).parents[2])
+    double = new_kernel(tmp_path)
+    script = (
+        "import numpy, pathlib; from tests.cart.test_compiling import new_kernel; "
+        f"new_kernel(pathlib.Path({str(tmp_path)!r}))(numpy.ones(1))"
+    )
+    helper = [sys.executable, "-c", "raise SystemExit(1)" if helper_fails else script]
+    thread = background.compile_in_background(lambda: double(np.ones(1)), helper=helper)
+    assert double(np.ones(1_000_000)) == 2
+    thread.join()
+    assert bool(double.compiled.stats.cache_hits) != helper_fails
+
+
+def test_the_helpers_script_runs_a_stage():
+    warm_up.compile_everything()
+    script = Path(warm_up.__file__).with_name("fill_cache.py")
+    with subprocess.Popen([sys.executable, "-P", script, "0"], stdin=subprocess.PIPE) as helper:
+        assert helper.wait() == 0
 
 
 def test_a_filled_cache_is_waited_for(tmp_path, monkeypatch):

@@ -1,16 +1,18 @@
 """The queue for heavy work, on a pretended process whose memory is its cached results."""
 
 import asyncio
+import inspect
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import streamlit as st
 
 from explorer.data.limits import MEGABYTE
 from explorer.ui.hosting import admission, memory, uploads
 from explorer.ui.hosting.admission import NoRoom, Turn
-from explorer.ui.state import cache, fits
+from explorer.ui.state import cache, fits, jobs
 from explorer.ui.state.sources import File
 
 ROOM = 100 * MEGABYTE
@@ -28,6 +30,7 @@ def small_server(monkeypatch):
     monkeypatch.setattr(admission, "_running", set())
     monkeypatch.setattr(admission, "_waiting", [])
     monkeypatch.setattr(admission, "LONG_SECONDS", 3600)
+    monkeypatch.setattr(admission, "is_compiling", lambda: False)
     monkeypatch.setattr(
         memory, "resident", lambda: admission.IDLE + sum(c.bytes for c in cache._measured())
     )
@@ -53,6 +56,14 @@ def test_a_crowd_takes_turns_but_not_behind_long_work(monkeypatch):
     assert [turn.try_for(6 * MEGABYTE) for turn in turns][-2:] == [True, False]
     monkeypatch.setattr(admission, "LONG_SECONDS", -1)
     assert turns[-1].try_for(6 * MEGABYTE)
+
+
+def test_heavy_work_waits_for_the_compiler_rather_than_be_refused(monkeypatch):
+    turn = Turn()
+    with monkeypatch.context() as new_host:
+        new_host.setattr(admission, "is_compiling", lambda: True)
+        assert not turn.try_for(10 * MEGABYTE)
+    assert turn.try_for(10 * MEGABYTE)
 
 
 def test_two_that_both_want_more_do_not_wait_for_each_other():
@@ -128,6 +139,15 @@ def test_a_refused_tree_leaves_the_sidebar_to_ask_for_less(visit, monkeypatch):
     fill_the_server(monkeypatch)
     app = visit("/?dataset=sine&size=20000&max_depth=none")
     assert "smaller max_depth" in app.text and app.app.sidebar.slider
+
+
+def test_our_fit_ends_with_its_run(visit, monkeypatch):
+    def leave_during_the_fit():
+        if any(frame.function == "learn" for frame in inspect.stack(0)):
+            st.stop()
+
+    monkeypatch.setattr(jobs, "_pause", leave_during_the_fit)
+    assert visit("/").context is None
 
 
 def test_a_refusal_for_scikit_learn_leaves_our_tree(visit, monkeypatch):

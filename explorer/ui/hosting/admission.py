@@ -13,12 +13,14 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from explorer.cart.engine.compiling.background import is_compiling
 from explorer.data.limits import MEGABYTE, memory_budget
 from explorer.ui.hosting import memory
 from explorer.ui.state import cache
 
 LIGHT = 5 * MEGABYTE  # work that needs no more than this never waits
 IDLE = 350 * MEGABYTE  # about what a server with no visitors holds
+COMPILER = 220 * MEGABYTE  # the process that compiles the learner, on a new host
 CACHE_SHARE = 0.5  # of the room
 # A crowd is served a few at a time, which is no slower. Long work stops counting as part of it.
 AT_ONCE, LONG_SECONDS = 3, 3.0
@@ -92,10 +94,10 @@ class Turn:
         crowd = sum(turn.computes and (turn.started or 0) > recent for turn in _running)
         if not self.started and (self is not first or (self.computes and crowd >= AT_ONCE)):
             return False
-        claimed = needed + sum(turn.reserved for turn in _running)
+        claimed = needed + sum(turn.reserved for turn in _running) + COMPILER * is_compiling()
         if memory.resident() + claimed <= ceiling():
             return True
-        if crowd:  # it will soon be done, so nobody's results need be dropped
+        if crowd or is_compiling():  # soon done, so nobody's results need be dropped
             return False
         if _make_room(claimed):
             return True

@@ -9,6 +9,7 @@ from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.cart.learn import Settings
 from explorer.cart.routing import NODE
 from explorer.cart.tree import Tree
+from explorer.data.limits import MEGABYTE
 from explorer.ui.state.sources import Table
 
 
@@ -42,12 +43,18 @@ def page(fit: Fit) -> int:
     return _rows(fit.prepared, copies=1) + 400 * len(fit.tree.nodes)
 
 
-def download(arguments: Iterable[Any]) -> int:
-    """For writing out, as text, the trees and tables among these."""
+def download(file_name: str, arguments: Iterable[Any]) -> int:
+    """For writing out the tree or the table among these."""
     given = {type(argument): argument for argument in arguments}
+    if pd.DataFrame in given:
+        return (220 if file_name.endswith(".xlsx") else 60) * given[pd.DataFrame].size
     tree = given[Fit].tree if Fit in given else given.get(Tree)
-    cells = given[pd.DataFrame].size if pd.DataFrame in given else 0
-    return (1000 * len(tree.nodes) if tree else 0) + 60 * cells
+    if tree is None:
+        return 0
+    if file_name.endswith(".png"):
+        return min(15 + 3 * tree.n_leaves, 130) * MEGABYTE
+    cells = given[Fit].prepared.training.X.size if file_name.startswith("sklearn") else 0
+    return 700 * len(tree.nodes) + 60 * cells
 
 
 def _rows(prepared: PreparedTable, copies: int) -> int:

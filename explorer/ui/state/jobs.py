@@ -25,7 +25,7 @@ from explorer.ui.state.session import Run, session
 Value = TypeVar("Value")
 BREATHER_SECONDS = 0.2  # lets a browser on the same computer paint, and a slider move on
 SECONDS_BEFORE_A_BAR = 0.4
-WAITING = "The server is busy with other large tables. Waiting for your turn…"
+WAITING = "The server is busy. Waiting for your turn…"
 
 
 @contextmanager
@@ -110,11 +110,10 @@ def after_the_page(
     return refusals.get(make.__name__)
 
 
-def outside_a_run(make: Callable[[], Value], needs: int | None = None) -> Value:
-    """For a download, which Streamlit makes in a thread of its own when it is clicked."""
-    arguments = make.args if isinstance(make, partial) else ()
+def download(file_name: str, make: Callable[[], Value]) -> Value:
+    """Streamlit makes a download when it is clicked, in a thread of its own and outside any run."""
     with admission.taking(Turn()):
-        admission.need(costs.download(arguments) if needs is None else needs)
+        admission.need(costs.download(file_name, make.args if isinstance(make, partial) else ()))
         return make()
 
 

@@ -22,10 +22,10 @@ from explorer.ui.widgets import messages
 Make = Callable[[], str | bytes]
 
 
-def button(label: str, file_name: str, make: Make, needs: int | None = None, **look: Any) -> None:
+def button(label: str, file_name: str, make: Make, **look: Any) -> None:
     def made() -> str | bytes:
         try:
-            return jobs.outside_a_run(make, needs)
+            return jobs.download(file_name, make)
         except Exception as error:
             messages.log_unexpected(error)
             raise RuntimeError("The file could not be made.") from None

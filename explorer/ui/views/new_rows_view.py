@@ -84,5 +84,5 @@ def _reading_controls(
 def _predicted(
     data: bytes, options: ReadOptions, training: Reading, fit: Fit, goal: Goal
 ) -> Predictions:
-    admission.need(2 * reading_bytes(data, options, new_rows=True))  # typed, and as written
+    admission.need(reading_bytes(data, options, new_rows=True) * 3 // 2)  # also kept as written
     return predict_file(data, options, training, fit, goal)
