@@ -41,7 +41,6 @@ def walk(page: Page, table: pd.DataFrame | None) -> Iterator[tuple[str, float]]:
     yield "Click a node", timed(page.locator("[role=treeitem]").nth(2).click)
     yield "Unfold", timed(press("Unfold"))
     timed(press("Fold"))
-    yield "Feature importances", timed(text("Feature importances"))
     press("Export")()
     for label in ("Report", "PNG", "SVG", "DOT", "Rules", "SQL", "Python function", "scikit-learn"):
         settle(page)
@@ -50,6 +49,13 @@ def walk(page: Page, table: pd.DataFrame | None) -> Iterator[tuple[str, float]]:
             press(label)()
         yield f"Export: {label}", (time.perf_counter() - started) * 1000
     page.keyboard.press("Escape")
+    yield "Open Score", timed(press("Score", "link"))
+    if page.locator(".st-key-threshold").count():
+        yield "Score: threshold", timed(partial(slide, page, "threshold", 0.3))
+        yield "Score: reset it", timed(press("Reset"))
+    yield "Score: leaves", timed(press("Leaves", "radio"))
+    yield "Score: sort", timed(page.locator("[data-sort=rows]").click)
+    yield "Score: pin", timed(press("Pin this tree"))
     yield "Open Splits", timed(press("Splits", "link"))
     yield "Splits: another node", timed(page.locator("[role=treeitem]").first.click)
     yield "Splits: try your own", timed(text("Try your own split"))

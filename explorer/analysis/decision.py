@@ -81,7 +81,7 @@ def with_threshold(tree: Tree, goal: Goal) -> Tree:
     threshold, nodes = Threshold(goal.positive, goal.threshold), tree.nodes.copy()
     nodes["value"] = threshold.answers(tree, tree.stats)
     fields = {name: getattr(tree, name) for name in Tree.__dataclass_fields__}
-    return ThresholdTree(**fields | {"nodes": nodes}, threshold=threshold)
+    return replace(ThresholdTree(**fields, threshold=threshold), nodes=nodes)
 
 
 def threshold_of(tree: Tree) -> Threshold | None:
@@ -103,3 +103,14 @@ def likeliest_other(shares: np.ndarray, label: int) -> np.ndarray:
     others = shares.copy()
     others[:, label] = -1
     return likeliest(others)
+
+
+def vote_threshold(tree: Tree, label: int) -> float:
+    """The rate at which a class wins the weighted vote. Exact for two classes; with more, it is
+    the rate at which it outweighs the others together, in their usual mix."""
+    counts, weights = tree.root.counts, tree.class_weights
+    others = np.arange(len(counts)) != label
+    if weights is None or not counts[others].any():
+        return 0.5
+    other = np.average(weights[others], weights=counts[others])
+    return float(other / (other + weights[label]))

@@ -9,6 +9,7 @@ import pandas as pd
 
 from explorer.data.kinds import column_kind
 from explorer.data.limits import LIMITS
+from explorer.data.target import Target
 from explorer.text.phrases import counted, listed, quoted
 
 Task = Literal["classification", "regression"]
@@ -28,19 +29,23 @@ class Dataset:
 
 def make_dataset(
     table: pd.DataFrame,
-    target: str,
+    target: str | Target,
     features: Sequence[str],
     task: Task,
     test_share: float,
     seed: int,
 ) -> Dataset:
-    """Split a table for training and testing. ValueError says why no tree is possible."""
-    _check_choices(table, target, features, test_share)
+    """Split a table for training and testing. ValueError says why no tree is possible.
+
+    A `test_share` that is an int is a count of rows.
+    """
+    recipe = target if isinstance(target, Target) else Target(target)
+    _check_choices(table, recipe.column, features, test_share)
     table = table.reset_index(drop=True)
-    X, y = table[list(features)], table[target]
+    X, y = table[list(features)], recipe.values(table)
     notes = []
     if gaps := int(y.isna().sum()):
-        notes.append(f"Left out {counted(gaps, 'row')} with no value for {quoted(target)}.")
+        notes.append(f"Left out {counted(gaps, 'row')} with no value for {quoted(recipe.column)}.")
         X, y = X[y.notna()], y.dropna()
     _check_target(y, task)
     if isinstance(y.dtype, pd.CategoricalDtype):
@@ -49,14 +54,18 @@ def make_dataset(
         y = y.astype("int64")  # gaps made the labels floats; a class reads "1", not "1.0"
 
     held_out = np.zeros(len(y), dtype=bool)
-    if test_share and len(y) < FEWEST_ROWS_TO_HOLD_OUT:
+    is_count = isinstance(test_share, int)
+    if is_count and test_share >= len(y):
+        raise ValueError(f"{counted(int(test_share), 'test row')} would leave none to train on.")
+    if test_share and not is_count and len(y) < FEWEST_ROWS_TO_HOLD_OUT:
         notes.append(
             f"With only {counted(len(y), 'row')} the table is too small to hold any out "
             "for testing."
         )
     elif test_share:
         groups = pd.factorize(y)[0] if task == "classification" else np.zeros(len(y), dtype=int)
-        held_out[_draw_test_rows(groups, test_share, seed)] = True
+        share = test_share / len(y) if is_count else test_share
+        held_out[_draw_test_rows(groups, share, seed)] = True
         if not held_out.any():
             notes.append("Every class has just one row, so none is held out for testing.")
     return Dataset(X, y, task, np.flatnonzero(~held_out), np.flatnonzero(held_out), notes)
@@ -75,7 +84,7 @@ def _check_choices(
         raise ValueError("A tree needs at least one feature besides the target.")
     if target in features:
         raise ValueError(f"{quoted(target)} is the target, so it cannot also be a feature.")
-    if not 0 <= test_share < 1:
+    if test_share < 0 or not (test_share < 1 or isinstance(test_share, int)):
         raise ValueError("The test share must be at least 0 and less than 1.")
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from explorer.analysis.pinned import Record
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
 from explorer.analysis.scores import Scores
@@ -14,7 +15,7 @@ from explorer.draw.palette import MISTAKE, class_colour, translucent
 from explorer.text import words
 from explorer.text.escape import for_html
 from explorer.text.phrases import counted, number, percent, shorten
-from explorer.text.scores import MEANINGS, TITLES, measure_text, rate_text
+from explorer.text.scores import MEANINGS, TITLES, in_figures, measure_text, rate_text
 
 MOST_LEAVES, SHORT_NAME = 100, 14
 
@@ -27,6 +28,16 @@ def scores_table(scores: Scores) -> str:
     on = counted(scores.standing.n_rows, f"{scores.standing.rows} row")
     head = f"<tr><th>On {on}</th>{figures(['tree', 'guessing'], 'th')}</tr>"
     return f'<table class="scores">{head}{"".join(rows)}</table>'
+
+
+def side_by_side(pinned: Record, now: Record) -> str:
+    sides = {"pinned": in_figures(pinned), "now": in_figures(now)}
+    titles = list(sides["pinned"] | sides["now"])
+    rows = "".join(
+        f"<tr><td><b>{name}</b></td>{figures(texts.get(title, '–') for title in titles)}</tr>"
+        for name, texts in sides.items()
+    )
+    return f"<table><tr><th>(guessing)</th>{figures(titles, 'th')}</tr>{rows}</table>"
 
 
 def measure_cell(measure: str) -> str:
@@ -88,6 +99,8 @@ def leaves_table(
 def _leaf_cells(fit: Fit, leaf: Any, as_button: bool) -> dict[str, str]:
     tree, regression = fit.tree, fit.prepared.regression
     rule = for_html(words.rule_text(rule_of(Node(tree, leaf.Index)), tree.features))
+    for sign in ("≤", "&gt;", "&lt;"):  # a line must not end inside a comparison
+        rule = rule.replace(f" {sign} ", f"&nbsp;{sign}&nbsp;")
     tested = "no rows"
     if leaf.test_rows:
         tested = f"of {leaf.test_rows:,}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.analysis.decision import threshold_of, unweighted
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
 from explorer.analysis.what_if import Change
@@ -13,6 +14,7 @@ from explorer.cart.learn import Settings
 from explorer.cart.tree import Node, Tree
 from explorer.text import words
 from explorer.text.phrases import count, counted, listed, number, percent, shorten
+from explorer.text.scores import why_this_answer
 
 Paths = list[tuple[Node, float]]  # the leaves that a row reaches, with the share of it in each
 
@@ -28,17 +30,17 @@ def reason(leaf: Node, row: np.ndarray, settings: Settings) -> str:
     ]
     rows = counted(leaf.n_samples, "training row")
     if tree.fractional:
-        rows = f"{count(leaf.weight)} training rows"
+        rows = f"{count(leaf.weight if tree.classes is None else leaf.counts.sum())} training rows"
     alike = f"Here {listed(facts, most=12)}. That leaf holds {rows}"
     if leaf.parent is None:
         alike = f"The only leaf holds {rows}"
     if tree.classes is None:
         middle = "median" if settings.criterion == "absolute_error" else "mean"
         return f"{alike}, whose {middle} is {answer}."
-    if (leaf.stats == leaf.stats.max()).sum() > 1:
+    if threshold_of(tree) is None and np.isclose(leaf.stats, leaf.stats.max()).sum() > 1:
         return f"{alike}. Their vote is tied, and goes to the class that sorts first."
-    part = "all" if np.count_nonzero(leaf.stats) == 1 else count(leaf.stats.max())
-    return f"{alike}, {part} of them {answer}."
+    part = "all" if np.count_nonzero(leaf.stats) == 1 else count(leaf.counts[int(leaf.value)])
+    return f"{alike}, {part} of them {answer}. {why_this_answer(leaf)}".strip()
 
 
 def why_divided(paths: Paths, row: np.ndarray) -> str:
@@ -62,6 +64,12 @@ def mixture(tree: Tree, paths: Paths, answer: float, most: int) -> str:
     total = sum(share * value for (_, share), value in zip(paths, values, strict=True))
     working = " + ".join(terms[:most] + ["…"] * (len(terms) > most))
     outcome = "" if tree.classes is None else f" {words.answer(tree, answer)}"
+    outcome += ", by weight" * (tree.class_weights is not None)
+    if threshold := threshold_of(tree):
+        mixed = sum(share * leaf.shares for leaf, share in paths)
+        rate = percent(unweighted(tree, np.atleast_2d(mixed))[0, threshold.label])
+        name = words.answer(tree, threshold.label)
+        outcome += f". It is {rate} {name}, against a threshold of {percent(threshold.rate)}"
     return f"{working} ≈ {shown(total)}{outcome}."
 
 

@@ -4,17 +4,20 @@ import math
 
 import numpy as np
 
+from explorer.analysis.decision import Goal, threshold_of, vote_threshold
 from explorer.analysis.measures import MEASURES, R2
+from explorer.analysis.pinned import Record
 from explorer.analysis.prepared import Fit
 from explorer.analysis.scores import Scores
 from explorer.analysis.standing import Remedy, Standing
+from explorer.cart.tree import Node, Tree
 from explorer.text import words
-from explorer.text.phrases import counted, listed, number, percent
+from explorer.text.phrases import counted, listed, number, percent, quoted, shorten
 
 TITLES = MEASURES | {R2: "R²", "rmse": "RMSE", "mae": "MAE"}
 MEANINGS = {
     "accuracy": "answers that are right",
-    "balanced_accuracy": "the same, with classes counting alike",
+    "balanced_accuracy": "the average of the classes' recalls",
     "auc": "how well it ranks the rows",
     "cost": "of its mistakes; lower is better",
     R2: "the share of the variation explained",
@@ -100,3 +103,79 @@ def _finds(fit: Fit, standing: Standing, label: int) -> str:
 
 def _names(fit: Fit, labels: list[int]) -> str:
     return listed([f"“{words.answer(fit.tree, label)}”" for label in labels], most=3)
+
+
+def cross_validated(measure: str, scores: np.ndarray) -> str:
+    mean, low, high = (
+        measure_text(measure, s) for s in (scores.mean(), scores.min(), scores.max())
+    )
+    low, high = (high, low) if measure == "cost" else (low, high)
+    return (
+        f"Cross-validated {TITLES[measure]}: {mean}, from {low} to {high}. These settings were "
+        f"tried {len(scores)} times, each scored on training rows kept from it."
+    )
+
+
+def how_leaves_answer(tree: Tree, goal: Goal) -> str:
+    name = f"“{words.answer(tree, goal.positive)}”"
+    if goal.threshold is not None:
+        return f"A leaf says {name} if at least {percent(goal.threshold)} of its rows are {name}."
+    if tree.stats.shape[1] > 2:
+        vote = "commonest class" if tree.class_weights is None else "class of greatest weight"
+        return f"No threshold is set, so a leaf says its {vote}. The slider sets one for {name}."
+    rate = percent(vote_threshold(tree, goal.positive))
+    return f"A leaf says {name} if more than {rate} of its rows are {name}."
+
+
+def why_this_answer(leaf: Node) -> str:
+    """Empty where the answer is simply the leaf's commonest class."""
+    tree, answer = leaf.tree, words.answer(leaf.tree, leaf.value)
+    if threshold := threshold_of(tree):
+        rate, name = percent(leaf.rates[threshold.label]), words.answer(tree, threshold.label)
+        side = "reaches" if leaf.value == threshold.label else "is below"
+        return f"Its {rate} {name} {side} the threshold of {percent(threshold.rate)}."
+    commonest = int(leaf.counts.argmax())
+    if tree.class_weights is None or commonest == leaf.value:
+        return ""
+    ratio = tree.class_weights[int(leaf.value)] / tree.class_weights[commonest]
+    other = words.answer(tree, commonest)
+    return f"Each {answer} counts {number(ratio, 3)} times as much as one {other}, so they win."
+
+
+def about_leaves(fit: Fit, positive: int) -> str:
+    what = "mean" if fit.prepared.regression else f"share of {_names(fit, [positive])}"
+    text = f"Each leaf's {what} on its training rows. Lift is that over the whole table's."
+    if len(fit.prepared.test):
+        text += " Under the figure for test rows: their number, and its 95% interval."
+    if fit.tree.fractional:
+        text += " A test row with a gap counts in the leaf that gets most of it."
+    return text
+
+
+def why_not_comparable(mismatch: str, pinned: Record, now: Record) -> str:
+    then, today = (
+        f"{quoted(name)} as {'a number' if is_number else 'classes'}"
+        for name, is_number in (pinned.target, now.target)
+    )
+    reasons = {
+        "table": "the pinned tree was grown on another table",
+        "target": f"the pinned tree predicts {then}, and this one {today}",
+        "rows": "the two trees are scored on different rows",
+    }
+    return f"These scores cannot be compared: {reasons[mismatch]}."
+
+
+def in_figures(record: Record) -> dict[str, str]:
+    """Each title names the class or the costs behind its figure, so only like meets like."""
+    scores, goal = record.scores, record.scores.standing.goal
+    texts = {"rows scored": f"{scores.standing.n_rows:,} {scores.standing.rows}"}
+    name = "" if scores.classes is None else shorten(scores.classes[goal.positive], 14)
+    costs = f"cost, at {goal.miss_cost:g} for a missed {name} and {goal.alarm_cost:g} otherwise"
+    titles = TITLES | {"auc": f"AUC of {name}", "cost": costs}
+    for measure, result in scores.results.items():
+        ours, guessing = (measure_text(measure, score) for score in result)
+        texts[titles[measure]] = f"{ours} ({guessing})"
+    if scores.recall is not None and scores.precision is not None:
+        texts[f"recall of {name}"] = rate_text(scores.recall[goal.positive], False)
+        texts[f"precision of {name}"] = rate_text(scores.precision[goal.positive], False)
+    return texts

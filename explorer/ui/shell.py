@@ -22,7 +22,7 @@ from explorer.ui.views import (
 from explorer.ui.widgets import components, messages
 from explorer.ui.widgets.components import WEB, web_file
 
-PAGES = ("compare", "splits", "grow", "prune", "forest", "predict", "data")
+PAGES = ("compare", "score", "splits", "grow", "prune", "forest", "predict", "data")
 _LARGE_TEXT = "html { font-size: 17px !important; }"
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +7,8 @@ from scipy import stats
 from sklearn import metrics
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
-from explorer.analysis.decision import Goal, decided, rates
+from explorer.analysis.decision import Goal, decided, rates, with_threshold
+from explorer.analysis.folds import fold_scores, grow_folds, suggested_thresholds
 from explorer.analysis.leaves import leaf_table
 from explorer.analysis.measures import MEASURES, score_cuts
 from explorer.analysis.rules import leaf_rules
@@ -141,3 +144,26 @@ def test_the_verdict_names_the_trouble_and_its_remedy_helps():
     assert (
         headline(stump, standing)[0].startswith("It ignores") and standing.remedy is Remedy.DEEPEN
     )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_folds_and_suggested_thresholds_against_brute_force(seed):
+    fit, goal = weighted_fit(seed, ["learn", "fractional"][seed % 2])
+    folds, stops = grow_folds(fit.prepared, fit.settings), [step / 20 for step in range(1, 20)]
+    y = np.concatenate([held.y for _, held in folds])
+    assert sorted(y) == sorted(fit.prepared.training.y)
+    right = [np.mean(with_threshold(tree, goal).predict(held.X) == held.y) for tree, held in folds]
+    assert fold_scores(folds, "accuracy", goal) == approx(right)
+
+    def scored(stop):
+        tried = replace(goal, threshold=stop)
+        said = np.concatenate([with_threshold(t, tried).predict(held.X) for t, held in folds])
+        return {
+            "f1": metrics.f1_score(y == goal.positive, said == goal.positive),
+            "balanced_accuracy": metrics.balanced_accuracy_score(y, said),
+            "cost": -np.sum(np.where(y == goal.positive, 4, 1) * (y != said)),
+        }
+
+    every = {stop: scored(stop) for stop in stops}
+    for measure, stop in suggested_thresholds(folds, goal, stops).items():
+        assert every[stop][measure] == approx(max(each[measure] for each in every.values()))

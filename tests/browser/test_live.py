@@ -31,6 +31,7 @@ def hold(page, name, share):
     [
         ("/?dataset=titanic", "max_depth", 0.22),
         ("/predict", "max_depth", 0),
+        ("/score?dataset=attrition&threshold=0.2", "threshold", 0.12),
         ("/grow?dataset=titanic", "step", 0.6),
         ("/prune?dataset=cars", "leaves", 0.05),
         ("/forest?dataset=moons", "trees", 0.1),

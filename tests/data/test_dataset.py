@@ -53,7 +53,8 @@ def test_when_nothing_is_held_out():
         (["a", "b"], {"features": []}, "at least one feature"),
         (["a", "b"], {"features": ["y"]}, "cannot also be a feature"),
         (["a", "b"], {"features": ["z"]}, 'no column "z"'),
-        (["a", "b"], {"share": 1}, "test share"),
+        (["a", "b"], {"share": 1.0}, "test share"),
+        (["a", "b"], {"share": 2}, "2 test rows would leave"),
     ],
 )
 def test_refusals(labels, arguments, message):

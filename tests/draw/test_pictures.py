@@ -10,6 +10,7 @@ from plotly.io.json import to_json_plotly
 from explorer.analysis.decision import Goal
 from explorer.analysis.forest import grow_forest, record_of
 from explorer.analysis.rivals import rivals_at
+from explorer.analysis.scores import score_fit
 from explorer.analysis.validation import cross_validate, sizes_of
 from explorer.draw.charts import forest as forest_charts
 from explorer.draw.charts import quality
@@ -56,11 +57,11 @@ def test_every_figure_is_valid_plotly(seed):
     prepared, palette = fit.prepared, palette_of(fit)
     forest, sizes = grow_forest(prepared, fit.settings, 3, np.inf), sizes_of(fit, "max_depth")
     answers, sides = np.zeros(3), dict.fromkeys("ab", fit.tree.importances())
+    scores = score_fit(fit, Goal())
     figures = [
         quality.importances_figure(fit),
-        quality.residuals_figure(fit, prepared.test, palette)
-        if prepared.regression
-        else quality.confusion_figure(fit, prepared.test),
+        quality.predicted_figure(fit, prepared.test, palette),
+        *filter(None, [quality.roc_figure(scores), quality.precision_figure(scores)]),
         forest_charts.roots_figure(forest.trees),
         forest_charts.record_figure(record_of(forest, Goal()), 2, 0.5, 3),
         forest_charts.ballots_figure(fit.tree, answers, answers > 0, 1, palette),

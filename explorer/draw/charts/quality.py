@@ -3,6 +3,7 @@
 import numpy as np
 
 from explorer.analysis.prepared import Fit
+from explorer.analysis.scores import Scores
 from explorer.draw.figure import (
     Figure,
     Trace,
@@ -16,49 +17,63 @@ from explorer.draw.figure import (
     plotted,
 )
 from explorer.draw.palette import GREY, Palette, class_colour, translucent
-from explorer.text import words
 from explorer.text.phrases import percent
 
-MOST_FEATURES, MOST_LABELLED = 12, 12
+MOST_FEATURES = 8
 
 
-def confusion_figure(fit: Fit, rows: np.ndarray) -> Figure:
-    size = fit.prepared.sample.n_stats
-    names = [words.answer(fit.tree, label) for label in range(size)]
-    cells = fit.prepared.sample.y[rows].astype(int) * size + fit.predicted[rows].astype(int)
-    counts = np.bincount(cells, minlength=size * size).reshape(size, size)
-    text = [
-        [hover(f"Actual: {actual}", f"Predicted: {said}", f"{n:,}") for said, n in zip(names, row)]  # noqa: B905
-        for actual, row in zip(names, counts.tolist(), strict=True)
-    ]
-    shades = [[0, translucent(GREY, 0.06)], [1, translucent(class_colour(0), 0.6)]]
-    heatmap = {"type": "heatmap", "z": counts, "colorscale": shades, "showscale": False}
-    heatmap |= {"xgap": 2, "ygap": 2, "zmin": 0, "hovertext": text, "hoverinfo": "text"}
-    labels = [
-        {"x": said, "y": actual, "text": f"{counts[actual, said]:,}", "showarrow": False}
-        for actual, said in np.argwhere(counts if size <= MOST_LABELLED else []).tolist()
-    ]
-    return figure(
-        [heatmap],
-        xaxis=named_axis("predicted", names),
-        yaxis=named_axis("actual", names, autorange="reversed"),
-        annotations=labels,
-    )
+def roc_figure(scores: Scores) -> Figure | None:
+    curves, positive = scores.curves, scores.standing.goal.positive
+    if curves is None or scores.confusion is None:
+        return None
+    others = np.delete(scores.confusion, positive, axis=0)
+    here = others[:, positive].sum() / others.sum(), _recall_and_precision(scores)[0]
+    curve = line(curves.false_alarm_rates, curves.roc_recalls, class_colour(positive))
+    return _curve_figure(curve, [0, 1], here, "false alarms, of the other rows", "recall")
 
 
-def residuals_figure(fit: Fit, rows: np.ndarray, palette: Palette) -> Figure:
+def precision_figure(scores: Scores) -> Figure | None:
+    curves, standing = scores.curves, scores.standing
+    if curves is None:
+        return None
+    # The last point stands for no threshold, and between two others precision is not a line.
+    precisions = np.append(curves.precisions[:-1], curves.precisions[-2])
+    curve = line(curves.recalls, precisions, class_colour(standing.goal.positive))
+    curve["line"]["shape"] = "hv"
+    rate = standing.class_rows[standing.goal.positive] / standing.n_rows
+    return _curve_figure(curve, [rate, rate], _recall_and_precision(scores), "recall", "precision")
+
+
+def predicted_figure(fit: Fit, rows: np.ndarray, palette: Palette) -> Figure:
     rows = plotted(rows)
     truth, predicted = fit.prepared.sample.y[rows], fit.predicted[rows]
-    marker = {"color": [palette.hue(value) for value in truth], "size": 6, "opacity": 0.8}
+    marker = {"color": [palette.hue(value) for value in predicted], "size": 6, "opacity": 0.8}
     text = [hover(f"Row {number:,}") for number in fit.prepared.row_numbers[rows]]
-    dots = markers("rows", predicted, truth - predicted, marker) | hovering(text)
-    zero = line([predicted.min(), predicted.max()], [0, 0], GREY, 1)
-    return figure([zero, dots], xaxis=axis("predicted"), yaxis=axis("actual − predicted"))
+    dots = markers("rows", truth, predicted, marker) | hovering(text)
+    ends = [min(truth.min(), predicted.min()), max(truth.max(), predicted.max())]
+    across = axis(f"true {fit.prepared.target}")
+    return figure([line(ends, ends, GREY, 1), dots], xaxis=across, yaxis=axis("predicted"))
+
+
+def _recall_and_precision(scores: Scores) -> tuple[float, float]:
+    assert scores.recall is not None and scores.precision is not None
+    positive = scores.standing.goal.positive
+    return scores.recall[positive], scores.precision[positive]
+
+
+def _curve_figure(
+    curve: Trace, guessing: list[float], here: tuple[float, float], across: str, up: str
+) -> Figure:
+    marker = {"color": curve["line"]["color"], "size": 11}
+    dot = markers("this tree", [here[0]], [here[1]], marker) | hovering([hover("This tree")])
+    shares = {"range": [-0.04, 1.04], "tickformat": ".0%", "dtick": 0.25}
+    traces = [line([0, 1], guessing, GREY, 1.5, "dot"), curve, dot]
+    return figure(traces, xaxis=axis(across, **shares), yaxis=axis(up, **shares))
 
 
 def importances_figure(fit: Fit) -> Figure:
     importances = fit.tree.importances()
-    order = np.argsort(-importances, kind="stable")[:MOST_FEATURES]
+    order = fit.tree.features_used()[:MOST_FEATURES]
     names = [fit.prepared.features[index].name for index in order]
     texts = [percent(share) for share in importances[order]]
     return ranked_bars(names, importances[order], texts, "share of the impurity removed", ".0%")

@@ -8,13 +8,19 @@ from streamlit.delta_generator import DeltaGenerator
 from explorer.analysis.prepared import Fit
 from explorer.compare.reference import Reference
 from explorer.draw import panels
-from explorer.draw.charts import quality
 from explorer.draw.regions.points import Layout
-from explorer.text.phrases import counted
 from explorer.ui.state import fits
 from explorer.ui.state.context import Context, current
 from explorer.ui.state.fits import WORKING
-from explorer.ui.views import intro, live, regions_view, tour_view, tree_view, verdict_view
+from explorer.ui.views import (
+    intro,
+    live,
+    regions_view,
+    standing_view,
+    tour_view,
+    tree_view,
+    verdict_view,
+)
 from explorer.ui.views.verdict_view import Comparison
 from explorer.ui.widgets import components, controls
 
@@ -36,7 +42,8 @@ def compare(context: Context) -> None:
             st.button("Grow scikit-learn's tree", on_click=fits.ask_for_reference, args=asked)
         chosen = controls.tabs("tree", TITLES if context.projector else {"both": "Both"} | TITLES)
     intro.notes(context)
-    with st.container(key="verdict"):
+    with st.container(key="verdict", horizontal=True, vertical_alignment="center"):
+        standing_view.announce(context)
         verdict_view.announce(both)
     sides = {chosen: both.sides[chosen]} if chosen in both.sides else both.sides
     regions = regions_view.layout(context, both.ours, *both.selected.values())
@@ -44,7 +51,8 @@ def compare(context: Context) -> None:
         side(context, name, both, regions, room)
     grown = [fit for fit in sides.values() if isinstance(fit, Fit)] or [both.ours]
     regions_view.footer(context, regions, grown, remark=verdict_view.remark(both), mappable=True)
-    details(context, sides, both)
+    if controls.on_demand("details", {"differences": "Where the trees differ"}):
+        verdict_view.list_differences(both)
 
 
 class Room(NamedTuple):
@@ -92,41 +100,6 @@ def side(context: Context, name: str, both: Comparison, regions: Layout, room: R
         )
     with room.regions:
         regions_view.show(context, f"{name}_regions", fit, regions, node, room.regions_height, pick)
-
-
-def details(context: Context, sides: dict[str, Fit | str], both: Comparison) -> None:
-    errors = "Residuals" if context.prepared.regression else "Confusion matrix"
-    titles = {
-        "errors": errors,
-        "importances": "Feature importances",
-        "differences": "Where the trees differ",
-    }
-    chosen = controls.on_demand("details", titles)
-    if chosen == "differences":
-        verdict_view.list_differences(both)
-    elif chosen:
-        fill = {"errors": show_errors, "importances": show_importances}[chosen]
-        for column, (name, fit) in zip(st.columns(len(sides), gap=24), sides.items(), strict=True):
-            with column:
-                st.markdown(f"**{TITLES[name]}**")
-                fill(context, name, fit if isinstance(fit, Fit) else None)
-
-
-def show_errors(context: Context, name: str, fit: Fit | None) -> None:
-    prepared = context.fit.prepared
-    rows, which = (prepared.test, "test") if len(prepared.test) else (prepared.train, "training")
-    figure = None
-    if fit and prepared.regression:
-        figure = quality.residuals_figure(fit, rows, context.palette)
-    elif fit:
-        figure = quality.confusion_figure(fit, rows)
-    components.chart(f"{name}_errors", figure, "Errors")
-    st.caption(f"On {counted(len(rows), f'{which} row')}.")
-
-
-def show_importances(context: Context, name: str, fit: Fit | None) -> None:
-    figure = quality.importances_figure(fit) if fit else None
-    components.chart(f"{name}_importances", figure, "Feature importances")
 
 
 compare(current())

@@ -88,7 +88,7 @@ def summary(table: Table, problem: Problem, spreads: dict[str, Spread]) -> pd.Da
 
 
 def show_spread(chosen: Choices, name: str, spread: Spread) -> None:
-    as_classes = name == chosen.problem.target and not chosen.problem.regression
+    as_classes = name == chosen.problem.target and chosen.problem.task == "classification"
     if as_classes and spread.feature.kind == "number":
         spread = Spread.of(chosen.table.frame[name], as_categories=True)
     figure = spread_figure(spread, as_classes)
@@ -100,7 +100,7 @@ def decisions(chosen: Choices, context: Context | None) -> list[str]:
     task = "a number" if problem.regression else "its classes"
     notes = [
         *table.reading.notes,
-        f"The target is {quoted(problem.target)}, and the tree predicts {task}.",
+        f"The target is {quoted(problem.recipe.name)}, and the tree predicts {task}.",
     ]
     unused = {*table.excluded} - {problem.target, *problem.features}
     reasons = [

@@ -3,18 +3,22 @@
 from dataclasses import dataclass
 from functools import partial
 
+import pandas as pd
+
 from explorer.cart import learn
 from explorer.cart.learn import Settings
 from explorer.data.kinds import column_kind
+from explorer.data.target import Target
 from explorer.ui.state import edits, link
 from explorer.ui.state.cache import Cache
 from explorer.ui.state.sources import Table
 
+FEWEST_TEST_ROWS = 2  # `test=1` could as well mean all of them
 TEST_SHARES, SEEDS = (0.0, 0.9), (0, 2**32 - 1)
 CONFIDENCES, LARGEST = (0.001, 0.5), 10**9
 # These were chosen for one target, and say nothing about another.
-_OF_A_TARGET = ("task", "node", "step", "leaves", "ccp_alpha", "min_impurity_decrease")
-_OF_ITS_CLASSES = ("positive", "class_weight", "miss_cost", "alarm_cost", "threshold")
+_OF_A_TARGET = ("node", "step", "leaves", "ccp_alpha", "min_impurity_decrease")
+OF_ITS_CLASSES = ("positive", "class_weight", "miss_cost", "alarm_cost", "threshold")
 _TEXTBOOK = Settings(3, criterion="entropy", categorical_splits="multiway")
 
 
@@ -25,8 +29,21 @@ class Problem:
     target: str
     regression: bool
     features: tuple[str, ...]
-    test_share: float
+    test_share: float  # an int is a count of rows
     seed: int
+    cut: float | None = None
+    log: bool = False
+
+    @property
+    def recipe(self) -> Target:
+        return Target(self.target, self.cut, self.log)
+
+    @property
+    def task(self) -> str:
+        """As the link names it."""
+        if self.regression:
+            return "log" if self.log else "regression"
+        return "classification" if self.cut is None else "cut"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +64,12 @@ def of(table: Table, cache: Cache) -> Choices:
 def problem(table: Table) -> Problem:
     columns = table.frame.columns
     target = link.get("target", link.one_of(columns), table.target)
-    tasks = ["classification", *["regression"] * (column_kind(table.frame[target]) == "number")]
-    task = link.get("task", link.one_of(tasks), "") or table.likely_task(target)
+    task = link.get("task", link.one_of(tasks(table, target)), "") or table.likely_task(target)
+
+    def share_or_count(text: str) -> float:
+        is_count = text.isdigit() and int(text) > 0
+        counts = FEWEST_TEST_ROWS, table.frame[target].count() - 1
+        return link.between(*(counts if is_count else TEST_SHARES))(text)
 
     def names(texts: tuple[str, ...]) -> set[str]:
         return set(map(link.one_of(columns), filter(None, texts)))
@@ -57,18 +78,48 @@ def problem(table: Table) -> Problem:
     chosen = link.get_all("features", names, usual) - {target}
     return Problem(
         target,
-        task == "regression",
+        task in ("regression", "log"),
         tuple(name for name in columns if name in chosen),
-        link.get("test", link.between(*TEST_SHARES), 0.25),
+        link.get("test", share_or_count, 0.25),
         link.get("seed", link.between(*SEEDS), 0),
+        _cut(table.frame[target]) if task == "cut" else None,
+        task == "log",
     )
+
+
+def tasks(table: Table, target: str) -> list[str]:
+    column = table.frame[target]
+    if column_kind(column) != "number":
+        return ["classification"]
+    return ["classification", "cut", "regression", *["log"] * bool(column.min() > 0)]
+
+
+def _cut(column: pd.Series) -> float:
+    """By default the median, or the next value down if none is above that."""
+    cut = link.get("cut", link.between(-1e308), None)
+    if cut is None:
+        lower = column[column < column.max()]
+        cut = min(column.median(), lower.max()) if len(lower) else 0
+    return float(cut)
+
+
+def put_task(name: str, value: object) -> None:
+    """Change `task` or `cut`. Either makes a new target of the same column."""
+    _forget_the_answers()
+    link.put(name, value)
+
+
+def _forget_the_answers() -> None:
+    for stale in (*_OF_A_TARGET, *OF_ITS_CLASSES):
+        link.put(stale, None)
+    edits.forget()
 
 
 def put_target(name: str) -> None:
     link.put("target", name)
-    for stale in (*_OF_A_TARGET, *_OF_ITS_CLASSES):
-        link.put(stale, None)
-    edits.forget()
+    link.put("task", None)
+    link.put("cut", None)
+    _forget_the_answers()
     link.table_work().target_is_a_guess = False
 
 
@@ -80,8 +131,7 @@ def keep_problem(before: Table, after: Table) -> None:
         return
     link.put("target", target)
     if column_kind(before.frame[kept.target]) == column_kind(after.frame[target]) == "number":
-        task = "regression" if kept.regression else "classification"
-        link.put("task", None if task == after.likely_task(target) else task)
+        link.put("task", None if kept.task == after.likely_task(target) else kept.task)
     usual = usual_features(after, target)
     # These were left out for being misread.
     mended = usual - {now.get(name) for name in usual_features(before, kept.target)}

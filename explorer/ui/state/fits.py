@@ -134,6 +134,7 @@ def _palette(prepared: PreparedTable) -> Palette:
 def _prepare(table: Table, problem: Problem) -> tuple[PreparedTable, list[str]]:
     task: Task = "regression" if problem.regression else "classification"
     rows = make_dataset(
-        table.frame, problem.target, problem.features, task, problem.test_share, problem.seed
+        table.frame, problem.recipe, problem.features, task, problem.test_share, problem.seed
     )
-    return PreparedTable.of(rows.X, rows.y, problem.regression, rows.train, rows.test), rows.notes
+    prepared = PreparedTable.of(rows.X, rows.y, problem.regression, rows.train, rows.test)
+    return replace(prepared, made_from=problem.recipe), rows.notes

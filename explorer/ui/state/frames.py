@@ -35,6 +35,7 @@ def frame(page: Path, name: str, value: Any) -> Frame | None:
     copy = Session(
         link=deepcopy(real.link),
         files=real.files,
+        pin=real.pin,
         work={key: replace(work) for key, work in real.work.items()},
     )
     with ThreadPoolExecutor(1, _THREAD) as thread:

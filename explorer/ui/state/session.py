@@ -18,6 +18,7 @@ from explorer.ui.state.sources import File, Source
 if TYPE_CHECKING:
     from explorer.ui.state.choices import Choices
     from explorer.ui.state.context import Context
+    from explorer.ui.views.pin_view import Pin
 
 LinkValues = dict[str, tuple[str, ...]]
 
@@ -101,6 +102,7 @@ class Session:
     work: dict[TableKey, TableWork] = field(default_factory=dict)
     last_depth: int = 3  # where the slider rests while there is no limit
     playing: bool = False
+    pin: Pin | None = None
     before_tour: LinkState | None = None
     turn: threading.RLock = field(default_factory=threading.RLock)
     background_turn: threading.RLock = field(default_factory=threading.RLock)

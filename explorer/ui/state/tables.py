@@ -14,7 +14,7 @@ from explorer.ui.state.session import Attempt, TableKey, session
 from explorer.ui.state.sources import BuiltIn, File, Source, Table
 
 MOST_FILES = 4  # earlier files are kept for the Back button
-_OF_THE_COLUMNS = ("target", "task", "features", "without")
+_OF_THE_COLUMNS = ("target", "task", "cut", "features", "without", *choices.OF_ITS_CLASSES)
 
 
 class NothingToLearn(ValueError):
@@ -70,6 +70,8 @@ def forget_files() -> None:
         choose(link.FIRST_DATASET)
     state = session()
     state.files, state.new_rows, state.before_tour = {}, None, None
+    if state.pin and state.pin.link.get("dataset") == (UPLOAD,):
+        state.pin = None
     for remembered in (state.work, state.link.left_tables):
         for key in [key for key in remembered if key.dataset == UPLOAD]:
             del remembered[key]

@@ -1,6 +1,7 @@
 """The sidebar's less common settings."""
 
 from dataclasses import asdict
+from functools import partial
 
 import streamlit as st
 
@@ -13,7 +14,7 @@ from explorer.ui.widgets.controls import bound
 _IN_VIEW = ("criterion", "max_depth", "min_samples_split")
 
 
-def show(problem: Problem, settings: Settings) -> None:
+def show(problem: Problem, settings: Settings, n_rows: int) -> None:
     drawer = st.expander("More", key="more", on_change="rerun")  # filled only while open
     if drawer.open:
         with drawer:
@@ -22,7 +23,7 @@ def show(problem: Problem, settings: Settings) -> None:
             _splits(settings)
             _limits(settings)
             _pruning(settings, problem.regression)
-            _rows(problem)
+            _rows(problem, n_rows)
     changed = [
         f"{name} = {value}"
         for name, value in asdict(settings).items()
@@ -47,16 +48,25 @@ def _algorithm(settings: Settings) -> None:
     )
 
 
-def _rows(problem: Problem) -> None:
-    controls.number(
-        st.slider,
-        "test",
-        "Test share",
-        choices.TEST_SHARES,
-        problem.test_share,
-        step=0.05,
-        format="percent",
-        help="The share of rows kept from the trees, to score them on rows they have not seen.",
+def _rows(problem: Problem, n_rows: int) -> None:
+    is_count, fewest = isinstance(problem.test_share, int), choices.FEWEST_TEST_ROWS
+    advice = "The rows kept from the trees, to score them on rows they have not seen."
+    if is_count:
+        options: dict = {"min_value": fewest, "max_value": n_rows - 1, "help": advice}
+        write = partial(link.put, "test")
+        bound(st.number_input, "test_count", "Test rows", problem.test_share, write, **options)
+    else:
+        options = {"step": 0.05, "format": "percent", "help": advice}
+        controls.number(
+            st.slider, "test", "Test share", choices.TEST_SHARES, problem.test_share, **options
+        )
+    count = max(fewest, min(round(problem.test_share * n_rows), n_rows - 1))
+    bound(
+        st.toggle,
+        "test_is_count",
+        "Test set as a count",
+        is_count,
+        lambda on: link.put("test", count if on else None),
     )
     advice = "Another seed holds out other rows."
     controls.number(st.number_input, "seed", "Seed", choices.SEEDS, problem.seed, help=advice)

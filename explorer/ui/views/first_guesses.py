@@ -51,7 +51,7 @@ def ask_about_target(chosen: Choices) -> None:
     answer = "a number" if problem.regression else "classes"
     features = counted(len(problem.features), "column")
     sentences = [
-        f"The tree predicts {quoted(problem.target)}, as {answer}, from {features}.",
+        f"The tree predicts {quoted(problem.recipe.name)}, as {answer}, from {features}.",
         sidebar.left_out_text(chosen.table, problem),
     ]
     lead = "The target is a guess." if work.target_is_a_guess else "The target is your choice."

@@ -9,19 +9,25 @@ from explorer.cart import learn
 from explorer.cart.criteria import CRITERIA
 from explorer.cart.learn import Settings
 from explorer.data.catalogue import CATALOGUE, NOISES, SIZES
-from explorer.data.kinds import column_kind
 from explorer.data.options import ReadOptions
+from explorer.text.escape import for_markdown
 from explorer.text.phrases import counted, listed, shorten
 from explorer.ui.state import choices, fits, link, reading_link, tables
 from explorer.ui.state.choices import Choices, Problem
 from explorer.ui.state.link import UPLOAD
 from explorer.ui.state.session import session
 from explorer.ui.state.sources import BuiltIn, File, Source, Table
-from explorer.ui.views import extra_settings, upload
+from explorer.ui.views import extra_settings, goal_view, upload
 from explorer.ui.widgets import controls, messages
 from explorer.ui.widgets.controls import bound
 
 MOST_CHIPS = 16
+_TASKS = {
+    "classification": "classes",
+    "cut": "above a cut",
+    "regression": "a number (regression)",
+    "log": "its log",
+}
 
 
 def show() -> Choices | None:
@@ -42,12 +48,14 @@ def show() -> Choices | None:
     _main_settings(settings, problem.regression)
     _problem(table, problem)
     about_rows = st.container()
-    extra_settings.show(problem, settings)
+    extra_settings.show(problem, settings, int(table.frame[problem.target].count()))
     advice = "Large text, and on Compare one tree beside its regions."
     controls.switch("projector", "Projector", help=advice)
     with about_rows, suppress(ValueError):  # the page says why no tree is possible
-        if notes := fits.prepare(chosen)[1]:
+        prepared, notes = fits.prepare(chosen)
+        if notes:
             messages.caption(" ".join(notes))
+        goal_view.reminder(prepared)
     return chosen
 
 
@@ -101,17 +109,27 @@ def _problem(table: Table, problem: Problem) -> None:
         st.selectbox, "target", "Target", problem.target, choices.put_target, help=advice, **options
     )
     with st.container():
-        if column_kind(table.frame[problem.target]) == "number":
-            controls.choice(
-                st.radio,
-                "task",
-                "Predict",
-                {"classification": "classes", "regression": "a number (regression)"},
-                "regression" if problem.regression else "classification",
-                horizontal=True,
-                help="Treat each value of the target as a class, or predict it as a quantity.",
-            )
+        if len(tasks := choices.tasks(table, problem.target)) > 1:
+            _task(problem, tasks)
         _features(table, problem, titles)
+
+
+def _task(problem: Problem, tasks: list[str]) -> None:
+    bound(
+        st.radio,
+        "task",
+        "Predict",
+        problem.task,
+        partial(choices.put_task, "task"),
+        horizontal=True,
+        help="Treat each value as a class, ask whether it is above a cut, or predict it as a "
+        "quantity (regression). If all values are above 0, their natural log evens out large ones.",
+        **controls.listing({task: _TASKS[task] for task in tasks}),
+    )
+    if problem.cut is not None:
+        label = for_markdown(f"Is {shorten(problem.target, 24)} above…")
+        write = partial(choices.put_task, "cut")
+        bound(st.number_input, "cut", label, problem.cut, write, step=1.0, format="%g")
 
 
 def _main_settings(settings: Settings, regression: bool) -> None:

@@ -101,6 +101,11 @@ def show(
     )
 
 
+def still(context: Context, fit: Fit, frame: Frame) -> Picture:
+    """A picture to keep, and to `show` when the tree is gone."""
+    return _picture(_fitting(fit, context.palette, frame), fit.settings.criterion, (), False)
+
+
 def absent(key: str, frame: Frame, message: str) -> None:
     """The empty frame, so that no earlier tree stays beside new settings."""
     data = {"message": message, "height": frame.css_height, "label": "No tree"}
