@@ -133,7 +133,7 @@ def _meets_gaps(fit: Fit, ours: Node, theirs: Node) -> bool:
     """Whether scikit-learn splits these rows on a feature in which some of them have a gap."""
     if theirs.is_leaf or not fit.prepared.features[theirs.question.feature].has_missing:
         return False
-    return np.isnan(fit.prepared.sample.X[fit.training_rows(ours), theirs.feature_idx]).any()
+    return bool(np.isnan(fit.prepared.sample.X[fit.training_rows(ours), theirs.feature_idx]).any())
 
 
 def _beyond_our_search(fit: Fit, theirs: Node) -> Cause | None:

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.serving import settle
+
 expect.set_options(timeout=20_000)
 
 
@@ -39,6 +41,7 @@ def test_grow_steps_without_moving_a_box(open_app):
     expect(main(page)).to_contain_text("Split 2 of 4")
     page.get_by_role("button", name="Play").click()
     expect(main(page)).to_contain_text("the tree is finished")
+    settle(page)
     expect(boxes).to_have_count(9)
     assert {name: places()[name] for name in before} == pytest.approx(before, abs=2)
 
