@@ -9,8 +9,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from explorer.analysis.predicting.what_if import smallest_changes
 from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
-from explorer.analysis.what_if import smallest_changes
 from explorer.cart.learn import Settings
 from explorer.draw.palette import Palette
 from explorer.draw.tree import tree_picture

@@ -12,10 +12,10 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks import tables
-from explorer.analysis.decision import Goal
-from explorer.analysis.measures import R2
 from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
-from explorer.analysis.validation import DEEPEST, cross_validate, fold_numbers, sizes_of
+from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.measures import R2
+from explorer.analysis.scoring.validation import DEEPEST, cross_validate, fold_numbers, sizes_of
 from explorer.cart.features import Sample, describe_and_encode, encode_target
 from explorer.cart.learn import Settings
 

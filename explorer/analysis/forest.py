@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.decision import Goal, Threshold, decided
-from explorer.analysis.measures import R2, losses, score_of
 from explorer.analysis.prepared import Fit, PreparedTable
-from explorer.analysis.validation import Progress
+from explorer.analysis.scoring.decision import Goal, Threshold, decided
+from explorer.analysis.scoring.measures import R2, losses, score_of
+from explorer.analysis.scoring.validation import Progress
 from explorer.cart import forest as voting
 from explorer.cart.forest import Member, OutOfBag
 from explorer.cart.grow import Pause

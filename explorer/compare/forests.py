@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
-from explorer.analysis.decision import Goal
 from explorer.analysis.forest import Forest, grow_forest, measure_for
-from explorer.analysis.measures import losses, score_of
 from explorer.analysis.prepared import PreparedTable
-from explorer.analysis.validation import Progress
+from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.measures import losses, score_of
+from explorer.analysis.scoring.validation import Progress
 from explorer.cart.forest import importances
 from explorer.cart.grow import Pause
 from explorer.cart.learn import Settings, shuffled

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from explorer.analysis.decision import Goal, decided, threshold_of
 from explorer.analysis.prepared import Fit, PreparedTable
+from explorer.analysis.scoring.decision import Goal, decided, threshold_of
 from explorer.cart.learn import Settings, class_weights
 from explorer.compare.conversion import converted
 from explorer.compare.encoding import Encoding, TooLargeError

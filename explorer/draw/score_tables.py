@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.analysis.pinned import Record
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
-from explorer.analysis.scores import Scores
+from explorer.analysis.scoring.pinned import Record
+from explorer.analysis.scoring.scores import Scores
 from explorer.cart.tree import Node
 from explorer.draw.palette import MISTAKE, class_colour, translucent
 from explorer.text import words

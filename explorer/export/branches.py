@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from explorer.analysis.decision import ROUNDING, Threshold
 from explorer.analysis.prepared import Fit
+from explorer.analysis.scoring.decision import ROUNDING, Threshold
 from explorer.cart.tree import Node, Tree
 from explorer.data.column_format import Formats
 

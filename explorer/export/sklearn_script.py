@@ -5,8 +5,8 @@ from itertools import groupby
 
 import numpy as np
 
-from explorer.analysis.decision import threshold_of
 from explorer.analysis.prepared import Fit, decode
+from explorer.analysis.scoring.decision import threshold_of
 from explorer.cart.criteria import TIE
 from explorer.cart.features import Feature
 from explorer.cart.tree import Tree

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from explorer.analysis.decision import threshold_of
 from explorer.analysis.prepared import Fit
+from explorer.analysis.scoring.decision import threshold_of
 from explorer.cart.criteria import TIE
 from explorer.cart.tree import Node, Tree
 from explorer.data.column_format import Formats

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from explorer.analysis.decision import Goal, unweighted
 from explorer.analysis.forest import Forest, Record
+from explorer.analysis.scoring.decision import Goal, unweighted
 from explorer.cart.learn import Settings
 from explorer.compare.forests import SEEDS, Contest
 from explorer.text import words

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.analysis.decision import threshold_of, unweighted
+from explorer.analysis.predicting.what_if import Change
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
-from explorer.analysis.what_if import Change
+from explorer.analysis.scoring.decision import threshold_of, unweighted
 from explorer.cart.features import UNSEEN
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Node, Tree

@@ -1,7 +1,7 @@
 """How many leaves, and why, in words."""
 
 from explorer.analysis.prepared import Fit
-from explorer.analysis.validation import Curve, Sizes
+from explorer.analysis.scoring.validation import Curve, Sizes
 from explorer.text import words
 from explorer.text.scores import TITLES, measure_text
 

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from explorer.analysis.decision import Goal, threshold_of, vote_threshold
-from explorer.analysis.measures import MEASURES, R2
-from explorer.analysis.pinned import Record
 from explorer.analysis.prepared import Fit
-from explorer.analysis.scores import Scores
-from explorer.analysis.standing import Remedy, Standing
+from explorer.analysis.scoring.decision import Goal, threshold_of, vote_threshold
+from explorer.analysis.scoring.measures import MEASURES, R2
+from explorer.analysis.scoring.pinned import Record
+from explorer.analysis.scoring.scores import Scores
+from explorer.analysis.scoring.standing import Remedy, Standing
 from explorer.cart.tree import Node, Tree
 from explorer.text import words
 from explorer.text.phrases import counted, listed, number, percent, quoted, shorten

@@ -1,6 +1,6 @@
 """The sentences that say why a node splits as it does, or not at all."""
 
-from explorer.analysis.own_split import Obstacle, Outcome
+from explorer.analysis.editing.own_split import Obstacle, Outcome
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rivals import Rival, are_tied
 from explorer.cart.learn import Settings

@@ -7,14 +7,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from explorer.data.limits import memory_budget
 from explorer.text.phrases import listed
+from explorer.ui.compute import costs, fits, jobs
 from explorer.ui.hosting import admission, upkeep
-from explorer.ui.state import costs, fits, jobs, link
+from explorer.ui.state import link
 from explorer.ui.state.session import Run, carry_over, session
-from explorer.ui.views import (
+from explorer.ui.views import live
+from explorer.ui.views.every_page import (
     downloads,
     edits_notice,
     first_guesses,
-    live,
     sidebar,
     tour_view,
     upload,

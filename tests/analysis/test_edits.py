@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.analysis import edits
-from explorer.analysis.edits import Move
+from explorer.analysis.editing import edits
+from explorer.analysis.editing.edits import Move
 from explorer.analysis.growth import growth_of
 from explorer.analysis.prepared import fit_tree
 from explorer.cart.tree import Node

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, r2_score
 
-from explorer.analysis.decision import Goal
 from explorer.analysis.forest import disagreements, grow_forest, record_of
+from explorer.analysis.scoring.decision import Goal
 from explorer.compare.forests import affordable, contest
 from explorer.draw.palette import Palette
 from explorer.draw.regions.plane import Plane

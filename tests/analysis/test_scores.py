@@ -7,13 +7,13 @@ from scipy import stats
 from sklearn import metrics
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
-from explorer.analysis.decision import Goal, decided, rates, with_threshold
-from explorer.analysis.folds import fold_scores, grow_folds, suggested_thresholds
-from explorer.analysis.leaves import leaf_table
-from explorer.analysis.measures import MEASURES, score_cuts
 from explorer.analysis.rules import leaf_rules
-from explorer.analysis.scores import score_fit
-from explorer.analysis.standing import Remedy, standing_of
+from explorer.analysis.scoring.decision import Goal, decided, rates, with_threshold
+from explorer.analysis.scoring.folds import fold_scores, grow_folds, suggested_thresholds
+from explorer.analysis.scoring.leaves import leaf_table
+from explorer.analysis.scoring.measures import MEASURES, score_cuts
+from explorer.analysis.scoring.scores import score_fit
+from explorer.analysis.scoring.standing import Remedy, standing_of
 from explorer.compare.reference import fit_reference
 from explorer.text.scores import headline
 from tests.samples import example, fitted, random_table

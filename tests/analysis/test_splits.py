@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.analysis import by_hand, edits
+from explorer.analysis.editing import by_hand, edits
 from explorer.analysis.prepared import fit_tree
 from explorer.analysis.rivals import are_tied, rivals_at
 from explorer.cart.learn import Settings

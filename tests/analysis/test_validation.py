@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.analysis.decision import Goal
 from explorer.analysis.prepared import fit_tree
-from explorer.analysis.validation import (
+from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.validation import (
     Curve,
     are_alike,
     cross_validate,

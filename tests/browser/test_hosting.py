@@ -29,7 +29,7 @@ def test_a_push_reaches_new_and_open_tabs_and_keeps_their_files(open_app, tmp_pa
         shutil.copytree(APP.parent / folder, tmp_path / folder)
 
     def push(old, new):
-        module = tmp_path / "explorer/ui/views/sidebar.py"
+        module = tmp_path / "explorer/ui/views/every_page/sidebar.py"
         module.write_text(module.read_text("utf-8").replace(old, new), "utf-8")
         page.wait_for_timeout(1000 * CHECK_SECONDS)
 

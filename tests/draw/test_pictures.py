@@ -7,11 +7,11 @@ import plotly.graph_objects as go
 import pytest
 from plotly.io.json import to_json_plotly
 
-from explorer.analysis.decision import Goal
 from explorer.analysis.forest import grow_forest, record_of
 from explorer.analysis.rivals import rivals_at
-from explorer.analysis.scores import score_fit
-from explorer.analysis.validation import cross_validate, sizes_of
+from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.scores import score_fit
+from explorer.analysis.scoring.validation import cross_validate, sizes_of
 from explorer.draw.charts import forest as forest_charts
 from explorer.draw.charts import quality
 from explorer.draw.charts.columns import Spread, spread_figure

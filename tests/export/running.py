@@ -5,7 +5,7 @@ from contextlib import closing
 
 import duckdb
 
-from explorer.analysis.decision import Goal, threshold_of
+from explorer.analysis.scoring.decision import Goal, threshold_of
 from explorer.compare.reference import fit_reference
 from explorer.export.python_function import python_function
 from explorer.export.sklearn_script import sklearn_script

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.analysis.decision import Goal, decided
 from explorer.analysis.prepared import fit_tree
+from explorer.analysis.scoring.decision import Goal, decided
 from explorer.cart.learn import Settings
 from explorer.compare import encoding
 from explorer.data.read import adjust

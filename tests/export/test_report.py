@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import explorer
-from explorer.analysis.decision import Goal, decided, rates
+from explorer.analysis.scoring.decision import Goal, decided, rates
 from explorer.compare.encoding import TAKES_CATEGORIES
 from explorer.data.catalogue import CATALOGUE
 from explorer.data.read import adjust

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.analysis import by_hand, edits
-from explorer.analysis.own_split import Obstacle, on_known_rows, outcome
+from explorer.analysis.editing import by_hand, edits
+from explorer.analysis.editing.own_split import Obstacle, on_known_rows, outcome
 from explorer.analysis.prepared import fit_tree
 from explorer.analysis.rivals import gain_ratio, rivals_at
 from explorer.cart.criteria import CRITERIA

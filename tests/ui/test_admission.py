@@ -10,9 +10,9 @@ import pytest
 import streamlit as st
 
 from explorer.data.limits import MEGABYTE
+from explorer.ui.compute import cache, fits, jobs
 from explorer.ui.hosting import admission, memory, uploads
 from explorer.ui.hosting.admission import NoRoom, Turn
-from explorer.ui.state import cache, fits, jobs
 from explorer.ui.state.sources import File
 
 ROOM = 100 * MEGABYTE

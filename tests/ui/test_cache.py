@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from explorer.ui.state.cache import Cache, keeping_what_is_used, trim
+from explorer.ui.compute.cache import Cache, keeping_what_is_used, trim
 
 MEGABYTE = 10**6
 
@@ -45,7 +45,7 @@ def test_what_a_running_page_uses_stays_and_its_table_goes_last():
 
 
 def test_a_large_machine_keeps_no_more_than_its_results_warrant(monkeypatch):
-    monkeypatch.setattr("explorer.ui.state.cache.SPARE_BYTES", 3.5 * MEGABYTE)
+    monkeypatch.setattr("explorer.ui.compute.cache.SPARE_BYTES", 3.5 * MEGABYTE)
     cache = Cache()
     for name in range(20):
         cache.get(megabyte, name)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from explorer.analysis.validation import Curve, Sizes
+from explorer.analysis.scoring.validation import Curve, Sizes
 from explorer.draw.figure import CLEAR, Figure, axis, figure, hover, hovering, line, markers
 from explorer.draw.palette import ACCENT, GREY, class_colour, translucent
 from explorer.text.pruning import leaves

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.analysis.prepared import Fit
-from explorer.analysis.scores import Scores
+from explorer.analysis.scoring.scores import Scores
 from explorer.draw.figure import (
     Figure,
     Trace,

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-from explorer.analysis.decision import Goal
 from explorer.analysis.prepared import Fit
+from explorer.analysis.scoring.decision import Goal
 from explorer.cart.learn import Settings
 from explorer.data.read import Reading
 from explorer.draw.palette import Palette

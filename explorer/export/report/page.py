@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 
-from explorer.analysis.decision import Goal, threshold_of
-from explorer.analysis.leaves import leaf_table
 from explorer.analysis.prepared import Fit
-from explorer.analysis.scores import Scores, score_fit
+from explorer.analysis.scoring.decision import Goal, threshold_of
+from explorer.analysis.scoring.leaves import leaf_table
+from explorer.analysis.scoring.scores import Scores, score_fit
 from explorer.draw import score_tables
 from explorer.draw.palette import Palette
 from explorer.draw.tree.image import to_image

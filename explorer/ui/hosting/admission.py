@@ -15,8 +15,8 @@ from dataclasses import dataclass
 
 from explorer.cart.engine.compiling.background import is_compiling
 from explorer.data.limits import MEGABYTE, memory_budget
+from explorer.ui.compute import cache
 from explorer.ui.hosting import memory
-from explorer.ui.state import cache
 
 LIGHT = 5 * MEGABYTE  # work that needs no more than this never waits
 IDLE = 350 * MEGABYTE  # about what a server with no visitors holds

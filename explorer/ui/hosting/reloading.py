@@ -56,7 +56,7 @@ def is_outdated(function: Any) -> bool:
 
 
 def _forget() -> None:
-    importlib.import_module("explorer.ui.state.cache").trim(0)  # old modules may never be freed
+    importlib.import_module("explorer.ui.compute.cache").trim(0)  # old modules may never be freed
     for name in list(sys.modules):
         if name.partition(".")[0] == "explorer" and name not in _KEPT:
             del sys.modules[name]

@@ -6,8 +6,8 @@ import gc
 from explorer.cart.engine.compiling import warm_up
 from explorer.data.limits import LIMITS, MEGABYTE
 from explorer.ui import streamlit_internals
+from explorer.ui.compute import cache
 from explorer.ui.hosting import memory, uploads
-from explorer.ui.state import cache
 
 KEPT_FOR_NOBODY = 10 * MEGABYTE  # the next visitor probably opens what the last ones did
 

@@ -9,18 +9,11 @@ from explorer.analysis.prepared import Fit
 from explorer.compare.reference import Reference
 from explorer.draw import panels
 from explorer.draw.regions.points import Layout
-from explorer.ui.state import fits
+from explorer.ui.compute import fits
+from explorer.ui.compute.fits import WORKING
 from explorer.ui.state.context import Context, current
-from explorer.ui.state.fits import WORKING
-from explorer.ui.views import (
-    intro,
-    live,
-    regions_view,
-    standing_view,
-    tour_view,
-    tree_view,
-    verdict_view,
-)
+from explorer.ui.views import intro, live, regions_view, standing_view, tree_view, verdict_view
+from explorer.ui.views.every_page import tour_view
 from explorer.ui.views.verdict_view import Comparison
 from explorer.ui.widgets import components, controls
 

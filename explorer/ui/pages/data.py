@@ -10,7 +10,8 @@ from explorer.draw import panels
 from explorer.draw.charts.columns import Spread, spread_figure
 from explorer.text.escape import for_markdown
 from explorer.text.phrases import counted, quoted, shorten
-from explorer.ui.state import jobs, link, reading_link, tables
+from explorer.ui.compute import jobs
+from explorer.ui.state import link, reading_link, tables
 from explorer.ui.state.choices import Choices, Problem
 from explorer.ui.state.context import Context
 from explorer.ui.state.session import session

@@ -18,7 +18,8 @@ from explorer.draw.charts import forest as charts
 from explorer.draw.regions.votes import votes_figure
 from explorer.text import forest as forest_words
 from explorer.text.phrases import counted
-from explorer.ui.state import choices, costs, frames, jobs, link
+from explorer.ui.compute import costs, frames, jobs
+from explorer.ui.state import choices, link
 from explorer.ui.state.context import Context, current
 from explorer.ui.views import intro, live, members_view, regions_view, tree_view
 from explorer.ui.widgets import components, controls, messages

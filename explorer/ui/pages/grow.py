@@ -10,7 +10,8 @@ from explorer.draw.palette import Palette
 from explorer.draw.tree import tree_picture
 from explorer.draw.tree.diagram import Diagram
 from explorer.text import growth as growth_words
-from explorer.ui.state import jobs, link
+from explorer.ui.compute import jobs
+from explorer.ui.state import link
 from explorer.ui.state.context import Context, current
 from explorer.ui.state.session import session
 from explorer.ui.views import hand_view, intro, live, regions_view, tree_view

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
-from explorer.analysis.example_rows import clear_example, mistakes
+from explorer.analysis.predicting.example_rows import clear_example, mistakes
+from explorer.analysis.predicting.what_if import smallest_changes
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
-from explorer.analysis.what_if import smallest_changes
 from explorer.cart.tree import Node
 from explorer.compare.reference import Reference
 from explorer.draw import panels
@@ -16,9 +16,10 @@ from explorer.draw.paths_table import MOST_PATHS, paths_table
 from explorer.draw.regions import regions
 from explorer.text import prediction, words
 from explorer.text.phrases import listed, shorten
-from explorer.ui.state import fits, link
+from explorer.ui.compute import fits
+from explorer.ui.compute.fits import WORKING
+from explorer.ui.state import link
 from explorer.ui.state.context import Context, current
-from explorer.ui.state.fits import WORKING
 from explorer.ui.views import intro, live, new_rows_view, regions_view, tree_view
 from explorer.ui.widgets import components, controls, value_input
 from explorer.ui.widgets.layout import halves

@@ -9,16 +9,17 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.analysis import validation
-from explorer.analysis.decision import decided
-from explorer.analysis.measures import MEASURES
 from explorer.analysis.prepared import Fit
-from explorer.analysis.validation import Curve, Limit, Sizes, unpruned
+from explorer.analysis.scoring import validation
+from explorer.analysis.scoring.decision import decided
+from explorer.analysis.scoring.measures import MEASURES
+from explorer.analysis.scoring.validation import Curve, Limit, Sizes, unpruned
 from explorer.draw import panels
 from explorer.draw.charts.curves import curve_figure
 from explorer.text import pruning as pruning_words
 from explorer.text.pruning import leaves
-from explorer.ui.state import edits, fits, link, pruning
+from explorer.ui.compute import fits, pruning
+from explorer.ui.state import edits, link
 from explorer.ui.state.context import Context, current
 from explorer.ui.views import intro, live, regions_view, tree_view
 from explorer.ui.widgets import components, controls, messages

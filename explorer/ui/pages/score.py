@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from explorer.analysis.folds import Fold, fold_scores
-from explorer.analysis.scores import Scores, score_fit
-from explorer.analysis.standing import scored_rows
+from explorer.analysis.scoring.folds import Fold, fold_scores
+from explorer.analysis.scoring.scores import Scores, score_fit
+from explorer.analysis.scoring.standing import scored_rows
 from explorer.draw import score_tables
 from explorer.draw.charts import quality
 from explorer.draw.figure import Figure
 from explorer.text import scores as score_words
 from explorer.text.escape import for_html
+from explorer.ui.compute.cross_validation import request_folds
 from explorer.ui.state.context import Context, current
-from explorer.ui.state.cross_validation import request_folds
 from explorer.ui.views import goal_view, intro, leaves_view, live, pin_view, standing_view
 from explorer.ui.widgets import components, controls
 from explorer.ui.widgets.layout import halves

@@ -4,8 +4,8 @@ import inspect
 
 import streamlit as st
 
-from explorer.analysis.by_hand import try_split
-from explorer.analysis.own_split import on_known_rows, outcome
+from explorer.analysis.editing.by_hand import try_split
+from explorer.analysis.editing.own_split import on_known_rows, outcome
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rivals import Rival, rivals_at
 from explorer.cart import split_search
@@ -15,7 +15,8 @@ from explorer.draw.charts.split_data import split_figure
 from explorer.draw.impurity_key import impurity_key
 from explorer.text import splits as sentences
 from explorer.text.arithmetic import arithmetic
-from explorer.ui.state import jobs, link
+from explorer.ui.compute import jobs
+from explorer.ui.state import link
 from explorer.ui.state.context import Context, current
 from explorer.ui.views import intro, tree_view
 from explorer.ui.widgets import components, controls, messages, split_picker, table_view

@@ -1,1 +1,1 @@
-"""What a visitor has chosen, and what is computed from it. Nothing here draws."""
+"""What a visitor has chosen. Nothing here draws."""

@@ -9,8 +9,8 @@ from explorer.cart import learn
 from explorer.cart.learn import Settings
 from explorer.data.kinds import column_kind
 from explorer.data.target import Target
+from explorer.ui.compute.cache import Cache
 from explorer.ui.state import edits, link
-from explorer.ui.state.cache import Cache
 from explorer.ui.state.sources import Table
 
 FEWEST_TEST_ROWS = 2  # `test=1` could as well mean all of them

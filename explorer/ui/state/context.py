@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from explorer.analysis.decision import Goal
 from explorer.analysis.prepared import Fit, PreparedTable
+from explorer.analysis.scoring.decision import Goal
 from explorer.cart.tree import Node, Path
 from explorer.draw.palette import Palette
 from explorer.ui.state import link

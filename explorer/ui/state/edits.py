@@ -6,14 +6,15 @@ In the link, `split.<path>` is a feature and then its threshold, or its first gr
 import math
 from functools import partial
 
-from explorer.analysis import edits
-from explorer.analysis.edits import Move
+from explorer.analysis.editing import edits
+from explorer.analysis.editing.edits import Move
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.cart.features import Feature
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Path
-from explorer.ui.state import jobs, link
-from explorer.ui.state.cache import Cache
+from explorer.ui.compute import jobs
+from explorer.ui.compute.cache import Cache
+from explorer.ui.state import link
 
 # These keep a link short enough for any server to take, and quick to open.
 MOST_SPLITS, MOST_PRUNED, MOST_CATEGORIES = 100, 100, 500

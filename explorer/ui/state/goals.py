@@ -1,7 +1,7 @@
 """The class that matters, the weights and the threshold, read from the link."""
 
-from explorer.analysis.decision import WEIGHINGS, Goal, usual_goal
 from explorer.analysis.prepared import PreparedTable
+from explorer.analysis.scoring.decision import WEIGHINGS, Goal, usual_goal
 from explorer.ui.state import link
 
 COSTS, THRESHOLDS = (1e-3, 1e6), (0.001, 0.999)

@@ -15,8 +15,8 @@ from explorer.data.kinds import column_kind
 from explorer.data.options import ReadOptions
 from explorer.data.read import Reading, adjust, read_bytes, reading_bytes, sheet_names
 from explorer.text.phrases import quoted
+from explorer.ui.compute.cache import Cache
 from explorer.ui.hosting import admission
-from explorer.ui.state.cache import Cache
 
 # For built-in data only. A file has a cache of its own, which goes when the file does.
 SHARED = Cache()

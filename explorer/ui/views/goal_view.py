@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from explorer.analysis.decision import vote_threshold
-from explorer.analysis.folds import Fold, suggested_thresholds, threshold_stops
 from explorer.analysis.prepared import PreparedTable
+from explorer.analysis.scoring.decision import vote_threshold
+from explorer.analysis.scoring.folds import Fold, suggested_thresholds, threshold_stops
 from explorer.text import scores as score_words
 from explorer.text.escape import for_html
 from explorer.text.phrases import percent

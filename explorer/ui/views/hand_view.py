@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from explorer.analysis import edits
-from explorer.analysis.decision import decided
-from explorer.analysis.edits import Move
+from explorer.analysis.editing import edits
+from explorer.analysis.editing.edits import Move
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rivals import Rival, rivals_at
-from explorer.analysis.validation import unpruned
+from explorer.analysis.scoring.decision import decided
+from explorer.analysis.scoring.validation import unpruned
 from explorer.cart.tree import Node, Path
 from explorer.draw import panels
 from explorer.draw.palette import ACCENT
@@ -17,8 +17,8 @@ from explorer.draw.regions import regions
 from explorer.draw.regions.best_slice import best_slice_through
 from explorer.draw.regions.plane import Plane
 from explorer.text.arithmetic import gain_text
+from explorer.ui.compute import fits, jobs
 from explorer.ui.state import edits as edit_state
-from explorer.ui.state import fits, jobs
 from explorer.ui.state.context import Context
 from explorer.ui.views import regions_view, tree_view
 from explorer.ui.widgets import components, controls, split_picker

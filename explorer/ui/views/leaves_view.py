@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from explorer.analysis.leaves import leaf_table
+from explorer.analysis.scoring.leaves import leaf_table
 from explorer.cart.tree import Node
 from explorer.draw import panels, score_tables
 from explorer.text import scores as score_words

@@ -11,8 +11,8 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.ui.compute import frames
 from explorer.ui.hosting import reloading
-from explorer.ui.state import frames
 from explorer.ui.state.context import Context
 from explorer.ui.state.session import LinkValues, session
 from explorer.ui.widgets import components, messages

@@ -5,20 +5,21 @@ from functools import partial
 
 import streamlit as st
 
-from explorer.analysis.decision import Goal
-from explorer.analysis.new_rows import Predictions, predict_file
+from explorer.analysis.predicting.new_rows import Predictions, predict_file
 from explorer.analysis.prepared import Fit
+from explorer.analysis.scoring.decision import Goal
 from explorer.data.options import ReadOptions
 from explorer.data.read import Reading, reading_bytes
 from explorer.export import spreadsheet
 from explorer.text.phrases import counted, shorten
 from explorer.text.scores import summary
+from explorer.ui.compute import jobs
 from explorer.ui.hosting import admission
-from explorer.ui.state import jobs, link
+from explorer.ui.state import link
 from explorer.ui.state.context import Context
 from explorer.ui.state.session import NewRows, session
 from explorer.ui.state.sources import File
-from explorer.ui.views import downloads, upload
+from explorer.ui.views.every_page import downloads, upload
 from explorer.ui.widgets import messages, read_options, table_view
 
 

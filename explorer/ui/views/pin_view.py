@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from explorer.analysis.pinned import Record, record_of
+from explorer.analysis.scoring.pinned import Record, record_of
 from explorer.draw import panels, score_tables
 from explorer.text import scores as score_words
 from explorer.text.phrases import listed, shorten

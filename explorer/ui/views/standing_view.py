@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from explorer.analysis.standing import Remedy, Standing, standing_of
+from explorer.analysis.scoring.standing import Remedy, Standing, standing_of
 from explorer.text import scores as score_words
 from explorer.text.escape import for_html
-from explorer.ui.state import choices, goals, link, pruning
+from explorer.ui.compute import pruning
+from explorer.ui.state import choices, goals, link
 from explorer.ui.state.context import Context
 from explorer.ui.widgets import components
 

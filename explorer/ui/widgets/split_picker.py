@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from explorer.analysis import by_hand
+from explorer.analysis.editing import by_hand
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rivals import rivals_at
 from explorer.cart.features import Feature

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from sklearn import metrics
 
-from explorer.analysis.decision import Goal, rates
-from explorer.analysis.measures import best_guess, losses, score_of
 from explorer.analysis.prepared import Fit
-from explorer.analysis.standing import Standing, scored_rows, standing_on
+from explorer.analysis.scoring.decision import Goal, rates
+from explorer.analysis.scoring.measures import best_guess, losses, score_of
+from explorer.analysis.scoring.standing import Standing, scored_rows, standing_on
 
 
 class Result(NamedTuple):

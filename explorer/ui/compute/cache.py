@@ -14,7 +14,7 @@ from itertools import count
 from types import FunctionType
 from typing import Any, TypeVar
 
-from explorer.ui.state.footprint import footprint
+from explorer.ui.compute.footprint import footprint
 
 Value = TypeVar("Value")
 

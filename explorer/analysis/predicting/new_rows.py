@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from explorer.analysis.decision import Goal, rates
-from explorer.analysis.leaves import leaf_numbers
 from explorer.analysis.prepared import Fit
-from explorer.analysis.scores import Scores, score_rows
+from explorer.analysis.scoring.decision import Goal, rates
+from explorer.analysis.scoring.leaves import leaf_numbers
+from explorer.analysis.scoring.scores import Scores, score_rows
 from explorer.cart.features import UNSEEN, Feature
 from explorer.cart.tree import Tree
 from explorer.data.limits import LIMITS

@@ -15,9 +15,10 @@ from typing import Any
 
 import streamlit as st
 
+from explorer.ui.compute import costs, fits
 from explorer.ui.hosting import admission
 from explorer.ui.hosting.admission import NoRoom, Turn
-from explorer.ui.state import choices, costs, fits, link, reading_link, tables
+from explorer.ui.state import choices, link, reading_link, tables
 from explorer.ui.state.session import STAND_IN, Run, Session, session
 
 Frame = dict[str, Any]  # each component's data, by its key

@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
-from explorer.analysis.decision import decided
 from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
-from explorer.analysis.validation import DEEPEST
+from explorer.analysis.scoring.decision import decided
+from explorer.analysis.scoring.validation import DEEPEST
 from explorer.cart.engine.compiling.background import is_compiling
 from explorer.cart.learn import Settings
 from explorer.compare.cost import estimate
 from explorer.compare.reference import Reference, reference_or_reason
 from explorer.data.dataset import Task, make_dataset
 from explorer.draw.palette import Palette
+from explorer.ui.compute import jobs
+from explorer.ui.compute.cache import Cache
 from explorer.ui.hosting import admission
-from explorer.ui.state import edits, goals, jobs, link
-from explorer.ui.state.cache import Cache
+from explorer.ui.state import edits, goals, link
 from explorer.ui.state.choices import Choices, Problem
 from explorer.ui.state.context import Context
 from explorer.ui.state.sources import Table

@@ -14,7 +14,8 @@ from explorer.export.report.from_app import Origin, app_report
 from explorer.export.rules import rules_text
 from explorer.export.sklearn_script import sklearn_script
 from explorer.export.sql import select
-from explorer.ui.state import jobs, link, tables
+from explorer.ui.compute import jobs
+from explorer.ui.state import link, tables
 from explorer.ui.state.context import Context
 from explorer.ui.state.sources import File
 from explorer.ui.widgets import messages

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from explorer.analysis.by_hand import stump_of
+from explorer.analysis.editing.by_hand import stump_of
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rivals import Rival, are_tied, gain_ratio
 from explorer.cart.criteria import TIE

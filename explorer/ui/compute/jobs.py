@@ -16,10 +16,10 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from explorer.ui.compute import costs
+from explorer.ui.compute.cache import Cache
 from explorer.ui.hosting import admission
 from explorer.ui.hosting.admission import NoRoom, Turn
-from explorer.ui.state import costs
-from explorer.ui.state.cache import Cache
 from explorer.ui.state.session import Run, session
 
 Value = TypeVar("Value")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis import by_hand
-from explorer.analysis.graft import grafted
+from explorer.analysis.editing import by_hand
+from explorer.analysis.editing.graft import grafted
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.cart import prune
 from explorer.cart.build import build, fitted_to

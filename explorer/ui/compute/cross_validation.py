@@ -1,10 +1,10 @@
 """The folds of the current tree: grown at once on a small table, after the page on a large one."""
 
-from explorer.analysis.folds import Fold, grow_folds
-from explorer.analysis.validation import FOLDS
+from explorer.analysis.scoring.folds import Fold, grow_folds
+from explorer.analysis.scoring.validation import FOLDS
 from explorer.compare.cost import estimate
 from explorer.text import edits
-from explorer.ui.state import fits, jobs
+from explorer.ui.compute import fits, jobs
 from explorer.ui.state.context import Context
 
 

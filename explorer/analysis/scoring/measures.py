@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from explorer.analysis.decision import Goal, rates, unweighted, with_threshold
+from explorer.analysis.scoring.decision import Goal, rates, unweighted, with_threshold
 from explorer.cart.features import Sample
 from explorer.cart.tree import Tree
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.decision import ROUNDING, Goal, likeliest_other, unweighted
-from explorer.analysis.measures import prices, score_tree
 from explorer.analysis.prepared import PreparedTable
-from explorer.analysis.validation import FOLDS, fold_numbers
+from explorer.analysis.scoring.decision import ROUNDING, Goal, likeliest_other, unweighted
+from explorer.analysis.scoring.measures import prices, score_tree
+from explorer.analysis.scoring.validation import FOLDS, fold_numbers
 from explorer.cart.features import Sample
 from explorer.cart.grow import Pause
 from explorer.cart.learn import Settings, learn

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from explorer.analysis import validation
-from explorer.analysis.validation import Curve, Limit, Sizes, unpruned
-from explorer.ui.state import choices, costs, edits, fits, jobs, link
+from explorer.analysis.scoring import validation
+from explorer.analysis.scoring.validation import Curve, Limit, Sizes, unpruned
+from explorer.ui.compute import costs, fits, jobs
+from explorer.ui.state import choices, edits, link
 from explorer.ui.state.context import Context
 
 FEWEST_ROWS = 2 * validation.FOLDS

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from explorer.analysis.decision import unweighted
 from explorer.analysis.prepared import Fit
+from explorer.analysis.scoring.decision import unweighted
 from explorer.cart.tree import Tree
 
 UPPER_QUANTILE = 0.975  # of a 95% interval

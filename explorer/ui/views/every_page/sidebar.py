@@ -12,12 +12,14 @@ from explorer.data.catalogue import CATALOGUE, NOISES, SIZES
 from explorer.data.options import ReadOptions
 from explorer.text.escape import for_markdown
 from explorer.text.phrases import counted, listed, shorten
-from explorer.ui.state import choices, fits, link, reading_link, tables
+from explorer.ui.compute import fits
+from explorer.ui.state import choices, link, reading_link, tables
 from explorer.ui.state.choices import Choices, Problem
 from explorer.ui.state.link import UPLOAD
 from explorer.ui.state.session import session
 from explorer.ui.state.sources import BuiltIn, File, Source, Table
-from explorer.ui.views import extra_settings, goal_view, upload
+from explorer.ui.views import goal_view
+from explorer.ui.views.every_page import extra_settings, upload
 from explorer.ui.widgets import controls, messages
 from explorer.ui.widgets.controls import bound
 

@@ -5,9 +5,9 @@ from enum import Enum, auto
 
 import numpy as np
 
-from explorer.analysis.decision import Goal
-from explorer.analysis.measures import R2, best_guess, losses, score_of
 from explorer.analysis.prepared import Fit
+from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.measures import R2, best_guess, losses, score_of
 
 STANDARD_ERRORS = 2  # a smaller difference may be luck
 WIDEST_GAP = 0.15  # between training and test rows, as a share of what guessing loses

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from explorer.analysis.decision import Goal
-from explorer.analysis.measures import R2, score_cuts
 from explorer.analysis.prepared import Fit, score_from_loss
+from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.measures import R2, score_cuts
 from explorer.cart import prune
 from explorer.cart.features import Sample
 from explorer.cart.grow import Pause

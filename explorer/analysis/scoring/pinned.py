@@ -3,10 +3,10 @@
 import hashlib
 from dataclasses import dataclass
 
-from explorer.analysis.decision import Goal
 from explorer.analysis.prepared import Fit
-from explorer.analysis.scores import Scores, score_fit
-from explorer.analysis.standing import scored_rows
+from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.scores import Scores, score_fit
+from explorer.analysis.scoring.standing import scored_rows
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from explorer.ui.state import choices, link, reading_link, tables
 from explorer.ui.state.choices import Choices
 from explorer.ui.state.context import Context
 from explorer.ui.state.session import session
-from explorer.ui.views import sidebar
+from explorer.ui.views.every_page import sidebar
 from explorer.ui.widgets import controls, messages
 
 

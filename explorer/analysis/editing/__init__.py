@@ -1,0 +1,1 @@
+"""Splits and trees that the user makes."""

@@ -1,0 +1,1 @@
+"""Answers for single rows and for files of new ones."""

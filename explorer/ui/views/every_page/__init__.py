@@ -1,0 +1,1 @@
+"""What the shell draws around every page."""
