@@ -1,7 +1,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.serving import settle
+from benchmarks.serving import APP, served, settle
 from tests.browser.actions import address
 
 
@@ -84,3 +84,13 @@ def test_a_value_beyond_the_training_rows_is_named_and_drawn_where_it_is(open_ap
         "plot => [plot.calcdata.at(-1)[0].x, plot.layout.xaxis.range]"
     )
     assert x == 20 < end
+
+
+def test_a_divided_row_shows_every_path_and_later_charts_still_load(open_app):
+    """The first chart of this new server is in a frame: at depth 1 the row is not divided."""
+    with served(APP) as server:
+        page = open_app("/predict?dataset=titanic&row=2&set.age=&missing=fractional", at=server)
+        expect(page.locator(".st-key-paths tr")).to_have_count(3)
+        expect(page.locator(".tree .way")).to_have_count(5)
+        page.get_by_role("button", name="Undo my changes").click()
+        expect(page.locator(".chart .bars .point").first).to_be_visible()

@@ -1,10 +1,12 @@
 """Every step of the lesson opens cleanly, and what it says is true of what it opens."""
 
+import re
 from dataclasses import replace
 from urllib.parse import urlencode
 
 import numpy as np
 import pytest
+from sklearn.metrics import confusion_matrix
 
 from explorer.analysis.prepared import fit_tree
 from explorer.analysis.rules import leaf_rules
@@ -26,6 +28,12 @@ def says(name, *quotes):
 
 def rules(fit):
     return {words.rule_text(rule, fit.tree.features): leaf for leaf, rule in leaf_rules(fit.tree)}
+
+
+def outcomes(fit):
+    """On the test rows, with a row for each true class and a column for each answer."""
+    test = fit.prepared.test
+    return confusion_matrix(fit.prepared.sample.y[test], fit.predicted[test])
 
 
 @says("table", "150 iris flowers of three species")
@@ -94,11 +102,58 @@ def _(user, fit):
     assert fit.train_score == 1 and fit.test_score < 0
 
 
-@says("prune", "Use the size that the page suggests")
+@says("prune", "Use 5 leaves")
 def _(user, fit):
-    user.app.button("use_simplest").click()
-    user.run()
+    user.click("Use 5 leaves")
     assert user.context.fit.test_score > 0.1 > fit.test_score
+
+
+@says("guessing", "82.1%", "83.7%")
+def _(user, fit):
+    (found, missed), (alarms, stayed) = outcomes(fit)
+    right = np.array([found + stayed, alarms + stayed]) / (found + missed + alarms + stayed)
+    assert right.round(3).tolist() == [0.821, 0.837]
+
+
+@says("recall", "17 of 60", '"quit" 40 times')
+def _(user, fit):
+    (found, missed), (alarms, _) = outcomes(fit)
+    assert (found, found + missed, found + alarms) == (17, 60, 40)
+
+
+@says("cut-off", "finds more", "more false alarms")
+def _(user, fit):
+    user.set("threshold", 0.15)
+    assert (outcomes(user.context.fit)[:, 0] > outcomes(fit)[:, 0]).all()
+
+
+@says("balance", "35 of the 60", "76.6%", "18 fewer", "38 more")
+def _(user, fit):
+    plain = fit_tree(fit.prepared, replace(fit.settings, class_weight=None))
+    assert (outcomes(fit)[0, 0], round(fit.test_score, 3)) == (35, 0.766)
+    assert (outcomes(fit) - outcomes(plain))[:, 0].tolist() == [18, 38]
+
+
+@says("every-branch", "most of him goes their way")
+def _(user, fit):
+    assert re.search(r"Together: 9\d", user.text) and "The tree says died" in user.text
+    assert "It ends in 2 leaves" in user.text
+
+
+@says("cancel", "worse than guessing", "25 such trees is better")
+def _(user, fit):
+    forest = float(re.search(r"the forest's R² is (\S+),", user.text)[1])
+    assert "The vote of 25 trees" in user.text and fit.test_score < 0 < 0.1 < forest
+
+
+@says("random", "down to 1", "more than twice as often")
+def _(user, fit):
+    def disagreement():
+        return float(re.search(r"different answers for (\S+)%", user.text)[1])
+
+    before = disagreement()
+    user.set("max_features", 1)
+    assert disagreement() > 2 * before
 
 
 @says("missing", "baby boy", "With the adults", "predicted to die")
