@@ -77,3 +77,13 @@ def test_leaving_gives_back_the_users_table_and_settings(open_app):
     settle(page)
     assert address(page) == before
     expect(bar(page)).to_have_count(0)
+
+
+def test_each_step_opens_as_written_and_is_one_step_of_history(open_app):
+    """From Compare to Prune the page changes, and then the view of the regions."""
+    page = open_app("/?dataset=diabetes&max_depth=none&tour=memorise")
+    for step in ("prune", "cross-validation"):
+        entries = page.evaluate("history.length")
+        press(page, "Next")
+        arrive(page, step, "/prune")
+        assert page.evaluate("history.length") == entries + 1 and "regions" not in address(page)

@@ -1,5 +1,6 @@
 // A change of page first shows a bare address, which the server then completes. As a step of its
-// own in the browser's history, it would make Back lose the table and the settings.
+// own in the browser's history, it would make Back lose the table and the settings. When the tour
+// changes the page, the settings may also arrive first, and the page after them.
 
 const pushState = history.pushState.bind(history);
 let isInstalled = false;
@@ -9,6 +10,7 @@ export default function () {
   isInstalled = true;
   history.pushState = (...entry) => {
     const isBare = !new URLSearchParams(location.search).has("dataset");
-    return isBare ? history.replaceState(...entry) : pushState(...entry);
+    const isLatePage = new URL(entry[2], location.href).search === location.search;
+    return isBare || isLatePage ? history.replaceState(...entry) : pushState(...entry);
   };
 }

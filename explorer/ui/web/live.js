@@ -19,6 +19,7 @@ class Live {
   sliders = {}; // by link name: count, position as served, basis, and frames by position
   held; // the slider that the user last moved, until the server has caught up
   otherActionAt = 0; // of an action that may have changed the page, until the server has answered
+  idleTicks = 0; // since the page's last run; its widgets take their new values a moment after it ends
 
   constructor() {
     for (const kind of ["pointerdown", "pointerup", "keydown", "popstate", "drop"]) {
@@ -37,7 +38,7 @@ class Live {
         const before = this.sliders[name];
         slider.frames = !this.otherActionAt && before?.basis === slider.basis ? before.frames : new Map();
       }
-      Object.assign(this, { run, sliders, otherActionAt: 0 });
+      Object.assign(this, { run, sliders, otherActionAt: 0, idleTicks: 0 });
       if (!this.isDragging && thumbOf(this.held) === sliders[this.held]?.position) this.held = undefined;
     }
     for (const [name, position, frame] of frames) this.sliders[name]?.frames.set(position, frame);
@@ -74,6 +75,8 @@ class Live {
   askForFrames() {
     const now = performance.now();
     if (!window.liveParts?.has("live")) this.sliders = {}; // the page ended in an error
+    this.idleTicks = isIdle() || (this.askedAt && !this.otherActionAt) ? this.idleTicks + 1 : 0;
+    if (this.idleTicks < 2) return;
     if (!this.trigger || !isIdle() || now - this.otherActionAt < QUIET_MS || this.isAsking(now)) return;
     if (this.otherActionAt) {
       this.otherActionAt = 0; // it started no run
