@@ -178,9 +178,9 @@ FIRST_CALLS = """
 import time
 from explorer import DecisionTreeClassifier
 for X in ([[0], [1]], [["a"], ["b"]]):
-    start = time.perf_counter()
+    start = time.process_time()
     DecisionTreeClassifier().fit(X, [0, 1]).predict(X)
-    print(f"{time.perf_counter() - start:.2f}")
+    print(f"{time.process_time() - start:.2f}")
 """
 
 
@@ -216,7 +216,7 @@ def main(filters: list[str]) -> None:
     header = ["Case", *(f"{n_rows:,} rows" for n_rows in GROWING_ROWS), "Each step"]
     print_table("Ten times the rows: `fit` ms", header, map(growth_row, growing, growing.values()))
     header = ["Numba's cache", "Numbers", "Then categories"]
-    print_table("Seconds for the first `fit` and `predict`", header, compile_rows())
+    print_table("CPU seconds for the first `fit` and `predict`", header, compile_rows())
 
 
 if __name__ == "__main__":

@@ -38,11 +38,11 @@ def compare(name: str, X: np.ndarray, y: np.ndarray) -> None:
         return np.pad(curve.mean, (0, DEEPEST - len(curve.mean)), "edge")
 
     folds, model = PredefinedSplit(fold_numbers(sample())), DecisionTreeClassifier(random_state=0)
-    started = timeit.default_timer()
+    started = time.process_time()
     _, theirs = validation_curve(model, X, y, param_name="max_depth", param_range=DEPTHS, cv=folds)
-    their_time = timeit.default_timer() - started
+    their_time = time.process_time() - started
     gap = np.abs(ours() - theirs.mean(axis=1)).max()
-    our_time = np.median(timeit.repeat(ours, number=1, repeat=5))
+    our_time = np.median(timeit.repeat(ours, timer=time.process_time, number=1, repeat=5))
     print(
         f"| {name} | {our_time * 1000:.0f} ms | {their_time:.1f} s "
         f"| {their_time / our_time:.0f}x | {gap:.3f} |"
