@@ -2,11 +2,13 @@
 
 Name scenes as in 690, workbooks or 1000/class_with_files. Those with the same budget share one
 server, and each starts when the last one's visitors have gone. The first server compiles the
-learner, as on a new host. This reads the kernel's own record of the peak, so it needs Linux.
+learner, as on a new host, unless NUMBA_CACHE_DIR is set. This reads the kernel's own record of the
+peak, so it needs Linux.
 """
 
 import asyncio
 import io
+import os
 import re
 import sys
 import tempfile
@@ -244,4 +246,4 @@ def main(wanted: set[str], numba_cache: str) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(set(sys.argv[1:]), folder)
+        main(set(sys.argv[1:]), os.environ.get("NUMBA_CACHE_DIR", folder))

@@ -96,6 +96,10 @@ class Tree:
         order = np.argsort(self.nodes["depth"], kind="stable")
         return np.split(order, np.bincount(self.nodes["depth"]).cumsum()[:-1])[1:]
 
+    def skeleton(self) -> "Tree":
+        """For finding nodes and paths. It holds no features, which may hold their table."""
+        return replace(self, features=())
+
     def at(self, path: Path) -> "Node":
         """The node at the end of the path, or the last one on it that this tree has."""
         index = 0

@@ -74,7 +74,7 @@ def show(
     height: str = components.HALF_SCREEN,
     on_pick: Callable[[Path | None], object] = select,
 ) -> None:
-    tree = fit.tree
+    tree = fit.tree.skeleton()  # Streamlit keeps a handler for the whole visit
 
     def pick(leaf: int) -> None:
         if 0 <= leaf < len(tree.nodes):  # the tree may have changed since the click

@@ -69,7 +69,8 @@ def on_pick(both: Comparison, side: str) -> Callable[[Path | None], None]:
     if side == "ours" or isinstance(both.theirs, str):
         return _select_ours
     # Streamlit keeps a handler for the whole visit, so it must not hold a Fit, with its table.
-    our_tree, their_tree, train = both.ours.tree, both.theirs.tree, both.ours.prepared.train
+    our_tree, their_tree = both.ours.tree.skeleton(), both.theirs.tree.skeleton()
+    train = both.ours.prepared.train
     our_leaves, their_leaves = both.ours.leaves[train], both.theirs.leaves[train]
 
     def pick(path: Path | None) -> None:

@@ -47,14 +47,17 @@ def show(
         widget = st.number_input
         options = {"value": None, "format": "%.10g", "step": _step(value)}
 
+    # Streamlit keeps `write` for the whole visit, and a table's feature holds its column.
+    plain = Feature(**{name: getattr(feature, name) for name in Feature.__dataclass_fields__})
+
     def write(typed: Any) -> None:
         text = "" if typed is None else str(typed)
         try:
-            _parser(feature)(text)
+            _parser(plain)(text)
         except ValueError:
-            st.toast(f"That is not a {feature.kind}, so the value stays as it was.")
+            st.toast(f"That is not a {plain.kind}, so the value stays as it was.")
         else:
-            for name, written in {**(also or {}), prefix + feature.name: text}.items():
+            for name, written in {**(also or {}), prefix + plain.name: text}.items():
                 link.put(name, written)
 
     controls.bound(
