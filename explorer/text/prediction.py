@@ -9,7 +9,6 @@ from explorer.analysis.predicting.what_if import Change
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
 from explorer.analysis.scoring.decision import threshold_of, unweighted
-from explorer.cart.features import UNSEEN
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Node, Tree
 from explorer.text import words
@@ -23,7 +22,7 @@ def reason(leaf: Node, row: np.ndarray, settings: Settings) -> str:
     tree, answer = leaf.tree, words.answer(leaf.tree, leaf.value)
     facts = [
         f"{shorten(feature.name)} is {words.value_text(row[index], feature)}"
-        if np.isnan(row[index]) or (feature.kind == "category" and row[index] == UNSEEN)
+        if np.isnan(row[index]) or feature.kind == "category"
         else words.rule_text({0: condition}, [replace(feature, has_missing=False)])
         for index, condition in rule_of(leaf).items()
         for feature in [tree.features[index]]
