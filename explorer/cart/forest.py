@@ -37,9 +37,13 @@ def member_grower(
     bootstrap: bool = True,
     max_samples: float | None = None,
 ) -> Callable[[int], Member]:
-    """A function from a number to that member, which depends on no other. Threads may share it."""
+    """Return a function that grows tree number n. Threads may call it at once, in any order."""
     columns = sort_sample(sample, settings.measure.by_rank)
-    per_class = class_weights(sample, settings.class_weight)
+    # As in scikit-learn, a forest's "balanced" allows for the rows' weights, unlike a tree's.
+    per_class = class_weights(sample, settings.class_weight, sample.weights)
+    if per_class is not None and sample.classes is not None:
+        pairs = zip(sample.classes.tolist(), per_class.tolist(), strict=True)
+        settings = replace(settings, class_weight=tuple(pairs))
     # No draw is spent on a class of no weight, or a member might have no rows at all.
     pool, chances = _pool(weighted(sample, None if per_class is None else np.sign(per_class)))
     n_draws = max_samples or len(pool)
@@ -65,8 +69,11 @@ def _pool(sample: Sample) -> tuple[np.ndarray, np.ndarray | None]:
     They stand in an order that their own values decide, so the table's order changes nothing.
     """
     mixture = np.random.RandomState(np.random.PCG64(0)).random_sample(sample.X.shape[1])
+    filled = np.nan_to_num(sample.X, nan=-np.pi)
+    # A huge column drowns the others in a sum of floats, so a checksum of the bits breaks ties.
+    checksums = filled.view(np.uint64) @ (mixture.view(np.uint64) | np.uint64(1))
     with np.errstate(all="ignore"):
-        order = np.lexsort([sample.y, (np.nan_to_num(sample.X, nan=-np.pi) * mixture).sum(axis=1)])
+        order = np.lexsort([checksums, sample.y, (filled * mixture).sum(axis=1)])
     weights = sample.row_weights[order]
     if not weights.any():
         raise ValueError("Every row has a weight of zero, so there is nothing to draw.")

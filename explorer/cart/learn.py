@@ -21,7 +21,8 @@ CATEGORICAL_SPLITS = ("binary", "multiway")
 FEATURE_COUNTS = {"sqrt": math.sqrt, "log2": math.log2}
 UNLIMITED = 2**31 - 1
 VALIDATION_SHARE = 1 / 3
-SLACK = 1e-9  # parts of rows that make up a whole row still do after rounding
+SLACK = 1e-9  # limits give way by this share, so that three thirds of a row count as a row
+WEIGHT_RANGE = 1e50  # beyond it, squares of weights would overflow or vanish
 
 ClassWeight = None | str | tuple[tuple[Any, float], ...]  # "balanced", or (class, weight) pairs
 
@@ -84,7 +85,8 @@ class Settings:
         value = self.class_weight
         valid = isinstance(value, tuple) and all(map(_is_class_and_weight, value))
         valid |= value is None or (isinstance(value, str) and value == "balanced")
-        require("class_weight", valid, "None, 'balanced' or a dict of weights of at least 0")
+        allowed = f"None, 'balanced' or a dict of weights from 0 to {WEIGHT_RANGE:g}"
+        require("class_weight", valid, allowed)
 
     @property
     def measure(self) -> Criterion:
@@ -107,7 +109,7 @@ class Settings:
         """The limits on growth, with fractions turned into rows and weights of this sample."""
         n_rows, n_features = sample.X.shape
         weight = float(sample.row_weights.sum())
-        # A tree of few leaves is cut from one that need be no deeper than it has leaves.
+        # A tree with k leaves is less than k deep, so growing any deeper would be wasted.
         depth = min(self.max_depth or UNLIMITED, self.max_leaf_nodes or UNLIMITED, UNLIMITED)
         return Rules(
             max_depth=int(depth),
@@ -132,14 +134,16 @@ def learn(
     criterion: Criterion | None = None,
     sorted_columns: np.ndarray | None = None,
 ) -> Tree:
-    """`pause` is called now and then, and may raise to give up.
+    """Grow a tree on the sample, then cut it back in each way that the settings ask for.
 
-    Reduced-error pruning sets its own rows aside, unless they are given as `validation`. A
-    subclass's `criterion` takes the place of the one that the settings name.
+    `pause` is called now and then, and may raise to give up. Reduced-error pruning sets its own
+    rows aside, unless they are given as `validation`. A subclass's `criterion` takes the place of
+    the one that the settings name.
     """
     criterion = criterion or settings.measure
     if settings.reduced_error and validation is None:
-        growing, held = set_aside(len(sample.y))
+        counted = np.flatnonzero(sample.row_weights)
+        growing, held = (counted[part] for part in set_aside(len(counted)))
         sample, validation, sorted_columns = sample.take(growing), sample.take(held), None
     per_class = class_weights(sample, settings.class_weight)
     sample = weighted(sample, per_class)
@@ -157,13 +161,15 @@ def learn(
     return tree
 
 
-def class_weights(sample: Sample, class_weight: ClassWeight) -> np.ndarray | None:
-    """One weight for each class. "balanced" makes the classes of these rows weigh the same."""
+def class_weights(
+    sample: Sample, class_weight: ClassWeight, row_weights: np.ndarray | None = None
+) -> np.ndarray | None:
+    """One weight for each class. "balanced" evens out the classes' rows, or their `row_weights`."""
     if class_weight is None or sample.classes is None:
         return None
     if isinstance(class_weight, str):
-        counts = np.bincount(sample.y, minlength=len(sample.classes))
-        return len(sample.y) / np.count_nonzero(counts) / counts.clip(1)
+        counts = np.bincount(sample.y, row_weights, len(sample.classes))
+        return counts.sum() / max(np.count_nonzero(counts), 1) / np.where(counts > 0, counts, 1)
     given, classes = dict(class_weight), sample.classes.tolist()
     # A fold of cross-validation may lack a class. A misspelt one also leaves a class unnamed.
     if (unknown := given.keys() - classes) and set(classes) - given.keys():
@@ -204,4 +210,4 @@ def is_fraction(value: Any) -> bool:
 
 def _is_class_and_weight(pair: Any) -> bool:
     is_pair = isinstance(pair, tuple) and len(pair) == 2
-    return is_pair and isinstance(pair[1], Real) and 0 <= float(pair[1]) < np.inf
+    return is_pair and isinstance(pair[1], Real) and 0 <= float(pair[1]) <= WEIGHT_RANGE

@@ -79,7 +79,11 @@ def test_a_notebook_shows_a_fitted_tree_as_its_picture():
         ("min_impurity_decrease", [-0.1, None], "a number of at least 0"),
         ("pruning_confidence", [0, 0.6, "low"], "None or a fraction in (0, 0.5]"),
         ("max_features", [0, 1.5, "all"], "None, 'sqrt', 'log2', a count or a fraction"),
-        ("class_weight", ["even", {0: -1}, [1, 2], (1, 2)], "None, 'balanced' or a dict"),
+        (
+            "class_weight",
+            ["even", {0: -1}, {0: 1e200}, [1, 2], (1, 2)],
+            "None, 'balanced' or a dict",
+        ),
         ("ccp_alpha", [-1, np.nan], "a number of at least 0"),
     ],
 )

@@ -106,3 +106,30 @@ def test_a_bad_parameter_is_named(settings):
 def test_no_member_is_left_with_only_rows_of_no_weight():
     model = RandomForestClassifier(30, class_weight={"a": 0}, random_state=0)
     assert model.fit([[1], [2], [3]], list("aab")).predict([[1]]).tolist() == ["b"]
+
+
+def test_a_member_can_be_pruned_like_any_tree():
+    model = RandomForestClassifier(1, bootstrap=False).fit([[1], [2]], ["a", "b"])
+    assert model.estimators_[0].prune_reduced_error([[2]], ["a"]).get_n_leaves() == 1
+
+
+def test_balanced_classes_allow_for_the_weights_of_the_rows():
+    X, y, weights = np.zeros((4, 1)), [0, 0, 0, 1], [1, 2, 3, 20]
+    model = RandomForestClassifier(1, bootstrap=False, class_weight="balanced").fit(X, y, weights)
+    assert model.predict_proba(X[:1])[0] == approx([0.5, 0.5])
+
+
+def test_a_huge_column_does_not_let_the_order_of_the_rows_matter():
+    random = np.random.RandomState(0)
+    X = np.column_stack([random.randint(2, size=60) * 1.7e18, random.rand(60)])
+    y = random.randint(2, size=60)
+    one, other = (RandomForestClassifier(3, random_state=0).fit(X[::s], y[::s]) for s in (1, -1))
+    assert one.predict_proba(X) == approx(other.predict_proba(X))
+
+
+def test_oob_score_may_be_a_function():
+    def share_of_b(y, predicted):
+        return np.mean((y == "b") & (predicted == "b"))
+
+    model = RandomForestClassifier(30, oob_score=share_of_b, random_state=0)
+    assert model.fit([[0]] * 30 + [[1]] * 10, ["a"] * 30 + ["b"] * 10).oob_score_ == 0.25

@@ -223,3 +223,13 @@ def test_validation_rows_may_lack_classes_or_bring_new_ones():
     grown = outline(model)
     assert outline(model.prune_reduced_error(X[2:], ["a", "c"])) == grown
     assert model.prune_reduced_error(X[2:], ["b", "a"]).get_n_leaves() == 1
+
+
+def test_rows_of_no_weight_change_nothing_in_reduced_error_pruning():
+    X, y = random_table(3, 2, n_rows=300)
+    y, kept = np.where(X["side"] == "left", 1, y), np.arange(300) % 4 > 0
+    weighted = DecisionTreeClassifier(reduced_error=True).fit(X, y, kept)
+    without = DecisionTreeClassifier(reduced_error=True).fit(X[kept], y[kept])
+    assert outline(weighted) == outline(without)
+    with pytest.raises(ValueError, match="weight of zero"):
+        DecisionTreeClassifier(reduced_error=True).fit(X, y, np.zeros(300))

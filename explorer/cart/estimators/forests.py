@@ -1,5 +1,6 @@
 """Random forests as scikit-learn estimators."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -20,7 +21,7 @@ class RandomForest(TableEstimator):
     _member_type: type
     n_estimators: int
     bootstrap: bool
-    oob_score: bool
+    oob_score: bool | Callable[..., float]
     n_jobs: int | None
     max_samples: float | None
 
@@ -67,6 +68,8 @@ class RandomForest(TableEstimator):
     def _check_own_parameters(self) -> None:
         if not is_count(self.n_estimators, 1):
             raise ValueError(f"n_estimators must be at least 1; got {self.n_estimators!r}.")
+        if self.bootstrap not in (True, False):
+            raise ValueError(f"bootstrap must be True or False; got {self.bootstrap!r}.")
         limit = self.max_samples
         if not (limit is None or is_count(limit, 1) or is_fraction(limit)):
             raise ValueError(f"max_samples must be None, a count or a fraction; got {limit!r}.")
@@ -91,7 +94,12 @@ class RandomForest(TableEstimator):
             self.oob_decision_function_ = votes
             predicted, score = likeliest(votes[rows]), accuracy_score
         weights, self.oob_score_ = sample.row_weights[rows], np.nan
-        if weights.any():
+        if callable(self.oob_score) and len(rows):
+            y = sample.y[rows]
+            if sample.classes is not None:
+                y, predicted = sample.classes[y], sample.classes[predicted]
+            self.oob_score_ = self.oob_score(y, predicted)
+        elif weights.any():
             self.oob_score_ = score(sample.y[rows], predicted, sample_weight=weights)
 
 
@@ -113,7 +121,7 @@ class RandomForestClassifier(ClassifierMixin, RandomForest):
         max_leaf_nodes: int | None = None,
         min_impurity_decrease: float = 0.0,
         bootstrap: bool = True,
-        oob_score: bool = False,
+        oob_score: bool | Callable[..., float] = False,
         n_jobs: int | None = None,
         random_state: Any = None,
         class_weight: dict[Any, float] | str | None = None,
@@ -150,7 +158,7 @@ class RandomForestRegressor(RegressorMixin, RandomForest):
         max_leaf_nodes: int | None = None,
         min_impurity_decrease: float = 0.0,
         bootstrap: bool = True,
-        oob_score: bool = False,
+        oob_score: bool | Callable[..., float] = False,
         n_jobs: int | None = None,
         random_state: Any = None,
         ccp_alpha: float = 0.0,

@@ -10,10 +10,9 @@ from sklearn.utils import Tags, check_array, check_random_state, column_or_1d
 from sklearn.utils.validation import validate_data
 
 from explorer.cart.features import Sample, describe_and_encode, encode_target
-from explorer.cart.learn import CLASS_CRITERIA, NUMBER_CRITERIA, Settings, is_count
+from explorer.cart.learn import CLASS_CRITERIA, NUMBER_CRITERIA, WEIGHT_RANGE, Settings, is_count
 
 Table: TypeAlias = pd.DataFrame | np.ndarray
-WEIGHT_RANGE = 1e50  # beyond it, squares of weights would overflow or vanish
 _SETTINGS = [field.name for field in fields(Settings)]
 
 

@@ -16,7 +16,7 @@ from explorer.cart.criteria import CRITERIA, commonest, is_mistake
 from explorer.cart.estimators.inputs import Table, TableEstimator, as_table, as_target, as_weights
 from explorer.cart.estimators.subclassing import as_criterion, check_finite, set_values
 from explorer.cart.features import Sample, encode, encode_target
-from explorer.cart.learn import class_weights, learn
+from explorer.cart.learn import learn
 from explorer.cart.tree import Node, Tree
 
 
@@ -61,7 +61,7 @@ class DecisionTree(TableEstimator, ABC):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the tree. X may hold text, categories, booleans, dates and missing cells."""
         table = as_table(X)
-        tree, self._class_weights = self._learn(table, y, sample_weight)
+        tree = self._learn(table, y, sample_weight)
         self._note_columns(X, table, reset=True)
         if tree.classes is not None:
             self.classes_ = tree.classes
@@ -97,7 +97,7 @@ class DecisionTree(TableEstimator, ABC):
     def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> Bunch:
         """The alphas at which pruning changes the tree, and its impurity after each."""
         unpruned = {"ccp_alpha": 0.0, "pruning_confidence": None, "reduced_error": False}
-        tree, _ = self._learn(as_table(X), y, sample_weight, **unpruned)
+        tree = self._learn(as_table(X), y, sample_weight, **unpruned)
         alphas, impurities = prune.weakest_links(tree)
         return Bunch(ccp_alphas=alphas, impurities=impurities)
 
@@ -112,8 +112,8 @@ class DecisionTree(TableEstimator, ABC):
             loss = named.loss if named.regression else np.square
         else:
             y, loss = pd.Index(classes).get_indexer(met)[y], is_mistake
-            if self._class_weights is not None:  # a new class is a mistake anywhere, at any weight
-                weights = weights * self._class_weights[y]
+            if (per_class := self.tree_.class_weights) is not None:
+                weights = weights * per_class[y]  # a new class (−1) costs every node the same
         held = Sample(encoded, y, features, classes, weights)
         self.tree_ = self.tree_.cut(prune.reduced_error(self.tree_, held, loss))
         return self
@@ -123,10 +123,7 @@ class DecisionTree(TableEstimator, ABC):
         check_is_fitted(self)
         return self.tree_
 
-    def _learn(
-        self, table: Table, y: Any, sample_weight: Any, **changes: Any
-    ) -> tuple[Tree, np.ndarray | None]:
-        """The tree, and the weight that it gave each class."""
+    def _learn(self, table: Table, y: Any, sample_weight: Any, **changes: Any) -> Tree:
         own = None
         if self._overrides("_impurity"):
             own = as_criterion(self._impurity, isinstance(self, RegressorMixin))
@@ -135,7 +132,7 @@ class DecisionTree(TableEstimator, ABC):
         tree = learn(sample, replace(settings, **changes) if changes else settings, criterion=own)
         if own:
             check_finite(own, tree)
-        return tree, class_weights(sample, settings.class_weight)
+        return tree
 
     def _by_blocks(self, answer: Callable[[np.ndarray], np.ndarray], X: Any) -> np.ndarray:
         table, tree = self._checked(X), self.tree_
