@@ -5,7 +5,9 @@ disk or lose track of the Back button. tests/browser covers each.
 """
 
 import inspect
+import logging
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
@@ -32,6 +34,13 @@ _REFUSED = "application/x-refused"
 def is_history_navigation() -> bool:
     """Whether the browser's Back or Forward button started this run."""
     return _run().is_history_navigation
+
+
+def allow_elements_in_threads(prefix: str) -> None:
+    """Silence Streamlit's warning about each element made in a thread whose name starts so."""
+    logging.getLogger(get_script_run_ctx.__module__).addFilter(
+        lambda _: not threading.current_thread().name.startswith(prefix)
+    )
 
 
 def can_upload() -> bool:

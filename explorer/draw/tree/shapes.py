@@ -26,20 +26,26 @@ def text(
 
 
 def rect(
-    x: float, y: float, width: float, height: float, fill: str, radius: float = 0, more: str = ""
+    x: float,
+    y: float,
+    width: float,
+    height: float,
+    fill: str,
+    radius: float = 0,
+    attributes: str = "",
 ) -> str:
     place = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
     corners = f' rx="{radius}"' * bool(radius)
-    return f"<rect {place}{corners} {paint('fill', fill)} {more}/>"
+    return f"<rect {place}{corners} {paint('fill', fill)} {attributes}/>"
 
 
-def line(path: str, colour: str, width: float = 1, more: str = "") -> str:
+def line(path: str, colour: str, width: float = 1, attributes: str = "") -> str:
     stroke = f'{paint("stroke", colour)} stroke-width="{width:.1f}"'
-    return f'<path d="{path}" fill="none" {stroke} {more}/>'
+    return f'<path d="{path}" fill="none" {stroke} {attributes}/>'
 
 
-def moved(svg: str, x: float, y: float, more: str = "") -> str:
-    return f'<g transform="translate({x:.1f} {y:.1f})" {more}>{svg}</g>'
+def moved(svg: str, x: float, y: float, attributes: str = "") -> str:
+    return f'<g transform="translate({x:.1f} {y:.1f})" {attributes}>{svg}</g>'
 
 
 def paint(part: str, colour: str) -> str:

@@ -4,9 +4,7 @@ It is made by the page's own script, run on a copy of the visitor's choices in a
 Streamlit does not know. There Streamlit's elements do nothing, and our components are recorded.
 """
 
-import logging
 import runpy
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from dataclasses import replace
@@ -20,14 +18,12 @@ from explorer.ui.hosting import admission
 from explorer.ui.hosting.admission import NoRoom, Turn
 from explorer.ui.state import choices, link, reading_link, tables
 from explorer.ui.state.session import STAND_IN, Run, Session, session
+from explorer.ui.streamlit_internals import allow_elements_in_threads
 
 Frame = dict[str, Any]  # each component's data, by its key
 _THREAD = "frame"
 
-# Streamlit warns of every element made in such a thread.
-logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").addFilter(
-    lambda _: not threading.current_thread().name.startswith(_THREAD)
-)
+allow_elements_in_threads(_THREAD)
 
 
 def frame(page: Path, name: str, value: Any) -> Frame | None:

@@ -28,7 +28,7 @@ def compare(context: Context) -> None:
     theirs = reference.fit if isinstance(reference, Reference) else reference or WORKING
     both = verdict_view.comparison(context, theirs)
     with st.container(key="question", horizontal=True, vertical_alignment="center"):
-        intro.question(intro.what_is_predicted(context))
+        intro.heading(intro.what_is_predicted(context))
         tour_view.offer()
         if fits.awaits_a_click(context):
             asked = (context.problem, context.settings)
@@ -40,15 +40,15 @@ def compare(context: Context) -> None:
         verdict_view.announce(both)
     sides = {chosen: both.sides[chosen]} if chosen in both.sides else both.sides
     regions = regions_view.layout(context, both.ours, *both.selected.values())
-    for name, room in zip(sides, arrange(context, len(sides)), strict=True):
-        side(context, name, both, regions, room)
+    for name, slots in zip(sides, arrange(context, len(sides)), strict=True):
+        side(context, name, both, regions, slots)
     grown = [fit for fit in sides.values() if isinstance(fit, Fit)] or [both.ours]
     regions_view.footer(context, regions, grown, remark=verdict_view.remark(both), mappable=True)
     if controls.on_demand("details", {"differences": "Where the trees differ"}):
         verdict_view.list_differences(both)
 
 
-class Room(NamedTuple):
+class SideSlots(NamedTuple):
     """Where one side's tree and regions go."""
 
     tree: DeltaGenerator
@@ -57,42 +57,44 @@ class Room(NamedTuple):
     regions_height: str
 
 
-def arrange(context: Context, n_sides: int) -> list[Room]:
+def arrange(context: Context, n_sides: int) -> list[SideSlots]:
     if context.projector:
         left, right = st.columns([62, 38], gap=16)
-        return [Room(left, tree_view.PROJECTED, right, tree_view.PROJECTED.beside)]
+        return [SideSlots(left, tree_view.PROJECTED, right, tree_view.PROJECTED.beside)]
     frame, height = tree_view.SHORT, REST_OF_SCREEN
     if n_sides == 1:
         frame, height = tree_view.WIDE, tree_view.BESIDE_TALL
-    return [Room(column, frame, column, height) for column in st.columns(n_sides, gap=24)]
+    return [SideSlots(column, frame, column, height) for column in st.columns(n_sides, gap=24)]
 
 
-def side(context: Context, name: str, both: Comparison, regions: Layout, room: Room) -> None:
+def side(context: Context, name: str, both: Comparison, regions: Layout, slots: SideSlots) -> None:
     fit = both.sides[name]
     if isinstance(fit, str):
-        with room.tree:
+        with slots.tree:
             components.html(f"{name}_heading", panels.heading(TITLES[name]))
-            tree_view.absent(f"{name}_tree", room.frame, fit)
-        with room.regions:
-            components.chart(f"{name}_regions", None, "No regions", room.regions_height)
+            tree_view.absent(f"{name}_tree", slots.frame, fit)
+        with slots.regions:
+            components.chart(f"{name}_regions", None, "No regions", slots.regions_height)
         return
     differences = both.verdict.differences[:MOST_MARKED] if both.verdict else []
     marked = [each.ours if name == "ours" else each.theirs for each in differences]
     node, pick = both.selected.get(name), verdict_view.on_pick(both, name)
-    with room.tree:
+    with slots.tree:
         components.html(f"{name}_heading", panels.heading(TITLES[name], fit))
         tree_view.show(
             context,
             f"{name}_tree",
             fit,
             node,
-            room.frame,
+            slots.frame,
             marked=marked,
             hint=intro.tree_hint(name),
             on_pick=pick,
         )
-    with room.regions:
-        regions_view.show(context, f"{name}_regions", fit, regions, node, room.regions_height, pick)
+    with slots.regions:
+        regions_view.show(
+            context, f"{name}_regions", fit, regions, node, slots.regions_height, pick
+        )
 
 
 compare(current())

@@ -26,7 +26,7 @@ def data(chosen: Choices, context: Context | None) -> None:
     spreads = jobs.with_status("Counting…", chosen.cache, spreads_of, chosen.table)
     with st.container(key="question", horizontal=True, vertical_alignment="center"):
         remark = "The tree predicts one column, the target, from others, the features."
-        intro.question("What is in the table?", remark)
+        intro.heading("What is in the table?", remark)
     left, right = halves()
     with left:
         size = f"{counted(len(frame), 'row')} and {counted(frame.shape[1], 'column')}"

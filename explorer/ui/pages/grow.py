@@ -28,7 +28,7 @@ SECONDS_PER_STEP = 1.2
 
 def grow(context: Context) -> None:
     with st.container(key="question", horizontal=True, vertical_alignment="center"):
-        intro.question(QUESTIONS[link.get("view", link.one_of(VIEWS), "steps")])
+        intro.heading(QUESTIONS[link.get("view", link.one_of(VIEWS), "steps")])
         view = controls.tabs("view", VIEWS)
     if view == "hand":
         session().playing = False

@@ -49,7 +49,7 @@ def predict(context: Context) -> None:
     paths = sorted(fit.tree.leaf_shares(values), key=lambda path: -path[1])
     leaf, *other_leaves = (leaf for leaf, _ in paths[:MOST_PATHS])
     with st.container(key="question", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        intro.question("Why this answer?", f"Pick a {intro.row_noun()}, or change its values.")
+        intro.heading("Why this answer?", f"Pick a {intro.row_noun()}, or change its values.")
         row_picker(context, row.number)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         inputs(fit, row)

@@ -43,7 +43,7 @@ def prune(context: Context) -> None:
         link.move_view("Forest", "members")
         st.switch_page(Path(__file__).with_name("forest.py"))
     with st.container(key="question", horizontal=True, vertical_alignment="center"):
-        intro.question("How many leaves should the tree have?")
+        intro.heading("How many leaves should the tree have?")
         view = controls.tabs("view", VIEWS)
     if view == "reduced_error":
         by_validation_rows(context)

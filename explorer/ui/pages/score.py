@@ -24,7 +24,7 @@ def score(context: Context) -> None:
     live.follow_depth(context)
     scores, folds = context.memo(score_fit, context.fit, context.goal), request_folds(context)
     with st.container(key="question", horizontal=True, vertical_alignment="center"):
-        intro.question("Is the tree any good?")
+        intro.heading("Is the tree any good?")
         view = controls.tabs("view", VIEWS)
         pin_view.button(context)
     with st.container(key="summary", horizontal=True, vertical_alignment="center"):

@@ -31,7 +31,7 @@ def splits(context: Context) -> None:
     index = link.get("feature", names.index, usual_feature(node, rivals))
     with st.container(key="question", horizontal=True, vertical_alignment="center"):
         remark = "It tries every split of a node's rows, and keeps the one that sorts them best."
-        intro.question("How does a tree choose its questions?", remark)
+        intro.heading("How does a tree choose its questions?", remark)
     left, right = halves()
     with left:
         st.html(panels.heading("Select a node"))

@@ -10,7 +10,7 @@ from explorer.ui.widgets import components
 LONGEST_QUESTION = 76  # in letters, which fit on one line of a laptop's screen
 
 
-def question(text: str, remark: str = "") -> None:
+def heading(text: str, remark: str = "") -> None:
     markup = f"<h2>{for_html(text)}</h2><span>{for_html(remark)}</span>"
     components.html("page_question", f'<div class="question">{markup}</div>')
 

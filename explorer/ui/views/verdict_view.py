@@ -45,13 +45,15 @@ def comparison(context: Context, theirs: Fit | str) -> Comparison:
 
 def announce(both: Comparison) -> None:
     """In no colour, as two equal trees may both be bad ones."""
-    sign, line, more = "…", "", str(both.theirs)
+    sign, line, detail = "…", "", str(both.theirs)
     if verdict := both.verdict:
         sign = "≠" if verdict.differences or verdict.disagreements else "="
-        line, more = verdict_words.headline(verdict)
+        line, detail = verdict_words.headline(verdict)
         lacking = verdict_words.without_counterpart(verdict, both.ours.prepared, both.ours.settings)
-        more = f"{more} {lacking}"
-    text = f'<i aria-hidden="true">{sign}</i><span><b>{for_html(line)}</b> {for_html(more)}</span>'
+        detail = f"{detail} {lacking}"
+    text = (
+        f'<i aria-hidden="true">{sign}</i><span><b>{for_html(line)}</b> {for_html(detail)}</span>'
+    )
     components.html("verdict_line", f'<p class="verdict" role="status">{text}</p>')
 
 

@@ -26,7 +26,7 @@ def ask_about_encoding(chosen: Choices) -> None:
 
     words = ", ".join(map(quoted, reading.sample_words))
     text = f"{words}. If not, choose the file's encoding."
-    with _question("encoding", text, "Do these words look right?"):
+    with _prompt("encoding", text, "Do these words look right?"):
         controls.bound(
             st.selectbox,
             "encoding",
@@ -57,7 +57,7 @@ def ask_about_target(chosen: Choices) -> None:
     lead = "The target is a guess." if work.target_is_a_guess else "The target is your choice."
     if problem.target == chosen.table.reading.target:
         lead = "The file names its target."
-    with _question("target", " ".join(sentences), lead):
+    with _prompt("target", " ".join(sentences), lead):
         controls.bound(
             st.selectbox,
             "guessed_target",
@@ -83,7 +83,7 @@ def ask_about_leak(context: Context) -> None:
         return
     others = [name for name in problem.features if name != leak.feature]
     text = f"{leak.evidence} If it is only known afterwards, the scores are too good to be true."
-    with _question("leak", text, f"{quoted(leak.feature)} gives the answer away."):
+    with _prompt("leak", text, f"{quoted(leak.feature)} gives the answer away."):
         st.button(
             "Leave it out", on_click=choices.put_features, args=(usual, others), type="primary"
         )
@@ -96,7 +96,7 @@ def _a_new_file_waits() -> bool:
     return attempt is not None and attempt.source != tables.source()
 
 
-def _question(name: str, text: str, lead: str) -> DeltaGenerator:
+def _prompt(name: str, text: str, lead: str) -> DeltaGenerator:
     """A row that holds the question, and has room for the answers at its end."""
     row = st.container(key=f"ask_{name}", horizontal=True, vertical_alignment="center", border=True)
     row.markdown(messages.led(text, lead), width="stretch")
