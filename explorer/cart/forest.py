@@ -68,7 +68,7 @@ def _pool(sample: Sample) -> tuple[np.ndarray, np.ndarray | None]:
 
     They stand in an order that their own values decide, so the table's order changes nothing.
     """
-    mixture = np.random.RandomState(np.random.PCG64(0)).random_sample(sample.X.shape[1])
+    mixture = np.random.RandomState(np.random.PCG64(0)).random_sample(sample.X.shape[1:])
     filled = np.nan_to_num(sample.X, nan=-np.pi)
     # A huge column drowns the others in a sum of floats, so a checksum of the bits breaks ties.
     checksums = filled.view(np.uint64) @ (mixture.view(np.uint64) | np.uint64(1))
