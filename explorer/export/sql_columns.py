@@ -11,6 +11,8 @@ from explorer.export.branches import BranchTest
 from explorer.export.python_cells import FLOAT_DIGITS, ignores_case
 
 _TRUTHS = {"True": ["true", "1"], "False": ["false", "0"]}  # SQLite has only 1 and 0
+# DuckDB loads a CSV column of these words as booleans.
+_TRUTH_OF_WORD = {"yes": "true", "no": "false", "t": "true", "f": "false"}
 
 
 def literal(value: Any) -> str:
@@ -44,6 +46,11 @@ class SqlColumn:
         if self.is_boolean:
             self.value = f"LOWER(CAST({stored} AS VARCHAR))"
         elif self.kind == "category" and column.category_type == "text":
+            truths = {word: _TRUTH_OF_WORD.get(word.lower()) for word in feature.categories}
+            if None not in truths.values() and len(set(truths.values())) == len(truths):
+                stored = f"CAST({stored} AS VARCHAR)"
+                for word, truth in truths.items():
+                    self.spellings[word].append(str(truth))
             # SQLite knows the case of ASCII letters only.
             self.is_folded = ignores_case(feature) and all(map(str.isascii, feature.categories))
             self.value = f"LOWER(TRIM({stored}))" if self.is_folded else f"TRIM({stored})"

@@ -2,12 +2,14 @@
 
 import io
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
 
 from explorer.data.options import ReadOptions
 from explorer.data.read import read_bytes
+from explorer.export.sql import TABLE, select
 from tests.export import running
 from tests.samples import fitted
 
@@ -15,6 +17,9 @@ CATEGORY = {"types": {"x": "category"}}
 PLAIN = {
     "booleans": (["True", "False"], {}),
     "booleans with gaps": (["TRUE", "false", "", "true"], {}),
+    "yes and no": (["Yes", "No", "", "no"], {}),
+    "t and f": (["t", "f"], {}),
+    "y and n": (["Y", "N"], {}),
     "numbers as categories": (["3", "4", "5", "8"], CATEGORY),
     "numbers as categories, with gaps": (["3", "4.0", "", "1.50", "4"], CATEGORY),
     "leading zeros": (["00184", "20121", "00042"], {}),
@@ -79,6 +84,16 @@ def test_sql_on_the_file_as_loaded_and_as_read(kind, by_database):
     as_text = pd.read_csv(io.BytesIO(data), dtype=str, keep_default_na=False)  # as .import does
     for table in (pd.read_csv(io.BytesIO(data)), as_text, reading.table):
         assert by_database(fit, reading.formats, table) == running.answers(fit)
+
+
+@pytest.mark.parametrize("kind", PLAIN)
+def test_sql_on_the_file_as_duckdb_itself_loads_it(kind, tmp_path):
+    fit, reading, data = trained_on(*PLAIN[kind])
+    (file := tmp_path / "table.csv").write_bytes(data)
+    with duckdb.connect(config={"threads": 1}) as database:
+        database.read_csv(str(file)).create(TABLE)
+        rows = database.execute(select(fit, reading.formats)).fetchall()
+    assert [row[0] for row in rows] == running.answers(fit)
 
 
 def test_none_beside_real_gaps_needs_the_advice_that_the_code_gives():
