@@ -84,9 +84,14 @@ def ballots(forest: Forest, position: int, answers: np.ndarray, goal: Goal) -> t
     counts = np.bincount(answers)
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     tally = listed([f"{counts[k]} for {words.answer(tree, k)}" for k in order], most=4)
+    rates, name = unweighted(tree, votes)[0], words.answer(tree, said)
+    why = ""
+    if rates[said] < rates.max():
+        rule = "the class weights" if goal.threshold is None else "your threshold"
+        why = f", which is enough under {rule}"
     return (
-        f"The members are {tally}. Each votes with its leaf's class shares, which give "
-        f"{words.answer(tree, said)} {percent(unweighted(tree, votes)[0, said])} in all. {truth}",
+        f"The members are {tally}. Each votes with its leaf's class shares, and {name} gets "
+        f"{percent(rates[said])} in all{why}. {truth}",
         lead,
     )
 

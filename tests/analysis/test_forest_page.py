@@ -13,6 +13,7 @@ from explorer.compare.forests import affordable, contest
 from explorer.draw.palette import Palette
 from explorer.draw.regions.plane import Plane
 from explorer.draw.regions.votes import votes_figure
+from explorer.text.forest import ballots
 from tests.samples import example
 
 
@@ -109,3 +110,12 @@ def test_a_forest_of_one_answers_as_its_member_does_under_weights_and_a_threshol
         forest.answers(forest.votes(forest.prepared.sample.X), goal), member.predicted
     )
     assert member.tree.root.n_samples == len(forest.prepared.train)
+
+
+def test_a_vote_won_by_the_smaller_share_says_why():
+    forest = forest_of("titanic", 5, max_depth=2)
+    X = forest.prepared.sample.X
+    position = int(forest.votes(X)[:, 1].argmin())
+    for goal, explained in ((Goal(1), False), (Goal(1, threshold=0.01), True)):
+        answers = forest.own_answers(X[[position]], goal)[:, 0]
+        assert ("your threshold" in ballots(forest, position, answers, goal)[0]) == explained
