@@ -43,6 +43,10 @@ def allow_elements_in_threads(prefix: str) -> None:
     )
 
 
+def is_fragment_run() -> bool:
+    return bool(_run().fragment_ids_this_run)
+
+
 def can_upload() -> bool:
     """In another site's frame the browser withholds a cookie, without which uploads get a 403."""
     lacks_cookie = is_xsrf_enabled() and XSRF_COOKIE_NAME not in st.context.cookies

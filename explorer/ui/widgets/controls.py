@@ -10,7 +10,7 @@ import streamlit as st
 from explorer.text.phrases import shorten
 from explorer.ui.state import link
 from explorer.ui.state.session import STAND_IN
-from explorer.ui.streamlit_internals import is_history_navigation
+from explorer.ui.streamlit_internals import is_fragment_run, is_history_navigation
 
 
 def bound(
@@ -33,12 +33,17 @@ def bound(
         # an answer in the old ones would count as a change.
         titles = map(options.get("format_func", str), options["options"])
         key += f"~{hash((*options['options'], *titles))}"
-    if key not in st.session_state or st.session_state[key] != current:
+    before = st.session_state.get(key, current)
+    if key not in st.session_state or before != current:
         st.session_state[key] = current
 
     def changed() -> None:
-        if not is_history_navigation():  # then the widget only lags behind the address
-            store(st.session_state[key])
+        value = st.session_state[key]
+        # Back, and a request for frames, can both carry a value that the browser has yet to update.
+        if is_history_navigation() or (is_fragment_run() and value == before):
+            st.session_state[key] = current
+        else:
+            store(value)
 
     widget(label, key=key, on_change=changed, **options)
 
