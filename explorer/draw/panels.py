@@ -8,13 +8,13 @@ from explorer.draw.palette import SCALE, Palette, class_colour
 from explorer.text import words
 from explorer.text.arithmetic import gain_text
 from explorer.text.escape import for_html
-from explorer.text.phrases import counted, duration, number, shorten
+from explorer.text.phrases import counted, number, shorten
 
 MOST_RIVALS = 100
 SPARK_WIDTH, SPARK_HEIGHT, SPARK_POINTS = 80, 20, 60
 
 
-def heading(title: str, fit: Fit | None = None, timed: bool = False) -> str:
+def heading(title: str, fit: Fit | None = None) -> str:
     facts = {}
     if fit:
         regression = fit.prepared.regression
@@ -25,8 +25,6 @@ def heading(title: str, fit: Fit | None = None, timed: bool = False) -> str:
             "depth": f"{fit.tree.depth:,}",
             "leaves": f"{fit.tree.n_leaves:,}",
         }
-        if timed:
-            facts["fit"] = duration(fit.seconds) if fit.seconds else "…"
     spans = "".join(f"<span><small>{name}</small> <b>{v}</b></span>" for name, v in facts.items())
     return f'<div class="heading"><h3>{for_html(title)}</h3>{spans}</div>'
 

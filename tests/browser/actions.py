@@ -3,6 +3,8 @@
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
+from benchmarks.serving import settle
+
 
 def address(page):
     return dict(parse_qsl(urlsplit(page.url).query))
@@ -22,8 +24,11 @@ def upload_named(page, name, data):
 
 def exported(page, item):
     page.locator(".st-key-export").get_by_role("button", name="Export").click()
+    page.get_by_role("button", name=item, exact=True).wait_for()
+    settle(page)  # each run gives the buttons new files, and withdraws the old
     with page.expect_download() as download:
         page.get_by_role("button", name=item, exact=True).click()
     page.keyboard.press("Escape")
     page.get_by_role("button", name=item, exact=True).wait_for(state="hidden")
+    settle(page)
     return Path(download.value.path()).read_bytes()

@@ -2,6 +2,7 @@ import gc
 import io
 import logging
 import random
+import re
 import weakref
 
 import pandas as pd
@@ -266,3 +267,10 @@ def test_a_leak_is_named_and_one_click_leaves_it_out(visit):
     assert '"rain_next_day" gives the answer away' in user.text
     user.click("Leave it out")
     assert user.context.problem.features == ("wind",) and "answer away" not in user.text
+
+
+def test_timings_are_shown_on_request(visit):
+    user = visit("/")
+    assert " ms" not in user.text
+    user.set("details", "timings")
+    assert re.search(r"scikit-learn: [\d.]+ m?s", user.text)

@@ -73,10 +73,8 @@ def request_reference(context: Context) -> Reference | str | None:
         if isinstance(reference, str) or context.goal.threshold is None:
             return reference
         return cache.get(Reference.decided, reference, context.goal)
-    # Meanwhile ours is timed, if it was only a cut, and grown deep for the slider's next move.
-    if not _is_small(prepared, settings):
-        for each in filter(None, (_deepened(settings), settings)):
-            jobs.after_the_page(cache, fit_tree, prepared, each)
+    if not _is_small(prepared, settings) and (deep := _deepened(settings)):
+        jobs.after_the_page(cache, fit_tree, prepared, deep)  # for the depth slider's next move
     if awaits_a_click(context):
         return "scikit-learn would take a while on this table, so it starts only if you ask."
     refusal = jobs.after_the_page(cache, *job, needs=cost.peak_bytes)

@@ -9,13 +9,14 @@ from explorer.analysis.prepared import Fit
 from explorer.compare.reference import Reference
 from explorer.draw import panels
 from explorer.draw.regions.points import Layout
+from explorer.text.phrases import duration
 from explorer.ui.compute import fits
 from explorer.ui.compute.fits import WORKING
 from explorer.ui.state.context import Context, current
 from explorer.ui.views import intro, live, regions_view, standing_view, tree_view, verdict_view
 from explorer.ui.views.every_page import tour_view
 from explorer.ui.views.verdict_view import Comparison
-from explorer.ui.widgets import components, controls
+from explorer.ui.widgets import components, controls, messages
 
 TITLES = {"ours": "Our tree", "sklearn": "scikit-learn"}
 MOST_MARKED = 200
@@ -44,8 +45,26 @@ def compare(context: Context) -> None:
         side(context, name, both, regions, slots)
     grown = [fit for fit in sides.values() if isinstance(fit, Fit)] or [both.ours]
     regions_view.footer(context, regions, grown, remark=verdict_view.remark(both), mappable=True)
-    if controls.on_demand("details", {"differences": "Where the trees differ"}):
+    extras = {"differences": "Where the trees differ", "timings": "How long each took"}
+    extra = controls.on_demand("details", extras)
+    if extra == "differences":
         verdict_view.list_differences(both)
+    elif extra:
+        show_timings(context, theirs)
+
+
+def show_timings(context: Context, theirs: Fit | str) -> None:
+    """The tree on show may be a cut of a deeper one, so ours is grown for the timing."""
+    sides = {
+        "ours": fits.grow(context.cache, context.prepared, context.settings),
+        "sklearn": theirs,
+    }
+    times = [
+        f"{TITLES[name]}: {duration(fit.seconds)}."
+        for name, fit in sides.items()
+        if isinstance(fit, Fit) and fit.seconds
+    ]
+    messages.say(" ".join([*times, "Each is one fit on this server, with the sidebar's settings."]))
 
 
 class SideSlots(NamedTuple):
