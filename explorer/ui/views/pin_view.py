@@ -15,7 +15,12 @@ from explorer.ui.views import tree_view
 from explorer.ui.widgets import components, messages
 from explorer.ui.widgets.layout import halves
 
-_OF_THE_VIEW = {"view", "node", "sort", "projector", "tree", "file", "sklearn_node", "tour"}
+_OF_THE_VIEW = {
+    *("view", "node", "sort", "projector", "tree", "file", "sklearn_node", "tour", "regions"),
+    *("x", "y", "at", "feature", "step", "leaves", "prune_by", "trees", "max_features", "member"),
+    *("row", "set", "column"),
+}
+_BY_HAND = {"pruned", "split", "finish", "by_hand"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +74,9 @@ def _changes(then: LinkValues, now: LinkValues) -> str:
     def value(values: LinkValues, name: str) -> str:
         return shorten(", ".join(values.get(name, ["default"])), 30)
 
-    names = [n for n in then | now if n not in _OF_THE_VIEW and then.get(n) != now.get(n)]
+    kinds = {name: name.split(".")[0] for name in then | now if then.get(name) != now.get(name)}
+    names = [name for name, kind in kinds.items() if kind not in _OF_THE_VIEW | _BY_HAND]
     changes = [f"{shorten(name)} from {value(then, name)} to {value(now, name)}" for name in names]
+    if _BY_HAND.intersection(kinds.values()):
+        changes.append("what was built or pruned by hand")
     return f"Changed: {listed(changes)}." if changes else "Now change a setting, on any page."
