@@ -41,3 +41,9 @@ def test_a_rare_class_is_found_by_another_measure(visit):
         return int(user.app.button("use_simplest").label.split()[1])
 
     assert suggested("accuracy") < suggested("auc")
+
+
+def test_a_forest_of_pruned_members_offers_to_grow_them_whole(visit):
+    user = visit("/forest?max_depth=none&ccp_alpha=0.1&trees=2")
+    user.click("Remove the pruning")
+    assert "ccp_alpha" not in user.link and "members are pruned" not in user.text

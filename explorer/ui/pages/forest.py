@@ -128,6 +128,9 @@ def show_vote(context: Context, grown: Forest, record: Record, n_trees: int) -> 
         if any((tree.nodes["stop"] == Stop.MAX_DEPTH).any() for tree in voters.trees):
             st.caption("A vote helps deep trees most, as their mistakes differ most.")
             st.button("Remove the depth limit", "deepen", on_click=choices.put_depth, args=[None])
+        elif context.settings.ccp_alpha:
+            st.caption("The members are pruned like your tree. A vote helps unpruned trees most.")
+            st.button("Remove the pruning", "unprune", on_click=link.put, args=["ccp_alpha", None])
         remark = forest_words.about_slice(votes.n_dividing, n_trees, votes.solid_share)
         messages.say_live("about_slice", remark if plane.held else "")
     with right:
