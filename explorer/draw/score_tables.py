@@ -21,8 +21,10 @@ MOST_LEAVES, SHORT_NAME = 100, 14
 
 
 def scores_table(scores: Scores) -> str:
+    positive = "" if scores.classes is None else scores.classes[scores.standing.goal.positive]
+    name = f"“{shorten(positive, SHORT_NAME)}”"
     rows = [
-        f"<tr>{measure_cell(measure)}{figures(measure_text(measure, s) for s in result)}</tr>"
+        f"<tr>{measure_cell(measure, name)}{figures(measure_text(measure, s) for s in result)}</tr>"
         for measure, result in scores.results.items()
     ]
     on = counted(scores.standing.n_rows, f"{scores.standing.rows} row")
@@ -40,8 +42,9 @@ def side_by_side(pinned: Record, now: Record) -> str:
     return f"<table><tr><th>(guessing)</th>{figures(titles, 'th')}</tr>{rows}</table>"
 
 
-def measure_cell(measure: str) -> str:
-    return f"<td><b>{TITLES[measure]}</b> <small>{MEANINGS[measure]}</small></td>"
+def measure_cell(measure: str, positive: str) -> str:
+    meaning = for_html(MEANINGS[measure].format(positive=positive))
+    return f"<td><b>{TITLES[measure]}</b> <small>{meaning}</small></td>"
 
 
 def figures(texts: Iterable[str], tag: str = "td") -> str:

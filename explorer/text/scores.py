@@ -18,7 +18,7 @@ TITLES = MEASURES | {R2: "R²", "rmse": "RMSE", "mae": "MAE"}
 MEANINGS = {
     "accuracy": "answers that are right",
     "balanced_accuracy": "the average of the classes' recalls",
-    "auc": "how well it ranks the rows",
+    "auc": "how well it ranks {positive} above the rest",
     "cost": "of its mistakes; lower is better",
     R2: "the share of the variation explained",
     "rmse": "the typical error; large ones count more",
@@ -93,7 +93,8 @@ def _against_guessing(fit: Fit, standing: Standing) -> str:
     measure = standing.measure
     ours, guessed = (measure_text(measure, s) for s in (standing.score, standing.guess_score))
     guess = "the mean" if measure == R2 else _names(fit, [int(standing.guess)])
-    return f"{standing.rows.title()} {TITLES[measure]} {ours}; always saying {guess}: {guessed}."
+    rows = "On these rows," if standing.rows == "new" else standing.rows.title()
+    return f"{rows} {TITLES[measure]} {ours}; always saying {guess}: {guessed}."
 
 
 def _finds(fit: Fit, standing: Standing, label: int) -> str:

@@ -146,6 +146,18 @@ def test_the_verdict_names_the_trouble_and_its_remedy_helps():
     )
 
 
+@pytest.mark.parametrize(
+    ("depth", "goal", "remedy"),
+    [
+        (1, Goal(0, threshold=0.5), Remedy.DEEPEN),
+        (2, Goal(2, threshold=0.999), Remedy.DROP_THRESHOLD),
+    ],
+)
+def test_dropping_the_threshold_is_offered_only_where_it_is_to_blame(depth, goal, remedy):
+    fit = decided(example("iris", 0, max_depth=depth), goal)
+    assert standing_of(fit, goal).remedy is remedy
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_folds_and_suggested_thresholds_against_brute_force(seed):
     fit, goal = weighted_fit(seed, ["learn", "fractional"][seed % 2])

@@ -212,7 +212,7 @@ def test_new_rows_choose_their_sheet_and_get_their_score(visit):
             rows = pd.DataFrame({"petal length": [1.0, 1.2], "species": species})
             rows.to_excel(sheets, sheet_name=sheet, index=False)
     user.upload(workbook.getvalue(), key="new_rows")
-    assert "accuracy 100%" in user.text
+    assert "On these rows, accuracy 100%" in user.text
     user.set("batch_sheet", "June")
     assert "accuracy 0%" in user.text
 

@@ -47,3 +47,16 @@ def test_a_tree_pruned_by_clicks_is_not_cross_validated(visit):
     assert "Cross-validated accuracy" in visit("/score").text
     assert "cannot repeat your choices" in visit("/score?pruned=r.1").text
     assert "no rows are held out" in visit("/score?test=0").text
+
+
+def test_auc_names_the_class_that_it_is_of(visit):
+    assert "ranks “setosa” above the rest" in visit("/score?positive=setosa").text
+
+
+def test_a_pin_lists_changes_to_the_tree_and_not_to_the_view(visit):
+    user = visit("/score")
+    user.click("Pin this tree")
+    values = user.app.session_state["session"].link.values
+    values |= {"row": ("3",), "leaves": ("0",), "pruned": ("r.1",)}
+    user.set("criterion", "entropy")
+    assert "Changed: criterion from gini to entropy and what was built or pruned" in user.text

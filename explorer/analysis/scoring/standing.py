@@ -8,6 +8,7 @@ import numpy as np
 from explorer.analysis.prepared import Fit
 from explorer.analysis.scoring.decision import Goal
 from explorer.analysis.scoring.measures import R2, best_guess, losses, score_of
+from explorer.cart.tree import likeliest
 
 STANDARD_ERRORS = 2  # a smaller difference may be luck
 WIDEST_GAP = 0.15  # between training and test rows, as a share of what guessing loses
@@ -109,7 +110,9 @@ def _remedy(
     fit: Fit, goal: Goal, ignored: list[int], overfitted: bool, clearly_better: bool
 ) -> Remedy | None:
     if ignored and goal.threshold is not None:
-        return Remedy.DROP_THRESHOLD
+        by_vote = likeliest(fit.tree.stats[~fit.tree.is_inner])
+        if goal.positive in ignored or np.isin(ignored, by_vote).any():
+            return Remedy.DROP_THRESHOLD
     if not fit.prepared.regression and goal.weighing == "equal" and goal.threshold is None:
         counts = np.bincount(fit.prepared.sample.y)
         is_rare = counts < RARE * counts.max()
