@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.prepared import Fit, PreparedTable
-from explorer.analysis.scoring.decision import Goal, Threshold, decided
+from explorer.analysis.scoring.decision import Goal, Threshold, decided, rates
 from explorer.analysis.scoring.measures import R2, losses, score_of
 from explorer.analysis.scoring.validation import Progress
 from explorer.cart import forest as voting
@@ -48,19 +48,21 @@ class Forest:
         return decided(Fit(own_rows, self.settings, replace(tree, nodes=nodes)), goal)
 
     def votes(self, X: np.ndarray) -> np.ndarray:
-        return voting.mean_vote(self.trees, X)
+        return voting.mean_vote(self.trees, X, vote)
 
     def answers(self, votes: np.ndarray, goal: Goal) -> np.ndarray:
         """Mean votes become answers as one leaf's class shares do."""
         if self.prepared.regression:
             return votes
+        tree = self.members[0].tree
+        weighted = votes if tree.class_weights is None else votes * tree.class_weights
         if goal.threshold is None:
-            return likeliest(votes)
-        return Threshold(goal.positive, goal.threshold).answers(self.members[0].tree, votes)
+            return likeliest(weighted)
+        return Threshold(goal.positive, goal.threshold).answers(tree, weighted)
 
     def own_answers(self, X: np.ndarray, goal: Goal) -> np.ndarray:
         """What each member would say alone: a line for each, with a column for each row of X."""
-        return np.array([self.answers(voting.vote(tree, X), goal) for tree in self.trees])
+        return np.array([self.answers(vote(tree, X), goal) for tree in self.trees])
 
 
 class Record(NamedTuple):
@@ -69,6 +71,12 @@ class Record(NamedTuple):
     measure: str
     out_of_bag: np.ndarray
     test: np.ndarray
+
+
+def vote(tree: Tree, X: np.ndarray) -> np.ndarray:
+    """A member's number, or its leaf's shares of real rows. Class weights apply to the mean vote,
+    as in a pure leaf they would count for nothing."""
+    return tree.predict(X) if tree.classes is None else rates(tree, X)
 
 
 def grow_forest(
@@ -105,10 +113,10 @@ def score(prepared: PreparedTable, goal: Goal, y: np.ndarray, said: np.ndarray) 
 def record_of(forest: Forest, goal: Goal, progress: Progress = lambda _: None) -> Record:
     prepared, scores = forest.prepared, []
     training, test = prepared.training, prepared.sample.take(prepared.test)
-    out_of_bag, total = OutOfBag(training), 0.0 * voting.vote(forest.trees[0], test.X)
+    out_of_bag, total = OutOfBag(training, vote), 0.0 * vote(forest.trees[0], test.X)
     for count, member in enumerate(forest.members, 1):
         out_of_bag.add(member)
-        total += voting.vote(member.tree, test.X)
+        total += vote(member.tree, test.X)
         judged = out_of_bag.n_votes > 0
         pairs = ((training.y[judged], out_of_bag.votes[judged]), (test.y, total / count))
         scores.append([score(prepared, goal, y, forest.answers(votes, goal)) for y, votes in pairs])

@@ -87,7 +87,10 @@ def vote(tree: Tree, X: np.ndarray) -> np.ndarray:
     return tree.predict(X) if tree.classes is None else tree.proba(X)
 
 
-def mean_vote(trees: Iterable[Tree], X: np.ndarray) -> np.ndarray:
+Vote = Callable[[Tree, np.ndarray], np.ndarray]
+
+
+def mean_vote(trees: Iterable[Tree], X: np.ndarray, vote: Vote = vote) -> np.ndarray:
     first, *others = trees
     total = vote(first, X)
     for tree in others:
@@ -98,14 +101,14 @@ def mean_vote(trees: Iterable[Tree], X: np.ndarray) -> np.ndarray:
 class OutOfBag:
     """Each training row's mean vote among the members that never drew it."""
 
-    def __init__(self, sample: Sample) -> None:
-        n_rows, self._X = len(sample.y), sample.X
+    def __init__(self, sample: Sample, vote: Vote = vote) -> None:
+        n_rows, self._X, self._vote = len(sample.y), sample.X, vote
         self._totals = np.zeros(n_rows if sample.classes is None else (n_rows, sample.n_stats))
         self.n_votes = np.zeros(n_rows, np.intp)
 
     def add(self, member: Member) -> None:
         rows = np.flatnonzero(member.draws == 0)
-        self._totals[rows] += vote(member.tree, self._X[rows])
+        self._totals[rows] += self._vote(member.tree, self._X[rows])
         self.n_votes[rows] += 1
 
     @property

@@ -8,10 +8,10 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from explorer.analysis.forest import Forest, grow_forest, measure_for
 from explorer.analysis.prepared import PreparedTable
-from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.decision import Goal, unweighted
 from explorer.analysis.scoring.measures import losses, score_of
 from explorer.analysis.scoring.validation import Progress
-from explorer.cart.forest import importances
+from explorer.cart.forest import importances, mean_vote
 from explorer.cart.grow import Pause
 from explorer.cart.learn import Settings, shuffled
 from explorer.compare.cost import estimate
@@ -61,9 +61,14 @@ def contest(
         progress(seed / SEEDS)
         seeded = replace(settings, random_state=seed)
         forest = grow_forest(prepared, seeded, n_trees, np.inf, pause=pause)
-        sides = (forest.votes(test.X), importances(forest.trees)), _theirs(forest, test.X)
+        sides = (
+            (mean_vote(forest.trees, test.X), importances(forest.trees)),
+            _theirs(forest, test.X),
+        )
         for side, (votes, by_feature) in enumerate(sides):
             shares[side, seed] = by_feature
+            if not prepared.regression:  # both programs average weighted shares
+                votes = unweighted(forest.trees[0], votes)
             row_losses[side, seed] = losses(measure, goal, test.y, forest.answers(votes, goal))
     ours, theirs = (
         Trials(np.array([score_of(measure, loss) for loss in own.mean(axis=1)]), leans.mean(axis=0))
@@ -93,6 +98,6 @@ def _theirs(like: Forest, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     by_feature = np.bincount(features, model.feature_importances_, n_features)
     if prepared.regression:
         return model.predict(encoding.encode(X)), by_feature
-    votes = np.zeros((len(X), training.n_stats))
-    votes[:, model.classes_] = model.predict_proba(encoding.encode(X))
-    return votes, by_feature
+    shares = np.zeros((len(X), training.n_stats))
+    shares[:, model.classes_] = model.predict_proba(encoding.encode(X))
+    return shares, by_feature

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from explorer.analysis.forest import Forest, Record
-from explorer.analysis.scoring.decision import Goal, unweighted
+from explorer.analysis.scoring.decision import Goal
 from explorer.cart.learn import Settings
 from explorer.compare.forests import SEEDS, Contest
 from explorer.text import words
@@ -84,7 +84,7 @@ def ballots(forest: Forest, position: int, answers: np.ndarray, goal: Goal) -> t
     counts = np.bincount(answers)
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     tally = listed([f"{counts[k]} for {words.answer(tree, k)}" for k in order], most=4)
-    rates, name = unweighted(tree, votes)[0], words.answer(tree, said)
+    rates, name = votes[0], words.answer(tree, said)
     why = ""
     if rates[said] < rates.max():
         rule = "the class weights" if goal.threshold is None else "your threshold"

@@ -9,6 +9,7 @@ from sklearn.metrics import accuracy_score, r2_score
 
 from explorer.analysis.forest import disagreements, grow_forest, record_of
 from explorer.analysis.scoring.decision import Goal
+from explorer.cart.tree import Node
 from explorer.compare.forests import affordable, contest
 from explorer.draw.palette import Palette
 from explorer.draw.regions.plane import Plane
@@ -110,6 +111,15 @@ def test_a_forest_of_one_answers_as_its_member_does_under_weights_and_a_threshol
         forest.answers(forest.votes(forest.prepared.sample.X), goal), member.predicted
     )
     assert member.tree.root.n_samples == len(forest.prepared.train)
+
+
+def test_under_weights_the_vote_is_the_mean_of_the_leaves_as_shown():
+    forest = forest_of("titanic", 7, class_weight="balanced", max_depth=6)
+    X, y = forest.prepared.sample.X[:50], forest.prepared.training.y
+    shown = [[Node(tree, leaf).rates for leaf in tree.apply(X)] for tree in forest.trees]
+    votes = forest.votes(X)
+    assert np.allclose(votes, np.mean(shown, axis=0))
+    assert np.array_equal(forest.answers(votes, Goal(1, "balanced")), votes[:, 1] > y.mean())
 
 
 def test_a_vote_won_by_the_smaller_share_says_why():
