@@ -56,10 +56,7 @@ def run() -> None:
             _draw(this_run, toolbar, page, projector)
             link.publish(final=True)
             live.send_frames(_script(page.title.lower()))
-            for work in this_run.afterwards:
-                work()
-            if this_run.afterwards:
-                st.rerun()
+            jobs.finish(this_run)
     except admission.NoRoom as refusal:
         with this_run.notices:
             messages.warn(str(refusal))

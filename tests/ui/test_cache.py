@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from explorer.ui.compute.cache import Cache, keeping_what_is_used, trim
+from explorer.ui.compute.cache import Cache, Hold, keeping_what_is_used, trim
 
 MEGABYTE = 10**6
 
@@ -67,6 +67,18 @@ def test_shared_memory_counts_once_and_until_its_last_holder_goes():
     assert cache.bytes == pytest.approx(MEGABYTE, rel=0.01)
     trim(MEGABYTE / 2)
     assert cache.bytes == 0 and not cache.holds(first_half, holder)
+
+
+def test_a_hold_keeps_results_from_one_run_to_the_next():
+    cache = Cache()
+    with keeping_what_is_used():
+        cache.get(megabyte, "a")
+        hold = Hold()
+    trim(0)
+    assert cache.holds(megabyte, "a")
+    del hold
+    trim(0)
+    assert not cache.holds(megabyte, "a")
 
 
 def test_a_closure_is_refused():

@@ -141,6 +141,21 @@ def keeping_what_is_used() -> Iterator[None]:
                 entry.last_used = next(_clock)
 
 
+class Hold:
+    """For as long as this exists, the results that this thread has used so far are not dropped."""
+
+    def __init__(self) -> None:
+        entries = list(_in_use.get() or ())
+        _add_users(entries, 1)
+        weakref.finalize(self, _add_users, entries, -1)
+
+
+def _add_users(entries: list[_Entry], change: int) -> None:
+    with _LOCK:
+        for entry in entries:
+            entry.users += change
+
+
 def trim(most_bytes: float) -> None:
     """Bring all caches together within this size, as far as their results are not in use."""
     with _LOCK:

@@ -17,7 +17,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.ui.compute import costs
-from explorer.ui.compute.cache import Cache
+from explorer.ui.compute.cache import Cache, Hold
 from explorer.ui.hosting import admission
 from explorer.ui.hosting.admission import NoRoom, Turn
 from explorer.ui.state.session import Run, session
@@ -30,20 +30,36 @@ WAITING = "The server is busy. Waiting for your turn…"
 
 @contextmanager
 def running(run: Run) -> Iterator[None]:
-    """Around a whole run of the app."""
+    """Around a whole run of the app.
+
+    The rerun that shows work done after the page keeps that work and its place in the queue. At
+    the back of a long queue it would find the work dropped, and start again without end.
+    """
+    state = session()
+    hold, state.hold = state.hold, None
 
     @contextmanager
     def status() -> Iterator[None]:
         with run.notices, st.spinner(WAITING, show_time=True):
             yield
 
-    with admission.taking(Turn(status, _pause)):
+    with admission.taking(Turn(status, _pause, started=time.monotonic() if hold else None)):
         try:
             yield
             if not run.afterwards:
                 session().refusals.clear()  # the visitor's next move tries again
         finally:
             run.release()
+            del hold
+
+
+def finish(run: Run) -> None:
+    """Do the work that was left for after the page, and then draw the page again."""
+    for work in run.afterwards:
+        work()
+    if run.afterwards:
+        session().hold = Hold()
+        st.rerun()
 
 
 def with_status(

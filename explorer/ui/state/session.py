@@ -13,6 +13,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from explorer.cart.tree import Path
 from explorer.data.options import ReadOptions
+from explorer.ui.compute.cache import Hold
 from explorer.ui.state.sources import File, Source
 
 if TYPE_CHECKING:
@@ -106,6 +107,7 @@ class Session:
     before_tour: LinkState | None = None
     turn: threading.RLock = field(default_factory=threading.RLock)
     background_turn: threading.RLock = field(default_factory=threading.RLock)
+    hold: Hold | None = None  # on what a run has made for the rerun that follows it
     refusals: dict[str, str] = field(default_factory=dict)  # of work left for after the page
     run: Run = field(init=False)
 
