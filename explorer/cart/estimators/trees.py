@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from explorer.cart import prune
 from explorer.cart.criteria import CRITERIA, commonest, is_mistake
 from explorer.cart.estimators.inputs import Table, TableEstimator, as_table, as_target, as_weights
+from explorer.cart.estimators.old_pickles import upgraded
 from explorer.cart.estimators.subclassing import as_criterion, check_finite, set_values
 from explorer.cart.features import Sample, encode, encode_target
 from explorer.cart.learn import learn
@@ -117,6 +118,13 @@ class DecisionTree(TableEstimator, ABC):
         held = Sample(encoded, y, features, classes, weights)
         self.tree_ = self.tree_.cut(prune.reduced_error(self.tree_, held, loss))
         return self
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "reduced_error" not in state:  # pickled by version 1.0
+            state = (DecisionTree.__init__.__kwdefaults__ or {}) | state
+            if "tree_" in state:
+                state["tree_"] = upgraded(state["tree_"])
+        super().__setstate__(state)
 
     @property
     def _fitted(self) -> Tree:

@@ -1,0 +1,23 @@
+"""models_1_0.pickle holds two models that version 1.0 fitted, with its own answers."""
+
+import pickle
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from sklearn.base import clone
+
+from explorer.app_folder import APP_FOLDER
+
+
+@pytest.mark.parametrize(("name", "target"), [("titanic", "fate"), ("cars", "mpg")])
+def test_a_model_pickled_by_version_1_0_answers_as_it_did(name, target):
+    saved = pickle.loads(Path(__file__).with_name("models_1_0.pickle").read_bytes())
+    model, answers, importances = saved[name]
+    table = pd.read_csv(APP_FOLDER / "datasets" / f"{name}.csv").dropna(subset=target)
+    X, y = table[model.feature_names_in_], table[target]
+    assert model.predict(X[:60]).tolist() == answers
+    assert model.feature_importances_ == pytest.approx(importances)
+    assert model.tree.weight == len(table)
+    assert clone(model).fit(X, y).predict(X) == pytest.approx(model.predict(X))
+    assert model.prune_reduced_error(X, y).get_n_leaves() > 1
