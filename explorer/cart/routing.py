@@ -2,11 +2,11 @@
 
 import math
 from enum import IntEnum
-from typing import Any
 
 import numpy as np
 
 from explorer.cart.engine.compiling.jit import Record, step
+from explorer.cart.engine.lookup import BRANCH, CODE, nearest_listed
 
 # A node's children stand side by side, after their parent.
 NODE = np.dtype(
@@ -32,7 +32,6 @@ NODE = np.dtype(
         ("value", "f8"),  # the class number, mean or median that the node would predict
     ]
 )
-CODE, BRANCH = 0, 1
 LEFT, RIGHT = 0, 1
 EVERY_BRANCH = -1  # where a missing value goes under missing="fractional"
 
@@ -59,19 +58,9 @@ def branch_of(value: float, node: Record, listed: np.ndarray) -> int:
         return if_missing if math.isnan(value) else side
     if math.isnan(value):
         return node["missing_branch"]
-    code, at, size = np.int64(value), np.uint64(node["first_listed"]), np.uint64(node["n_listed"])
-    for _ in range(3):  # a binary search, with no test of when to stop for up to 8 categories
-        at, size = _halved(at, size, code, listed)
-    while size > 1:
-        at, size = _halved(at, size, code, listed)
+    code = np.int64(value)
+    at = nearest_listed(code, node, listed)
     return listed[at, BRANCH] if listed[at, CODE] == code else node["unlisted_branch"]
-
-
-@step
-def _halved(at: np.uint64, size: np.uint64, code: np.int64, listed: np.ndarray) -> tuple[Any, Any]:
-    half = size >> np.uint64(1)
-    # `if listed code <= code: at += half`, with no jump for the processor to mispredict.
-    return at + half * np.uint64(-((listed[at + half, CODE] - code - 1) >> 32)), size - half
 
 
 @step

@@ -18,7 +18,7 @@ NOISES = (0.0, 1.0)
 class Example:
     title: str
     row: str  # what one row is; its plural adds an s
-    question: str
+    heading: str
     description: str
     target: str
     task: Task

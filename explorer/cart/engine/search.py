@@ -70,7 +70,7 @@ class Scratch(NamedTuple):
     """Arrays that every node reuses."""
 
     counts: np.ndarray  # memory for the left side, the right side, and both together
-    candidates: np.ndarray  # under gain ratio, each feature's
+    candidates: np.ndarray  # each feature's best split, among which gain ratio chooses
     features: np.ndarray  # the order in which they are drawn
     listed: np.ndarray  # each feature's (category, branch) pairs, from `first_listed[feature]` on
     first_listed: np.ndarray

@@ -28,7 +28,7 @@ def compare(context: Context) -> None:
     reference = fits.request_reference(context)
     theirs = reference.fit if isinstance(reference, Reference) else reference or WORKING
     both = verdict_view.comparison(context, theirs)
-    with st.container(key="question", horizontal=True, vertical_alignment="center"):
+    with st.container(key="page_heading", horizontal=True, vertical_alignment="center"):
         intro.heading(intro.what_is_predicted(context))
         tour_view.offer()
         if fits.awaits_a_click(context):

@@ -24,7 +24,7 @@ from explorer.ui.widgets.layout import halves
 def data(chosen: Choices, context: Context | None) -> None:
     frame, options, change = chosen.table.frame, reading_link.from_link(), tables.correct
     spreads = jobs.with_status("Counting…", chosen.cache, spreads_of, chosen.table)
-    with st.container(key="question", horizontal=True, vertical_alignment="center"):
+    with st.container(key="page_heading", horizontal=True, vertical_alignment="center"):
         remark = "The tree predicts one column, the target, from others, the features."
         intro.heading("What is in the table?", remark)
     left, right = halves()

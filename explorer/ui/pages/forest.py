@@ -38,7 +38,7 @@ MEMORY_SHARE = 0.07  # of the budget, for one forest. It must fit in the cache.
 
 
 def forest(context: Context) -> None:
-    with st.container(key="question", horizontal=True, vertical_alignment="center"):
+    with st.container(key="page_heading", horizontal=True, vertical_alignment="center"):
         intro.heading("Why are many trees better than one?")
         view = controls.tabs("view", VIEWS)
     n_trees, max_features = sliders(len(context.prepared.features))

@@ -19,7 +19,7 @@ from explorer.ui.widgets import components, controls, messages
 from explorer.ui.widgets.layout import halves
 
 VIEWS = {"steps": "Step by step", "hand": "Build by hand"}
-QUESTIONS = {"steps": "How is the tree built?", "hand": "Can you beat the algorithm?"}
+HEADINGS = {"steps": "How is the tree built?", "hand": "Can you beat the algorithm?"}
 # The tree is laid out for this many splits at a time, so that its boxes keep their places.
 # A larger one is folded to fit, and opened along the way to its newest split.
 STAGES = (8, 20)
@@ -27,8 +27,8 @@ SECONDS_PER_STEP = 1.2
 
 
 def grow(context: Context) -> None:
-    with st.container(key="question", horizontal=True, vertical_alignment="center"):
-        intro.heading(QUESTIONS[link.get("view", link.one_of(VIEWS), "steps")])
+    with st.container(key="page_heading", horizontal=True, vertical_alignment="center"):
+        intro.heading(HEADINGS[link.get("view", link.one_of(VIEWS), "steps")])
         view = controls.tabs("view", VIEWS)
     if view == "hand":
         session().playing = False

@@ -48,7 +48,9 @@ def predict(context: Context) -> None:
     answer = float(fit.tree.predict(values[None, :])[0])
     paths = sorted(fit.tree.leaf_shares(values), key=lambda path: -path[1])
     leaf, *other_leaves = (leaf for leaf, _ in paths[:MOST_PATHS])
-    with st.container(key="question", horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(
+        key="page_heading", horizontal=True, vertical_alignment="center", gap="xsmall"
+    ):
         intro.heading("Why this answer?", f"Pick a {intro.row_noun()}, or change its values.")
         row_picker(context, row.number)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):

@@ -42,7 +42,7 @@ def prune(context: Context) -> None:
         link.put("trees", 20)
         link.move_view("Forest", "members")
         st.switch_page(Path(__file__).with_name("forest.py"))
-    with st.container(key="question", horizontal=True, vertical_alignment="center"):
+    with st.container(key="page_heading", horizontal=True, vertical_alignment="center"):
         intro.heading("How many leaves should the tree have?")
         view = controls.tabs("view", VIEWS)
     if view == "reduced_error":

@@ -23,7 +23,7 @@ REST_OF_SCREEN = "clamp(200px, 100vh - 515px, 36vh)"
 def score(context: Context) -> None:
     live.follow_depth(context)
     scores, folds = context.memo(score_fit, context.fit, context.goal), request_folds(context)
-    with st.container(key="question", horizontal=True, vertical_alignment="center"):
+    with st.container(key="page_heading", horizontal=True, vertical_alignment="center"):
         intro.heading("Is the tree any good?")
         view = controls.tabs("view", VIEWS)
         pin_view.button(context)

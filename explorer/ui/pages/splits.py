@@ -29,7 +29,7 @@ def splits(context: Context) -> None:
     rivals = jobs.with_status("Trying every split…", context.cache, search, fit, node.path)
     names = [feature.name for feature in fit.prepared.features]
     index = link.get("feature", names.index, usual_feature(node, rivals))
-    with st.container(key="question", horizontal=True, vertical_alignment="center"):
+    with st.container(key="page_heading", horizontal=True, vertical_alignment="center"):
         remark = "It tries every split of a node's rows, and keeps the one that sorts them best."
         intro.heading("How does a tree choose its questions?", remark)
     left, right = halves()

@@ -27,7 +27,7 @@ def what_is_predicted(context: Context) -> str:
     features = context.problem.features
     is_usual = set(features) == choices.usual_features(context.table, context.problem.target)
     if entry and target == entry.target and is_usual:
-        return entry.question
+        return entry.heading
     start, names = (
         f"Can we predict {quoted(shorten(target, 32))} from",
         [*map(quoted, features[:6])],
