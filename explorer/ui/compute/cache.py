@@ -4,6 +4,7 @@ Unlike Streamlit's caches, these neither hash nor copy what they hold.
 """
 
 import threading
+import time
 import weakref
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -34,6 +35,7 @@ class _Entry:
     value: Any = None
     last_used: int = 0
     users: int = 0
+    measured_at: float = 0.0
     small_bytes: int = 0
     parts: tuple[int, ...] = ()  # the ids of the large objects that it holds
 
@@ -62,7 +64,8 @@ class Cache:
                     entry.value, entry.is_made = make(*arguments, **unkeyed), True
                 finally:
                     self._note(key)
-        if hasattr(entry.value, "__dict__"):  # its cached properties may be about to grow
+        # Its cached properties may be about to grow. A crowd need not measure that for each member.
+        if hasattr(entry.value, "__dict__") and time.monotonic() - entry.measured_at > 1:
             self._note(key)
         return entry.value
 
@@ -101,6 +104,7 @@ class Cache:
             self._part_bytes |= parts
             self._part_holders.update(parts.keys())
             entry.small_bytes, entry.parts = small_bytes, tuple(parts)
+            entry.measured_at = time.monotonic()
         self._unmeasured.clear()
 
     def _drop(self, key: tuple) -> None:

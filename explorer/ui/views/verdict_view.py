@@ -45,7 +45,7 @@ def comparison(context: Context, theirs: Fit | str) -> Comparison:
 
 def announce(both: Comparison) -> None:
     """In no colour, as two equal trees may both be bad ones."""
-    sign, line, detail = "…", "", str(both.theirs)
+    sign, line, detail = "…", "", both.theirs if isinstance(both.theirs, str) else ""
     if verdict := both.verdict:
         sign = "≠" if verdict.differences or verdict.disagreements else "="
         line, detail = verdict_words.headline(verdict)
