@@ -26,7 +26,7 @@ OURS = ".st-key-ours_tree .viewport, .st-key-ours_regions"
 
 
 def walk(page: Page, table: pd.DataFrame | None) -> Iterator[tuple[str, float]]:
-    def timed(act, pictures: str = ".viewport, .chart") -> float:
+    def timed(act, pictures: str = ".viewport, .chart, .text, .panel") -> float:
         return milliseconds(page, pictures, act)
 
     def press(name: str, role: str = "button"):
@@ -46,7 +46,7 @@ def walk(page: Page, table: pd.DataFrame | None) -> Iterator[tuple[str, float]]:
         settle(page)
         started = time.perf_counter()
         with page.expect_download(timeout=300_000):
-            press(label)()
+            page.locator(".stDownloadButton", has_text=label).get_by_role("button").click()
         yield f"Export: {label}", (time.perf_counter() - started) * 1000
     page.keyboard.press("Escape")
     yield "Open Score", timed(press("Score", "link"))
