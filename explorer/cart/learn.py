@@ -169,7 +169,8 @@ def class_weights(
         return None
     if isinstance(class_weight, str):
         counts = np.bincount(sample.y, row_weights, len(sample.classes))
-        return counts.sum() / max(np.count_nonzero(counts), 1) / np.where(counts > 0, counts, 1)
+        n_present = int(np.count_nonzero(counts)) or 1
+        return counts.sum() / n_present / np.where(counts > 0, counts, 1)
     given, classes = dict(class_weight), sample.classes.tolist()
     # A fold of cross-validation may lack a class. A misspelt one also leaves a class unnamed.
     if (unknown := given.keys() - classes) and set(classes) - given.keys():
