@@ -81,19 +81,18 @@ def test_a_random_walk_raises_nothing(visit, seed):
 def _values(user):
     if user.context is None:
         return {"task": ["regression"]}
-    question, view = user.context.problem, user.link.get("view")
+    problem = user.context.problem
     values = {
         "target": list(user.context.table.frame),
         "task": ["classification", "regression"],
         "categorical_splits": ["binary", "multiway"],
         "missing": ["learn", "majority"],
         "column_type": ["number", "category", "date"],
-        "criterion": ["squared_error"] if question.regression else ["entropy", "gain_ratio"],
+        "criterion": ["squared_error"] if problem.regression else ["entropy", "gain_ratio"],
     }
     for widget in user.app.segmented_control:
         if widget.key.startswith("view"):
-            views = next(each for each in VIEWS.values() if len(each) == len(widget.options))
-            values["view"] = [name for name in views if name != view]
+            values["view"] = widget.options
     return values
 
 
