@@ -8,9 +8,14 @@ let isInstalled = false;
 export default function () {
   if (isInstalled) return;
   isInstalled = true;
+  let actionHasEntry = false; // whether the user's last action has added to the history yet
+  for (const kind of ["pointerdown", "keydown", "popstate"]) {
+    addEventListener(kind, () => (actionHasEntry = false), { capture: true });
+  }
   history.pushState = (...entry) => {
     const isBare = !new URLSearchParams(location.search).has("dataset");
-    const isLatePage = new URL(entry[2], location.href).search === location.search;
+    const isLatePage = actionHasEntry && new URL(entry[2], location.href).search === location.search;
+    actionHasEntry = true;
     return isBare || isLatePage ? history.replaceState(...entry) : pushState(...entry);
   };
 }
