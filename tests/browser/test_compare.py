@@ -9,7 +9,6 @@ from benchmarks.serving import settle, slide
 from benchmarks.stopwatch import upload
 from tests.samples import AWKWARD
 
-expect.set_options(timeout=20_000)
 OURS, THEIRS = ".st-key-ours_tree", ".st-key-sklearn_tree"
 
 

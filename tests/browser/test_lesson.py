@@ -3,8 +3,6 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import settle
 
-expect.set_options(timeout=20_000)
-
 
 def main(page):
     return page.get_by_test_id("stMain")

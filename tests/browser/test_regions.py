@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 from benchmarks.serving import APP, served, settle
 from benchmarks.stopwatch import upload
 
-expect.set_options(timeout=20_000)
 DIGITS = "/?dataset=digits&max_depth=none"
 SELECTED = "chart => chart.data.find(trace => trace.name === 'selected rows').hovertext.toSorted()"
 

@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 from benchmarks.serving import settle
 from benchmarks.stopwatch import upload
 
-expect.set_options(timeout=30_000)
-
 
 def line_at(page, position):
     box = page.locator(".chart .shapelayer path").nth(position).bounding_box()

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import settle
 
-expect.set_options(timeout=20_000)
 OURS = ".st-key-ours_tree"
 DEEP = "/?dataset=digits&max_depth=none"
 
