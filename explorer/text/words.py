@@ -21,10 +21,6 @@ def score(value: float | None, regression: bool) -> str:
     return f"{value:.3f}" if regression else percent(value)
 
 
-def score_name(regression: bool) -> str:
-    return "R²" if regression else "accuracy"
-
-
 def date(seconds: float) -> str:
     moment = np.datetime64(round(seconds * 1e6), "us")
     return str(np.datetime_as_string(moment, unit="auto")).replace("T", " ")

@@ -53,7 +53,12 @@ def grow(cache: Cache, prepared: PreparedTable, settings: Settings) -> Fit:
     message = "Growing the tree…"
     if is_compiling():
         message = "Compiling the learner for this computer. This takes up to a minute, once."
-    fit = jobs.with_status(message, cache, fit_tree, prepared, settings)
+    return jobs.with_status(message, cache, fit_tree, prepared, settings)
+
+
+def timed(cache: Cache, prepared: PreparedTable, settings: Settings) -> Fit:
+    """The tree on show may be a cut of a deeper one, so this grows it for the timing."""
+    fit = grow(cache, prepared, settings)
     if fit.seconds or is_compiling() or not _is_small(prepared, settings):
         return fit
     return cache.get(_timed_at_last, prepared, settings)

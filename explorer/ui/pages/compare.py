@@ -54,9 +54,8 @@ def compare(context: Context) -> None:
 
 
 def show_timings(context: Context, theirs: Fit | str) -> None:
-    """The tree on show may be a cut of a deeper one, so ours is grown for the timing."""
     sides = {
-        "ours": fits.grow(context.cache, context.prepared, context.settings),
+        "ours": fits.timed(context.cache, context.prepared, context.settings),
         "sklearn": theirs,
     }
     times = [
