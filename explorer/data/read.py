@@ -16,7 +16,7 @@ from explorer.data.errors import ChoiceNeeded
 from explorer.data.formats.any_format import read_cells, reading_bytes, sheet_names
 from explorer.data.infer.categories import category_format
 from explorer.data.infer.decimal_mark import find_mark, trained_mark
-from explorer.data.infer.number_column import percent_scale
+from explorer.data.infer.number_column import holds_fractions
 from explorer.data.infer.rows import only_records, without_totals
 from explorer.data.infer.table import type_columns
 from explorer.data.kinds import column_kind
@@ -120,7 +120,7 @@ def _format_of(column: pd.Series) -> ColumnFormat:
     if kind == "category":
         return category_format(column.astype("category").cat.categories.astype("str"))
     if kind == "number":
-        return ColumnFormat(kind, percent_scale=percent_scale(column.to_numpy(float)))
+        return ColumnFormat(kind, holds_fractions=holds_fractions(column.to_numpy(float)))
     return ColumnFormat(kind)
 
 

@@ -7,33 +7,31 @@ from explorer.data.catalogue import CATALOGUE
 from explorer.data.kinds import column_kind
 from explorer.data.options import ReadOptions
 from explorer.data.read import ChoiceNeeded, adjust
+from tests.cells import CASES, saved
 
 
 def with_x(*cells):
     return "x;y / " + " / ".join(f"{cell};a" for cell in cells)
 
 
-@pytest.mark.parametrize(
-    ("cells", "values"),
-    [
-        (["1,5", "2,5"], [1.5, 2.5]),
-        (["2.644", "1.203.500", "87"], [2644, 1203500, 87]),
-        (["1,234.5", "12", "1,23,456"], [1234.5, 12, 123456]),
-        (["1.234,5", "0,125"], [1234.5, 0.125]),
-        (["1\u202f234,5", "12 000", "1'000"], [1234.5, 12000, 1000]),
-        (["$1,200.50", "-$3", "($4.25)", " $-   "], [1200.5, -3, -4.25, 0]),
-        (["12,5 €", "3 €"], [12.5, 3]),
-        (["12%", "7.5 %"], [12, 7.5]),
-        (["3 kg", "4.5kg", "5 kg"], [3, 4.5, 5]),
-        (["−2", "3-", "+4", "１２", "1e3", ".5", "3504."], [-2, -3, 4, 12, 1000, 0.5, 3504]),
-        (["1", "NA", "n/a", "-", "#DIV/0!", "?", " ", "null", "NAN"], [1] + [None] * 8),
-        (["1.033 €", "960 €", "1.527 €"], [1033, 960, 1527]),
-        (["007.5", "08", "0"], [7.5, 8, 0]),
-        (["1", "#NV", "#WERT!", "#¿NOMBRE?", "#Н/Д", "#DZIEL/0!"], [1] + [None] * 5),
-    ],
-)
-def test_numbers(read, cells, values):
-    assert read(with_x(*cells))["x"] == values
+@pytest.mark.parametrize("name", CASES)
+def test_cells_mean_what_they_say(read, name):
+    case = CASES[name]
+    assert (
+        read(saved(["x", "y"], *([c, "a"] for c in case.cells)), **case.options)["x"] == case.meant
+    )
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if not name.startswith("category")])
+def test_a_typed_value_is_read_as_the_files_cells_are(reading, name):
+    case = CASES[name]
+    column = reading(saved(["x", "y"], *([c, "a"] for c in case.cells)), **case.options).formats[
+        "x"
+    ]
+    for cell, value in zip(case.cells, case.meant, strict=True):
+        if value is not None:
+            number = value.timestamp() if column.kind == "date" else value
+            assert column.value_of(cell) == column.value_of(column.written(number)) == number
 
 
 def test_a_number_that_fits_both_marks_follows_the_file(read):
@@ -64,22 +62,11 @@ def test_a_number_that_the_file_cannot_settle_is_asked_about(read, text):
 @pytest.mark.parametrize(
     "cells",
     [
-        ["1st", "2nd", "3rd"],
-        ["126/83", "125/80"],
-        ["10-19", "20-29"],
-        ["1.2.10", "1.3.11"],
-        ["True", "False"],
         ["3 days", "2 weeks"],
-        ["12:30", "13:45"],
-        ["00184", "20121"],
         [*map(str, range(600)), "012"],
         ["9007199254740993", "1"],
-        ["a", "A", "b", "unknown"],
-        ["Aa", "AA", "aa", "unknown"],
         ["AAA", "Aaa", "aabb", "AABB"],
-        ["Co", "CO", "NO", "No"],
         ["xKq", "XkQ"],
-        ["#FFF", "#ABC", "5"],
         ["0", "1", "2", "3+"] * 5,
         [*map(str, range(1, 17))] * 5 + ["A", "B", "C", "D", "13 15"] * 4,
     ],
@@ -177,31 +164,12 @@ def test_an_infinite_value(reading, cell):
 
 
 @pytest.mark.parametrize(
-    "cells",
-    [
-        ["2024-01-31", "2024-02-03"],
-        ["2024/1/31", "2024/2/3"],
-        ["31/01/2024", "03/02/2024"],
-        ["1/31/24", "2/3/24"],
-        ["31.01.2024", "03.02.2024"],
-        ["31 Jan 2024", "3 February 2024"],
-        ["31-Jan-24", "03FEB2024"],
-        ["Jan 31, 2024", "Feb. 3, 2024"],
-        ["Wednesday, January 31, 2024", "Sat, 03 Feb 2024"],
-        ["31st January 2024", "February 3rd, 2024"],
-        ["1/31/2024 12:00 AM", "2/3/2024 0:00"],
-        ["2024-01-31T00:00:00Z", "2024-02-03T05:30:00+05:30"],
-    ],
+    ("first", "last"), [(1931, 1960), (1945, 2020), (2019, 2045), (1930, 2029)]
 )
-def test_dates(read, cells):
-    dates = [pd.Timestamp("2024-01-31"), pd.Timestamp("2024-02-03"), None]
-    assert read(with_x(*cells, "NA"))["x"] == dates
-
-
-def test_months_with_two_digit_years(reading):
-    result = reading(with_x("Jan-24", "Aug-99"))
-    assert result.table["x"].tolist() == [pd.Timestamp("2024-01-01"), pd.Timestamp("1999-08-01")]
-    assert "1969 to 2068" in " ".join(result.notes)
+def test_two_digit_years_are_one_run(reading, first, last):
+    result = reading(with_x(*(f"31/12/{year % 100:02}" for year in range(first, last + 1))))
+    assert result.table["x"].dt.year.tolist() == list(range(first, last + 1))
+    assert f"{first} to {last}" in " ".join(result.notes)
 
 
 @pytest.mark.parametrize("slip", ["We ak", "We  ak."])
@@ -209,14 +177,6 @@ def test_categories_that_look_alike_are_named(reading, slip):
     result = reading(with_x("Weak", "Strong", slip))
     assert result.table["x"].nunique() == 3
     assert any("look alike" in note and slip in note for note in result.notes)
-
-
-def test_a_no_break_space_is_a_space(read):
-    assert read(with_x("São Paulo", "São\xa0Paulo"))["x"] == ["São Paulo"] * 2
-
-
-def test_times_of_day(read):
-    assert read(with_x("31/1/2024 1:05:30 pm"))["x"] == [pd.Timestamp("2024-01-31 13:05:30")]
 
 
 def test_ambiguous_dates_are_asked_about(read):

@@ -13,6 +13,7 @@ from explorer.data.infer import missing, spellings
 from explorer.data.infer.column import SAMPLE, Column
 from explorer.data.infer.distinct import Distinct
 from explorer.data.infer.numbers import CODE
+from explorer.data.one_cell import PLAIN_NUMBER
 from explorer.text.phrases import listed, quoted
 
 
@@ -69,7 +70,7 @@ def _gaps(column: Column, distinct: Distinct, words_among_numbers: Collection[st
     gaps |= missing.anywhere(distinct)
     is_declared = column.kind and not column.is_chosen
     if not is_declared and (column.gaps & ~gaps).any():
-        numbers = distinct.matching(spellings.PLAIN_NUMBER)
+        numbers = distinct.matching(PLAIN_NUMBER.pattern)
         if numbers.any() and (numbers | column.gaps).all():
             return gaps | column.gaps
     return gaps | distinct.among(words_among_numbers)
@@ -87,7 +88,7 @@ def _sorted_categories(distinct: Distinct, gaps: np.ndarray) -> pd.Categorical:
 def _type_of(categories: pd.Index) -> CategoryType:
     if 0 < len(categories) <= 2 and set(categories) <= {"True", "False"}:
         return "boolean"
-    if not len(categories) or not categories.str.match(spellings.PLAIN_NUMBER).all():
+    if not len(categories) or not categories.str.match(PLAIN_NUMBER.pattern).all():
         return "text"
     if len(set(map(Decimal, categories))) < len(categories):
         return "text"  # only their spelling tells "007" from "7"

@@ -1,5 +1,6 @@
 """A column while it is being typed: what is known beforehand, and what has been decided."""
 
+import string
 from functools import cached_property
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.data.cells import Cells, spread_sample
+from explorer.data.cells import Cells, spread_sample, trimmed
 from explorer.data.column_format import ColumnFormat
 from explorer.data.infer import missing
 from explorer.data.infer.distinct import Distinct
@@ -17,6 +18,8 @@ from explorer.text.phrases import counted, listed, quoted
 SAMPLE = 500  # values tried before the whole column is
 _CELLS_NAMED = 3
 _MOST_STRAY_WORDS = 50  # remembered as missing words
+_EXAMPLE_ROWS, _MOST_EXAMPLES = 5000, 40
+_SHAPE = str.maketrans(string.digits + string.ascii_letters, "0" * 10 + "a" * 52)
 
 
 class Column:
@@ -57,6 +60,14 @@ class Column:
     @cached_property
     def sample(self) -> pa.Array:
         return spread_sample(pa.chunked_array([self.texts.drop_null()]), SAMPLE)
+
+    def examples(self) -> tuple[str, ...]:
+        """A cell of each shape that has a digit."""
+        if not pa.types.is_string(self.cells.type):
+            return ()
+        texts = trimmed(spread_sample(self.cells, _EXAMPLE_ROWS)).drop_null().unique().to_pylist()
+        shapes = {text.translate(_SHAPE): text for text in texts}
+        return tuple(text for shape, text in shapes.items() if "0" in shape)[:_MOST_EXAMPLES]
 
     def unread(self, read: np.ndarray) -> np.ndarray:
         return ~self.gaps & ~read & (self.distinct.counts > 0)

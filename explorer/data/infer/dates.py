@@ -1,48 +1,16 @@
-"""Dates as people write them, with or without a time of day."""
-
-from dataclasses import dataclass
+"""Read a column as dates, if that is what it holds, and settle its order and its century."""
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.data.column_format import ColumnFormat
+from explorer.data import one_cell
+from explorer.data.column_format import FIRST_YEAR, ColumnFormat
 from explorer.data.infer.column import SAMPLE, Column
+from explorer.data.infer.distinct import each_of
 
-_DAY = "|".join(
-    (
-        r"\d{4}[-/.]\d\d?[-/.]\d\d?",
-        r"\d{4}-\d\d",
-        r"\d\d?[-/.]\d\d?[-/.]\d{4}",
-        r"\d\d?[-/]\d\d?[-/]\d\d",
-        r"\d\d\.\d\d\.\d\d",  # two digits each, so that version 1.2.10 is no date
-        r"\d\d?(?:\.|st|nd|rd|th)?[-/ ]?[a-z]{3,9}\.?[-/ ,]*(?:\d{4}|\d\d)",
-        r"[a-z]{3,9}\.?[- ](?:\d\d?(?:st|nd|rd|th)?,? )?\d{4}",
-        r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-\d\d",  # Excel's month and year
-    )
-)
-_TIME = (
-    r"(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
-    r" ?(?P<half>[ap]m)? ?(?:z|utc|(?P<zone>[+-]\d\d):?(?P<zone_minute>\d\d)?)?"
-)
-_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
-DATE_PATTERN = rf"(?i)^(?:{_WEEKDAY})?(?P<day>{_DAY})(?:(?:t|,? +){_TIME})?$"
-
-# Layouts of a day's words and numbers, once the marks between them are spaces.
-_CERTAIN = ("%Y %m %d", "%Y %m", "%d %b %Y", "%d %b %y", "%b %d %Y", "%b %Y", "%b %y")
-_DAY_FIRST = ("%d %m %Y", "%d %m %y")
-_MONTH_FIRST = ("%m %d %Y", "%m %d %y")
-
-_MICROSECONDS = "datetime64[us]"
-
-
-@dataclass(frozen=True)
-class Dates:
-    values: np.ndarray  # NaT where the text is no date
-    remarks: list[str]
-    day_first: bool | None = None  # None if the order makes no difference
-    ambiguous: str | None = None  # a value that reads both ways, if nothing settles the order
+DATE_PATTERN = one_cell.DATE.pattern
+_LATEST_MIDDLE = 2034  # of a run of two-digit years: 25 to 40 lies ahead, and 30 to 60 behind
 
 
 def read_iso_dates(column: Column) -> bool:
@@ -56,7 +24,9 @@ def read_iso_dates(column: Column) -> bool:
         column.values = cells.cast(date, safe=False).to_numpy()
     except pa.ArrowInvalid:
         return False
-    column.format = ColumnFormat("date")
+    column.format = ColumnFormat(
+        "date", examples=column.examples(), first_year=_century_of(column.values)
+    )
     column.remarks.append("read as dates")
     return True
 
@@ -64,11 +34,22 @@ def read_iso_dates(column: Column) -> bool:
 def read_dates(column: Column) -> bool:
     if not column.kind and not pc.match_substring_regex(column.sample, DATE_PATTERN).true_count:
         return False
-    day_first = column.options.day_first
-    if day_first is None and column.trained:
-        day_first = column.trained.day_first
-    dates = parse_dates(column.texts, day_first)
-    read = ~np.isnat(dates.values)
+    remarks = ["read as dates"]
+    try:
+        values = column.texts.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
+        day_first, first_year, ambiguous = None, None, None
+    except pa.ArrowInvalid:  # not all ISO 8601
+        parts = pc.extract_regex(column.texts, DATE_PATTERN)
+        days = pc.struct_field(parts, "day").drop_null().unique().to_pylist()
+        first_year = _first_year(column, days, remarks)
+        day_first, ambiguous = _order(column, days, remarks)
+        seconds = each_of(
+            column.texts, one_cell.seconds_in, bool(day_first), first_year or FIRST_YEAR
+        )
+        values = np.round(seconds * 1e6).astype("datetime64[us]")
+        if pc.any(pc.not_equal(pc.struct_field(parts, "zone"), "")).as_py():
+            remarks.append("times are changed to UTC")
+    read = ~np.isnat(values)
     stray, counts = column.unread(read), column.distinct.counts
     if stray.any() and not column.kind:
         if counts[read].sum() >= counts[stray].sum():
@@ -76,65 +57,58 @@ def read_dates(column: Column) -> bool:
             column.remarks.append(f"read as categories, since it holds dates except for {cells}")
         return False
     column.accept(read, "date")
-    column.remarks += ["read as dates", *dates.remarks]
-    column.values, column.ambiguous_date = dates.values[column.distinct.codes], dates.ambiguous
-    column.format = ColumnFormat("date", day_first=dates.day_first)
+    column.remarks += remarks
+    column.values, column.ambiguous_date = values[column.distinct.codes], ambiguous
+    first_year = first_year or _century_of(values)
+    column.format = ColumnFormat(
+        "date", examples=column.examples(), day_first=day_first, first_year=first_year
+    )
     return True
 
 
-def parse_dates(texts: pa.Array, day_first: bool | None) -> Dates:
-    """Read trimmed texts. `day_first` decides only where both orders fit equally well."""
-    try:
-        return Dates(texts.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False), [])
-    except pa.ArrowInvalid:
-        parts = pc.extract_regex(texts, DATE_PATTERN)  # not all ISO 8601
-
-    days = pc.struct_field(parts, "day").fill_null("").dictionary_encode()
-    codes = days.indices.to_numpy()
-    by_day, by_month = (_days(days.dictionary, order) for order in (_DAY_FIRST, _MONTH_FIRST))
-    differ = (by_day.view("int64") != by_month.view("int64"))[codes]
-    lead = int(np.isnat(by_month).sum() - np.isnat(by_day).sum())
-    ambiguous = None
-    remarks = []
-    if differ.any():
-        if lead:
-            day_first = lead > 0
-        elif day_first is None and not np.isnat(by_day[codes][differ]).any():
-            ambiguous = texts[int(differ.argmax())].as_py()
-        remarks.append("the day comes first" if day_first else "the month comes first")
-    if pc.match_substring_regex(days.dictionary, r"^(?:\d{0,2}\D+)+\d\d$").true_count:
-        remarks.append("two-digit years are read as 1969 to 2068")
-    if pc.any(pc.not_equal(pc.struct_field(parts, "zone"), "")).as_py():
-        remarks.append("times are changed to UTC")
-    values = (by_day if day_first else by_month)[codes] + _times(parts)
-    return Dates(values, remarks, bool(day_first) if differ.any() else None, ambiguous)
+def _order(column: Column, days: list[str], remarks: list[str]) -> tuple[bool | None, str | None]:
+    """Whether the day comes first, if that matters. And a day that reads both ways, if in doubt."""
+    lead, two_way = 0, None
+    for day in days:
+        by_day, by_month = (one_cell.day_in(day, order, FIRST_YEAR) for order in (True, False))
+        lead += (by_month is None) - (by_day is None)
+        if by_day and by_month and by_day != by_month:
+            two_way = two_way or day
+    if not lead and not two_way:
+        return None, None
+    shown, chosen = lead > 0 if lead else None, column.options.day_first
+    if column.trained is None:  # one answer serves the whole file, but its columns may differ
+        day_first = chosen if shown is None else shown
+    elif chosen is None:  # a slip in new rows must not turn the others round
+        orders = {shown, column.trained.day_first} - {None}
+        day_first = orders.pop() if len(orders) == 1 else None if two_way else shown
+    else:
+        day_first = chosen
+    if day_first is None:
+        return shown, two_way
+    remarks.append("the day comes first" if day_first else "the month comes first")
+    return day_first, None
 
 
-def _days(texts: pa.Array, order: tuple[str, ...]) -> np.ndarray:
-    for pattern, replacement in (
-        (r"(?i)(\d)(?:st|nd|rd|th)", r"\1"),
-        (r"(\pL{3})\pL*", r" \1 "),
-        (r"[-/., ]+", " "),
-        ("^ ", ""),
-    ):
-        texts = pc.replace_substring_regex(texts, pattern, replacement)
-    words = texts.to_numpy(zero_copy_only=False)
-    days = np.full(len(words), "NaT", dtype=_MICROSECONDS)
-    for layout in (*order, *_CERTAIN):
-        unread = np.isnat(days)
-        days[unread] = pd.to_datetime(words[unread], format=layout, errors="coerce")
-    return days
+def _first_year(column: Column, days: list[str], remarks: list[str]) -> int | None:
+    """Two-digit years are one run, which starts after the widest stretch that has none."""
+    written = {one_cell.parts_of_day(day, True)["year"][0] for day in days}
+    years = np.array(sorted(int(year) for year in written if len(year) == 2))
+    if not len(years):
+        return None
+    unused = (years - np.roll(years, 1) - 1) % 100  # before each year
+    # Where several stretches are as wide, as in a century of births, the newest year is recent.
+    widest = min(np.flatnonzero(unused == unused.max()), key=lambda at: abs(years[at] - 30))
+    middle = int(years[widest] + (99 - unused[widest]) // 2)
+    first_year = _LATEST_MIDDLE - (_LATEST_MIDDLE - middle) % 100 - 49
+    first_year = column.trained.first_year if column.trained else first_year
+    full = first_year + (years - first_year) % 100
+    remarks.append(f"two-digit years are read as {full.min()} to {full.max()}")
+    return first_year
 
 
-def _times(parts: pa.StructArray) -> np.ndarray:
-    def number(name: str) -> np.ndarray:
-        texts = pc.struct_field(parts, name).fill_null("")
-        return pc.if_else(pc.equal(texts, ""), "0", texts).cast(pa.float64()).to_numpy()
-
-    half = pc.utf8_lower(pc.struct_field(parts, "half").fill_null(""))
-    am, pm = (pc.equal(half, word).to_numpy(zero_copy_only=False) for word in ("am", "pm"))
-    hour, zone = number("hour"), number("zone")
-    hour = np.where(am | pm, hour % 12 + 12 * pm, hour) - zone
-    minute = number("minute") - np.copysign(number("zone_minute"), zone)
-    seconds = 3600 * hour + 60 * minute + number("second")
-    return np.round(seconds * 1e6).astype("int64").astype("timedelta64[us]")
+def _century_of(dates: np.ndarray) -> int:
+    """The first of the hundred years around these dates, for two-digit years in new rows."""
+    known = dates[~np.isnat(dates)][:SAMPLE]
+    years = known.astype("datetime64[Y]").astype(int) + 1970
+    return int(np.median(years)) - 49 if len(years) else FIRST_YEAR

@@ -1,8 +1,9 @@
 """A column of text as its distinct values, so that each is cleaned and parsed only once."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -55,6 +56,13 @@ class Distinct:
     def used(self, chosen: np.ndarray) -> set[str]:
         """The chosen texts that some row holds."""
         return set(self.texts.filter(chosen & (self.counts > 0)).to_pylist())
+
+
+def each_of(texts: pa.Array, read: Callable[..., float], *arguments: Any) -> np.ndarray:
+    """What `read` makes of each text, and NaN for null. Few Python strings live at once."""
+    batches = (texts[at : at + _MANY_ROWS].to_pylist() for at in range(0, len(texts), _MANY_ROWS))
+    values = (np.nan if t is None else read(t, *arguments) for batch in batches for t in batch)
+    return np.fromiter(values, float, len(texts))
 
 
 def _is_long_and_unique(column: pa.ChunkedArray) -> bool:

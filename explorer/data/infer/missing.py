@@ -4,13 +4,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from explorer.data.infer.distinct import Distinct
+from explorer.data.one_cell import GAP_WORDS
 
 # Excel's error values in any language: #DIV/0!, #WERT!, #¿NOMBRE?, and the forms of #N/A.
 _EXCEL_ERROR = (
     r"^#(?:[¡¿]?\p{Lu}[\p{Lu}/0._ ]+[!?]|\p{Lu}/\p{Lu}|n/a|NV|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI)$"
 )
-_WORDS = ("na", "n/a", "n.a.", "nan", "nat", "null", "none", "<na>", r"\n")
-_SIGNS = ("-", "--", "–", "—", ".", "..")
 
 
 def anywhere(column: Distinct) -> np.ndarray:
@@ -22,5 +21,5 @@ def anywhere(column: Distinct) -> np.ndarray:
 
 
 def among_numbers(column: Distinct) -> np.ndarray:
-    """Which are missing among numbers and dates. Among text, "NA" or "None" may be a category."""
-    return anywhere(column) | column.among(_WORDS + _SIGNS, any_case=True)
+    """Which are missing among numbers and dates."""
+    return anywhere(column) | column.among(GAP_WORDS, any_case=True)

@@ -1,19 +1,22 @@
 """Read a column as numbers, if that is what it holds."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from explorer.data import one_cell
 from explorer.data.cells import trimmed
 from explorer.data.column_format import ColumnFormat
 from explorer.data.infer.column import SAMPLE, Column
-from explorer.data.infer.numbers import CODE, cast_numbers, parse_numbers
+from explorer.data.infer.distinct import each_of
+from explorer.data.infer.numbers import CODE, Numbers, cast_numbers, parse_numbers
 from explorer.text.phrases import listed, quoted
 
 _POWERS_OF_TEN = 10.0 ** np.arange(16)
-_CURRENCY_SIGNS = {"EUR": "€", "USD": "$", "US$": "$", "GBP": "£"}
+_CURRENCY_SIGNS = {"EUR": "€", "USD": "$", "US$": "$", "GBP": "£", "kr.": "kr"}
 
 
 def read_plain_numbers(column: Column) -> bool:
@@ -25,15 +28,20 @@ def read_plain_numbers(column: Column) -> bool:
     if np.isnan(values).all() or (not column.kind and _may_be_codes(column.cells, values)):
         return False
     column.gap_words.update(gap_words)
-    _finish(column, values, _mark(column), [])
+    _finish(column, values, _mark(column), ())
     return True
 
 
 def read_numbers(column: Column) -> bool:
-    mark = _mark(column) or "."
-    if not column.kind and np.isnan(parse_numbers(column.sample, mark).values).all():
+    mark, holds_times = _mark(column) or ".", _holds_times(column)
+    if holds_times:
+        hours = each_of(column.texts, one_cell.hours_in)
+        numbers = Numbers(hours, mark, (), ["times are read as numbers, so 9:30 is 9.5"])
+    elif not column.kind and np.isnan(parse_numbers(column.sample, mark).values).all():
         return False
-    numbers = parse_numbers(column.texts, mark, firm=column.options.decimal is not None)
+    else:
+        fractions = column.trained is not None and column.trained.holds_fractions
+        numbers = parse_numbers(column.texts, mark, column.options.decimal is not None, fractions)
     if not column.kind and _are_categories(column, numbers.values):
         return False
     read = np.isfinite(numbers.values)
@@ -43,13 +51,25 @@ def read_numbers(column: Column) -> bool:
     column.remarks += numbers.remarks
     values = np.where(read, numbers.values, np.nan)[column.distinct.codes]
     _finish(column, values, _mark(column) if numbers.mark == mark else numbers.mark, numbers.units)
+    column.format = replace(column.format, examples=column.examples(), holds_times=holds_times)
     return True
 
 
-def percent_scale(values: np.ndarray) -> float:
+def holds_fractions(values: np.ndarray) -> bool:
     """A spreadsheet stores 25% as 0.25, so in a column of fractions that is what "25%" means."""
     sample = values[:: 1 + len(values) // SAMPLE]
-    return 0.01 if (np.abs(sample) <= 1.5).sum() > 4 * (np.abs(sample) > 1.5).sum() else 1.0
+    return bool((np.abs(sample) <= 1.5).sum() > 4 * (np.abs(sample) > 1.5).sum())
+
+
+def _holds_times(column: Column) -> bool:
+    """Not if only some have seconds: 59:10 beside 1:02:03 may be minutes or hours."""
+    if column.trained and not column.trained.holds_times:
+        return False
+    times = pc.match_substring_regex(column.sample, one_cell.TIME.pattern)
+    if 2 * times.true_count <= len(times):
+        return False
+    colons = pc.count_substring(column.texts.filter(column.distinct.matching(r"\d:\d")), ":")
+    return column.kind is not None or len(colons.drop_null().unique()) == 1
 
 
 def _mark(column: Column) -> str | None:
@@ -92,7 +112,7 @@ def _are_slips(number_counts: np.ndarray, word_counts: np.ndarray) -> bool:
     return bool(numbers > words and words <= max(2, 0.01 * numbers))
 
 
-def _finish(column: Column, values: np.ndarray, mark: str | None, units: list[str]) -> None:
+def _finish(column: Column, values: np.ndarray, mark: str | None, units: tuple[str, ...]) -> None:
     missing_numbers = list(column.trained.missing_numbers if column.trained else ())
     for word in column.given_words:
         number = parse_numbers(pa.array([word]), mark or ".").values[0]
@@ -110,13 +130,13 @@ def _finish(column: Column, values: np.ndarray, mark: str | None, units: list[st
         "number",
         missing_numbers=tuple(missing_numbers),
         decimal=mark if is_written else None,
-        units=tuple(units),
-        percent_scale=1.0 if units else percent_scale(values),
+        units=units,
+        holds_fractions=not units and holds_fractions(values),
     )
 
 
 def _in_trained_units(
-    column: Column, trained: ColumnFormat, values: np.ndarray, units: list[str]
+    column: Column, trained: ColumnFormat, values: np.ndarray, units: tuple[str, ...]
 ) -> np.ndarray:
     new, known = ({_CURRENCY_SIGNS.get(u, u) for u in each} for each in (units, trained.units))
     if known and not new <= known:
@@ -124,21 +144,14 @@ def _in_trained_units(
             f"Column {quoted(column.name)} is in {listed(list(map(quoted, units)))}, but the tree "
             f"learned it in {listed(list(map(quoted, trained.units)))}. Convert the values."
         )
-    if "%" in new and trained.percent_scale != 1:
+    if "%" in new and trained.holds_fractions:
         column.remarks.append("25% is read as 0.25, since the training table holds fractions")
-        is_percent = column.distinct.matching("[%％]")[column.distinct.codes]
-        return _shifted(values, is_percent, -2)
-    if known == {"%"} and not new and column.file.from_workbook and percent_scale(values) != 1:
+    if known == {"%"} and not new and column.file.from_workbook and holds_fractions(values):
         column.remarks.append("0.25 is read as 25%, since the training table holds percentages")
-        return _shifted(values, ~np.isnan(values), 2)
+        distinct, positions = np.unique(values, return_inverse=True)
+        # 0.07 * 100 is a little over 7, and may cross a threshold.
+        return np.array([float(Decimal(repr(v)).scaleb(2)) for v in distinct.tolist()])[positions]
     return values
-
-
-def _shifted(values: np.ndarray, chosen: np.ndarray, places: int) -> np.ndarray:
-    """Move the decimal point exactly. 0.07 * 100 is a little over 7, and may cross a threshold."""
-    distinct, positions = np.unique(values, return_inverse=True)
-    moved = [float(Decimal(repr(value)).scaleb(places)) for value in distinct.tolist()]
-    return np.where(chosen, np.array(moved)[positions], values)
 
 
 def _narrowed(values: np.ndarray, cells: pa.ChunkedArray) -> np.ndarray:

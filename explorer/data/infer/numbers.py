@@ -1,6 +1,5 @@
-"""Numbers as people write them: 1,234.5 or 1.234,5, $12, 40%, (7), 3 kg."""
+"""Whole columns of numbers as people write them: 1,234.5 or 1.234,5, $12, 40%, (7), 3 kg."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from explorer.data import one_cell
+from explorer.data.infer.distinct import each_of
 from explorer.text.phrases import listed, quoted
 
 OTHER_MARK = {".": ",", ",": "."}
@@ -17,82 +18,67 @@ CODE = r"^(?:0\d+|\d{16,})$"  # as a number it would lose its first or its last 
 _TRIAL_ROWS = 500  # a failing cast is slow, so the first rows are tried alone
 _USUAL_GAPS = ("", "?", "NA", "N/A", "NaN", "nan", "null", "NULL", "#N/A")
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
-_SIGN = r"(?:US|R|A|C)?\p{Sc}|%|EUR|USD|GBP|CHF"
+_MONEY = r"(?:US|R|A|C)?\p{Sc}|EUR|USD|GBP|CHF|SEK|NOK|DKK|PLN|INR|[kK]r\.?|Rs\.?|zł|Kč"
+_SIGN = rf"(?:^|\PL)(?P<found>%|{_MONEY})(?:\PL|$)"
 # A unit needs a space before it unless it is well known: "11th" and "4B" are not amounts.
-_UNIT = r"(?: +[\pL°][\pL\d/°]*|[kcm]?m|[km]?g|ml|lbs?|°[CF]?)$"
+_KNOWN_UNITS = r"[kcm]?m|[km]?g|ml|lbs?|°[CF]?|[kKMGT]B|[kMG]?Hz|k?Wh?|mAh|cc|hp|min"
+_UNIT = rf"\d(?P<found> +[\pL°][\pL\d/°]*\.?|{_KNOWN_UNITS})$"
 
 
 @dataclass(frozen=True)
 class Numbers:
     values: np.ndarray  # NaN where the text is no number
     mark: str
-    units: list[str]  # the signs or the unit that were taken off
+    units: tuple[str, ...]  # the signs or the unit that were taken off
     remarks: list[str]  # what was decided, each to follow "Column x: "
 
 
-def parse_numbers(texts: pa.Array, mark: str, firm: bool = False) -> Numbers:
+def parse_numbers(
+    texts: pa.Array, mark: str, firm: bool = False, fractions: bool = False
+) -> Numbers:
     """Read trimmed texts with the decimal `mark` or, unless `firm`, the other if more then fit."""
-    digits, units = without_units(texts)
+    units = units_of(texts)
     remarks = [f"read as numbers without {listed(list(map(quoted, units)))}"] if units else []
-    fits = fit_mark(digits, mark)
-    if not firm and fits.false_count:
-        rival = fit_mark(digits, OTHER_MARK[mark])
-        if rival.true_count > fits.true_count:
-            fits, mark = rival, OTHER_MARK[mark]
+    values = each_of(texts, one_cell.number_in, mark, units, fractions)
+    if not firm and (unread := np.isnan(values).sum()) > texts.null_count:
+        rival = each_of(texts, one_cell.number_in, OTHER_MARK[mark], units, fractions)
+        if np.isnan(rival).sum() < unread:
+            values, mark = rival, OTHER_MARK[mark]
             remarks.append(f"read with a decimal {MARK_NAMES[mark]}")
-    numbers = pc.if_else(fits, digits, None)
-    if pc.any(pc.match_substring(numbers, OTHER_MARK[mark])).as_py():
+    grouped = pc.match_substring_regex(
+        texts.filter(~np.isnan(values)), rf"\d[{OTHER_MARK[mark]}]\d"
+    )
+    if grouped.true_count:
         remarks.append(f"a {MARK_NAMES[OTHER_MARK[mark]]} is read as a thousands mark")
-    plain = pc.replace_substring(pc.replace_substring(numbers, OTHER_MARK[mark], ""), ",", ".")
-    return Numbers(plain.cast(pa.float64()).to_numpy(zero_copy_only=False), mark, units, remarks)
+    return Numbers(values, mark, units, remarks)
 
 
 def fit_mark(digits: pa.Array, mark: str) -> pa.Array:
     """Which texts are numbers if `mark` is the decimal mark."""
-    decimal, thousands = re.escape(mark), re.escape(OTHER_MARK[mark])
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:{thousands}\d{{3}})+"
-    if mark == ".":
-        whole += r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # lakhs and crores
-    number = rf"(?:(?:{whole})(?:{decimal}\d*)?|{decimal}\d+)(?:e[+-]?\d+)?"
-    return pc.match_substring_regex(digits, rf"(?i)^[+-]?(?:{number}|inf|infinity)$").fill_null(
-        False
-    )
+    return pc.match_substring_regex(digits, one_cell.NUMBER[mark].pattern).fill_null(False)
 
 
-def without_units(texts: pa.Array) -> tuple[pa.Array, list[str]]:
+def without_units(texts: pa.Array) -> tuple[pa.Array, tuple[str, ...]]:
     """The digits, marks and leading sign of each text, and the signs or the unit taken off."""
-    if not pc.any(pc.match_substring_regex(texts, r"[^\d.,+-]|-$")).as_py():
-        return texts, []
-    texts = pc.utf8_normalize(texts, "NFKC")  # full-width digits, no-break spaces
-    signs = _found(texts, _SIGN)
-    if signs:
-        texts = pc.replace_substring_regex(texts, r"^\p{Sc} *-$|^- *\p{Sc}$", "0")  # Excel's zero
-        texts = pc.replace_substring_regex(texts, f" *(?:{_SIGN}) *", "")
-    elif len(units := _units(texts)) == 1:
-        signs, texts = units, pc.replace_substring_regex(texts, _UNIT, "")
-    for pattern, replacement in (
-        (r"^[−–]", "-"),
-        (r"^\(([\d.,' ]+)\)$", r"-\1"),  # accountants' negatives
-        (r"^([\d.,' ]+)-$", r"-\1"),
-    ):
-        texts = pc.replace_substring_regex(texts, pattern, replacement)
-    spaced = pc.match_substring_regex(texts, r"^[+-]?[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d*)?$")
-    if spaced.true_count:
-        texts = pc.if_else(spaced, pc.replace_substring_regex(texts, "[ '’]", ""), texts)
-    return texts, signs
+    units = units_of(texts)
+    digits = (text and one_cell.digits_in(text, units) for text in texts.to_pylist())
+    return pa.array(digits, pa.string()), units
 
 
-def _units(texts: pa.Array) -> list[str]:
-    """The units, if most texts end in one."""
-    # The second pattern is slow to compile, and most columns fail the first.
-    for pattern in (r"^\W*\d.*[^\d\s.,:-]", rf"\d{_UNIT}"):
-        if 2 * pc.match_substring_regex(texts, pattern).true_count <= len(texts) - texts.null_count:
-            return []
-    return _found(texts, _UNIT)
+def units_of(texts: pa.Array) -> tuple[str, ...]:
+    """The signs of money or percent, or else the one unit that most texts end in."""
+    # The other patterns are slow to compile, and most columns fail this one.
+    if not pc.match_substring_regex(texts, r"[^\d\s.,:+-]").true_count:
+        return ()
+    texts = pc.utf8_normalize(texts, "NFKC")
+    units = _found(texts, _SIGN)
+    if not units and 2 * pc.match_substring_regex(texts, _UNIT).true_count > len(texts.drop_null()):
+        units = found if len(found := _found(texts, _UNIT)) == 1 else []
+    return tuple(sorted(units, key=len, reverse=True))  # "US$" before "$"
 
 
 def _found(texts: pa.Array, pattern: str) -> list[str]:
-    matches = pc.struct_field(pc.extract_regex(texts, f"(?P<found>{pattern})"), "found")
+    matches = pc.struct_field(pc.extract_regex(texts, pattern), "found")
     return pc.unique(pc.utf8_trim_whitespace(matches.drop_null())).to_pylist()
 
 

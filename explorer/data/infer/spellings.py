@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +13,6 @@ import pyarrow.compute as pc
 from explorer.data.column_format import ColumnFormat
 from explorer.data.infer.distinct import Distinct
 
-PLAIN_NUMBER = r"^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]\d{1,3})?$"
 _LONGEST_NAME = 200  # bytes; a longer text is prose
 _WORD = re.compile(r"[^\W\d_]{3}")
 _REPEATED_LETTERS = re.compile(r"(?:(.)\1+)+")  # genotypes and ratings: AaBb, Aaa
@@ -50,14 +48,10 @@ def trained_spellings(column: Distinct, trained: ColumnFormat) -> dict[str, str]
     if trained.categories is None:
         return {}
     known = pa.array(trained.categories.array, pa.string())
-    new = column.texts.filter(pc.invert(pc.is_in(column.texts, known))).unique()
-    if trained.category_type in ("number", "code"):  # a spreadsheet saves "00184" as 184
-        by_value = {Decimal(category): category for category in trained.categories}
-        texts = new.filter(pc.match_substring_regex(new, PLAIN_NUMBER)).to_pylist()
-        return {text: by_value[Decimal(text)] for text in texts if Decimal(text) in by_value}
-    alike = known.filter(pc.is_in(_folded(known), _folded(new))).to_pylist()
-    groups = _same_words(alike + new.to_pylist(), known)
-    return {text: group[0] for group in groups for text in group[1:] if text not in alike}
+    new = column.texts.filter(pc.invert(pc.is_in(column.texts, known))).unique().to_pylist()
+    pairs = [*trained.spellings, *((each, each) for each in known.to_pylist())] if new else []
+    by_key = {trained.key(written): category for written, category in pairs}
+    return {text: by_key[key] for text in new if text and (key := trained.key(text)) in by_key}
 
 
 def respelled(column: Distinct, spellings: dict[str, str]) -> Distinct:
