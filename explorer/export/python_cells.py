@@ -1,123 +1,76 @@
-"""How generated Python reads a cell as the app did, whether pandas or `read_table` loaded it."""
+"""The calls by which generated Python reads a cell as the app did, and the source behind them."""
 
+import ast
+import inspect
 import io
 import re
 import textwrap
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from explorer.cart.features import Feature
+from explorer.data import one_cell
 from explorer.data.column_format import ColumnFormat
-from explorer.text.phrases import shorten
-
-FLOAT_DIGITS = 15
-
-_NUMBER = '''
-def number(value, gaps=()):
-    """NaN for a gap."""
-    if str(value).strip() in ("", "None", "<NA>", *gaps) or float(value) in gaps:
-        return math.nan
-    return float(value)
-'''
-_AMOUNT = r'''
-def amount(value, thousands, units=(), gaps=()):
-    """A number that may be written with a thousands mark or a unit."""
-    if isinstance(value, str) and value.strip() not in gaps:
-        for unit in units:
-            value = value.replace(unit, "")
-        value = re.sub(rf"[{thousands}\s](?=\d\d\d\b)", "", value)
-        value = value.replace(",", ".") if thousands == "." else value
-    return number(value, gaps)
-'''
-_TRUTH = '''
-def truth(value):
-    """True or False, however it is written. None for a gap."""
-    return {"true": True, "false": False}.get(str(value).strip().lower())
-'''
-_TEXT = '''
-def text(value, gaps=(), nan=None):
-    """Text, whatever type it was read as. None for a gap."""
-    if not isinstance(value, str):
-        if str(value) in ("None", "<NA>", "NaT", "nan"):
-            return nan if str(value) == "nan" else None
-        value = str(value).removesuffix(".0")
-    return None if value.strip() in ("", *gaps) else value.strip()
-'''
-_WORD = '''
-def word(value, gaps=(), nan=None):
-    """Text in lower case."""
-    value = text(value, gaps, nan)
-    return value and value.lower()
-'''
-_RESPELL = """
-def respell(value, spellings):
-    return spellings.get(value, value)
-"""
-_SECONDS = '''
-def seconds(value, gaps=(), order=None):
-    """A date as seconds since 1970, in UTC unless it has a time zone. NaN for a gap."""
-    value = str(value).strip()
-    if value in ("", "None", "<NA>", "NaT", "nan", *gaps):
-        return math.nan
-    try:
-        moment = datetime.fromisoformat(value)
-    except ValueError:
-        moment = written_date(re.sub("[-/., ]+", " ", value), order)
-    return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()
+from explorer.export import row_values
+from explorer.export.misreading import misreading_of
 
 
-def written_date(words, order):
-    days = ["%Y %m %d", "%Y %m", "%d %b %Y", "%d %b %y", "%d %B %Y", "%b %d %Y", "%B %d %Y"]
-    for day in [f"{order} %Y", f"{order} %y"] * bool(order) + days + ["%b %Y", "%B %Y", "%b %y"]:
-        for time in ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"):
-            with suppress(ValueError):
-                return datetime.strptime(words, day + time)
-    raise ValueError(f"Cannot read the date {words!r}. Write it like 2024-01-31.")
-'''
-_IMPORTS = {
-    "math.": "import math",
-    "re.sub": "import re",
-    "suppress(": "from contextlib import suppress",
-    "datetime.": "from datetime import datetime, timezone",
-}
-
-
-@dataclass(frozen=True)
-class CellReader:
-    call: tuple[str, str]  # the code before and after the cell
-    helpers: tuple[str, ...]
-    value_of: Callable[[str], Any] = str  # what the call returns for a category
-    gap_is_nan: bool = True  # else None
-    advice: str = ""
-
-    def code(self, cell: str) -> str:
-        return cell.join(self.call)
-
-
-def cell_reader(feature: Feature, column: ColumnFormat) -> CellReader:
-    gaps = [*column.missing_words, *column.missing_numbers]
+def reading(
+    cell: str,
+    feature: Feature,
+    values: np.ndarray,
+    column: ColumnFormat,
+    goes_like_a_gap: Callable[[str], bool] = lambda category: False,
+) -> str:
+    """Code that gives the feature's value from the code `cell`. `values` are training's."""
+    gaps = (*column.missing_words, *column.missing_numbers)
     if feature.kind == "date":
-        order = {True: "%d %m", False: "%m %d", None: None}[column.day_first]
-        return CellReader(_call("seconds", gaps=gaps, order=order), (_SECONDS,))
+        order = column.day_first
+        return _call(
+            row_values.seconds, cell, first_year=column.first_year, day_first=order, gaps=gaps
+        )
+    if column.holds_times:
+        return _call(row_values.hours, cell, gaps=gaps)
     if feature.kind == "number":
-        return _number_reader(column, gaps)
-    if column.category_type == "boolean":
-        return CellReader(_call("truth"), (_TRUTH,), column.typed, gap_is_nan=False)
-    if column.category_type != "text" and max(map(len, feature.categories)) <= FLOAT_DIGITS:
-        gaps += [float(word) for word in column.missing_words if re.fullmatch(r"-?\d+", word)]
-        return CellReader(_call("number", gaps=gaps), (_NUMBER,), _as_number)
-    return _text_reader(feature, column)
+        if misreading := misreading_of(values, column):
+            test = misreading.test.format("n")
+            cell += f", is_misread=lambda n: {test}, remedy={misreading.remedy!r}"
+        style = {"decimal": column.decimal or ".", "units": column.removable_units}
+        return _call(row_values.number, cell, gaps=gaps, **style, fractions=column.holds_fractions)
+    keys = {column.key(written): column.key(category) for written, category in column.spellings}
+    return _call(
+        row_values.category,
+        cell,
+        matching=column.matching,
+        gaps=gaps,
+        spellings={written: key for written, key in keys.items() if written != key} or None,
+        only_text=column.matching in ("exact", "word") and not _numbers_suffice(feature.categories),
+        nan_may_be=_loaded_as_nan(feature, column, goes_like_a_gap),
+    )
 
 
-def helpers_of(readers: Iterable[CellReader]) -> list[str]:
-    return list(dict.fromkeys(helper for reader in readers for helper in reader.helpers))
+def helpers_for(code: str) -> tuple[list[str], list[str]]:
+    """The imports, and the constants and functions, that the code uses at any remove."""
+    statements, needed = _statements(), set()
+    waiting = re.findall(r"\w+(?=\()", code)
+    while waiting:
+        if (name := waiting.pop()) in statements and name not in needed:
+            needed.add(name)
+            nodes = ast.walk(ast.parse(statements[name]))
+            waiting += [node.id for node in nodes if isinstance(node, ast.Name)]
+    used = dict.fromkeys(source for name, source in statements.items() if name in needed)
+    imports = [source for source in used if source.startswith(("import ", "from "))]
+    others = [f"\n{source}\n" for source in used if source not in imports]
+    imports.sort(key=lambda source: (source.startswith("from "), source))
+    return ["from __future__ import annotations", "", *imports], others
 
 
-def imports_for(helpers: Collection[str]) -> list[str]:
-    return [line for use, line in _IMPORTS.items() if any(use in helper for helper in helpers)]
+def helper_names() -> set[str]:
+    return set(_statements())
 
 
 def comment(sentence: str, indent: int = 0) -> list[str]:
@@ -125,64 +78,46 @@ def comment(sentence: str, indent: int = 0) -> list[str]:
     return textwrap.wrap(sentence, 100, initial_indent=start, subsequent_indent=start)
 
 
-def _call(helper: str, **arguments: Any) -> tuple[str, str]:
-    given = "".join(f", {name}={value!r}" for name, value in arguments.items() if value)
-    return f"{helper}(", f"{given})"
+@cache
+def _statements() -> dict[str, str]:
+    """The source that defines each name in the two modules that exports copy from."""
+    statements: dict[str, str] = {}
+    for source in map(inspect.getsource, (one_cell, row_values)):
+        lines = source.split("\n")
+        for node in ast.parse(source).body:
+            if isinstance(node, ast.FunctionDef):
+                names, first = [node.name], node.lineno - len(node.decorator_list)
+            elif isinstance(node, ast.Assign):
+                names, first = [ast.unparse(node.targets[0])], node.lineno
+            elif isinstance(node, ast.Import | ast.ImportFrom) and "explorer" not in ast.unparse(
+                node
+            ):
+                names, first = [alias.name for alias in node.names], node.lineno
+            else:
+                continue
+            statements |= dict.fromkeys(names, "\n".join(lines[first - 1 : node.end_lineno]))
+    return statements
 
 
-def _as_number(category: str) -> float:
-    return int(value) if (value := float(category)).is_integer() else value
+def _call(helper: Callable[..., Any], cell: str, **arguments: Any) -> str:
+    usual = inspect.signature(helper).parameters
+    given = [f"{name}={v!r}" for name, v in arguments.items() if v != usual[name].default]
+    return f"{helper.__name__}({', '.join([cell, *given])})"
 
 
-def _number_reader(column: ColumnFormat, gaps: list[Any]) -> CellReader:
-    units = [unit for unit in column.units if unit != "%" or column.percent_scale == 1]
-    if not units and column.decimal != ",":
-        return CellReader(_call("number", gaps=gaps), (_NUMBER,))
-    thousands = "." if column.decimal == "," else ","
-    units.sort(key=len, reverse=True)  # "US$" before "$"
-    call = _call("amount", thousands=thousands, units=units, gaps=gaps)
-    return CellReader(call, (_NUMBER, _AMOUNT))
+def _numbers_suffice(categories: Iterable[str]) -> bool:
+    """Whether a loaded 3 still names its category, as among "3" and "3+", but not "3" and "03"."""
+    numbers = [each for each in categories if re.fullmatch(r"[+-]?[\d.,]+", each)]
+    return bool(numbers) and all(re.fullmatch(r"0|-?[1-9]\d*", each) for each in numbers)
 
 
-def ignores_case(feature: Feature) -> bool:
-    """As in the reader, case does not tell words apart, but may tell short codes apart."""
-    categories = feature.categories
-    has_words = any(re.search(r"[^\W\d_]{3}", category) for category in categories)
-    return has_words and len({category.lower() for category in categories}) == len(categories)
-
-
-def _text_reader(feature: Feature, column: ColumnFormat) -> CellReader:
-    folded = ignores_case(feature)
-    name, helpers = ("word", [_TEXT, _WORD]) if folded else ("text", [_TEXT])
-
-    def value_of(category: str) -> str:
-        return category.lower() if folded else category
-
-    nan, advice, quoted_name = None, "", repr(shorten(feature.name))
-    lost = _lost_by_pandas(feature.categories)
-    if len(lost) == 1 and not feature.has_missing:
-        nan = lost[0]
-        advice = f"pandas reads the category {nan!r} as NaN. For a real gap there, pass None."
-    elif lost:
-        advice = (
-            f"pandas cannot tell the category {lost[0]!r} in {quoted_name} from other values: "
-            "use read_csv(path, keep_default_na=False)."
-        )
-    elif all(category.isdigit() for category in feature.categories):
-        advice = f"pandas may change the digits in {quoted_name}: use read_csv(path, dtype=str)."
-    before, after = _call(name, gaps=list(column.missing_words), nan=nan)
-
-    pairs = list(column.spellings)
-    if column.category_type == "code":
-        pairs += [(code.lstrip("0"), code) for code in feature.categories]
-    if spellings := {value_of(a): value_of(b) for a, b in pairs if value_of(a) != value_of(b)}:
-        before, after = f"respell({before}", f"{after}, {spellings!r})"
-        helpers.append(_RESPELL)
-    return CellReader((before, after), tuple(helpers), value_of, False, advice)
-
-
-def _lost_by_pandas(categories: Iterable[str]) -> list[str]:
-    """The categories that `pandas.read_csv` takes for gaps, such as "None"."""
-    written = pd.Series(list(categories), name="category")
-    read = pd.read_csv(io.StringIO(written.to_csv(quoting=1)), dtype=str)["category"]
-    return written[read.isna()].tolist()
+def _loaded_as_nan(
+    feature: Feature, column: ColumnFormat, goes_like_a_gap: Callable[[str], bool]
+) -> tuple[str, ...]:
+    """What a NaN from `read_csv` may stand for: a category such as "None", or "" for a gap."""
+    meanings = {each: each for each in feature.categories} | dict(column.spellings)
+    written = pd.Series(list(meanings), name="cell")
+    read = pd.read_csv(io.StringIO(written.to_csv(quoting=1)), dtype=str)["cell"]
+    lost = [meanings[each] for each in written[read.isna()]]
+    lost = ["" if goes_like_a_gap(category) else category for category in lost]
+    return tuple(dict.fromkeys(lost + [""] * (feature.has_missing or not lost)))

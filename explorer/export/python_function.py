@@ -8,7 +8,7 @@ from explorer.cart.criteria import TIE
 from explorer.cart.tree import Node, Tree
 from explorer.data.column_format import Formats
 from explorer.export import branches
-from explorer.export.python_cells import comment, helpers_of, imports_for
+from explorer.export.python_cells import comment, helpers_for
 from explorer.export.python_variables import Variables
 from explorer.export.rules import SHARED_GAPS
 from explorer.text.phrases import counted, shorten
@@ -23,9 +23,8 @@ def likeliest(shares):
 
 def python_function(fit: Fit, formats: Formats) -> str:
     tree, classes = fit.tree, branches.typed_classes(fit, formats)
-    variables = Variables(tree, formats)
-    helpers = helpers_of(variables.readers.values())
-    imports = imports_for(helpers)
+    variables = Variables(fit, formats)
+    imports, helpers = helpers_for("\n".join(variables.assignments))
     if tree.fractional:
         body = [*_parts(tree, variables), "", *_mixed_answer(tree, classes)]
         helpers += [*[_LIKELIEST] * (classes is not None), _leaves(tree, classes)]
@@ -39,7 +38,7 @@ def python_function(fit: Fit, formats: Formats) -> str:
         f"# Predicts {shorten(fit.prepared.target)}. For a DataFrame: table.apply(predict, axis=1)",
         "def predict(row):",
         '    """`row` maps column names to values: a dict, or a row of a DataFrame."""',
-        *variables.assignments(),
+        *variables.assignments,
         "",
         *body,
         "",

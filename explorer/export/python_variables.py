@@ -4,47 +4,39 @@ import builtins
 import keyword
 import re
 import unicodedata
-from typing import Any
+from functools import partial
 
+from explorer.analysis.prepared import Fit
 from explorer.cart.routing import EVERY_BRANCH
 from explorer.cart.tree import Node, Tree
 from explorer.data.column_format import Formats
-from explorer.export.branches import BranchTest
-from explorer.export.python_cells import CellReader, cell_reader, comment
+from explorer.export.branches import BranchTest, inner_nodes
+from explorer.export.python_cells import helper_names, reading
 from explorer.text import words
 
 _LONGEST_VARIABLE = 30
-_TAKEN = {
-    *keyword.kwlist,
-    *dir(builtins),
-    *("row", "math", "number", "amount", "truth", "text", "word", "respell", "seconds"),
-    *("reach", "shares", "likeliest"),
-}
+_TAKEN = {*keyword.kwlist, *dir(builtins), "row", "reach", "shares", "likeliest"}
 
 
 class Variables:
     """A variable for each feature that the tree asks about."""
 
-    def __init__(self, tree: Tree, formats: Formats) -> None:
-        self.features = tree.features
-        self.readers: dict[int, CellReader] = {}
+    def __init__(self, fit: Fit, formats: Formats) -> None:
+        self.features, self.formats = fit.tree.features, formats
         self.names: dict[int, str] = {}
-        for index in sorted(tree.features_used()):
-            feature = tree.features[index]
-            self.readers[index] = cell_reader(feature, formats[feature.name])
-            self.names[index] = _variable(feature.name, {*self.names.values()})
-
-    def assignments(self) -> list[str]:
-        lines = []
-        for index, reader in self.readers.items():
-            cell = f"row[{self.features[index].name!r}]"
-            lines += comment(reader.advice, indent=1)
-            lines.append(f"    {self.names[index]} = {reader.code(cell)}")
-        return lines
+        self.assignments = []
+        for index in sorted(fit.tree.features_used()):
+            feature, values = self.features[index], fit.prepared.sample.X[:, index]
+            self.names[index] = name = _variable(feature.name, {*self.names.values()})
+            like_a_gap = partial(_goes_like_a_gap, fit.tree, index)
+            column = formats[feature.name]
+            cell = f"cell(row, {column.heading or feature.name!r})"
+            code = reading(cell, feature, values, column, like_a_gap)
+            self.assignments.append(f"    {name} = {code}")
 
     def is_gap(self, feature: int, wanted: bool = True) -> str:
         name = self.names[feature]
-        if self.readers[feature].gap_is_nan:
+        if self.features[feature].kind != "category":
             return f"{'' if wanted else 'not '}math.isnan({name})"
         return f"{name} is {'' if wanted else 'not '}None"
 
@@ -55,7 +47,7 @@ class Variables:
         if test.operator in ("<=", ">"):
             code = f"{name} {test.operator} {test.operand!r}"
         else:
-            values = map(self.readers[test.feature].value_of, test.operand)
+            values = map(self.formats[self.features[test.feature].name].key, test.operand)
             code = _membership(name, list(values), test.operator == "in")
         # Left alone, a gap passes "not in" and fails every other test.
         if test.takes_gaps == (test.operator == "not in"):
@@ -76,18 +68,23 @@ class Variables:
         return f"  # {words.date(test.operand)}" if on_date else ""
 
 
+def _goes_like_a_gap(tree: Tree, feature: int, category: str) -> bool:
+    code = tree.features[feature].categories.index(category)
+    splits = [node.question for node in inner_nodes(tree) if node.question.feature == feature]
+    return all(dict(s.listed).get(code, s.unlisted_branch) == s.missing_branch for s in splits)
+
+
 def _variable(name: str, taken: set[str]) -> str:
     letters = unicodedata.normalize("NFKC", name[:_LONGEST_VARIABLE].lower())
     variable = re.sub(r"\W+", "_", letters).strip("_")
     if not variable.isidentifier():
         variable = f"column_{len(taken) + 1}"
-    while variable in taken or variable in _TAKEN:
+    while variable in taken or variable in _TAKEN or variable in helper_names():
         variable += "_"
     return variable
 
 
-def _membership(name: str, values: list[Any], inside: bool) -> str:
+def _membership(name: str, values: list[str], inside: bool) -> str:
     if len(values) != 1:
         return f"{name} {'in' if inside else 'not in'} {values!r}"
-    operators = ("is not", "is") if isinstance(values[0], bool) else ("!=", "==")
-    return f"{name} {operators[inside]} {values[0]!r}"
+    return f"{name} {'==' if inside else '!='} {values[0]!r}"

@@ -12,9 +12,9 @@ from explorer.cart.features import Feature
 from explorer.cart.tree import Tree
 from explorer.compare.encoding import GAP, Encoding
 from explorer.compare.reference import parameters
-from explorer.data.column_format import Formats
+from explorer.data.column_format import ColumnFormat, Formats
 from explorer.export.branches import threshold_test, typed_classes
-from explorer.export.python_cells import CellReader, cell_reader, comment, helpers_of, imports_for
+from explorer.export.python_cells import helpers_for, reading
 
 _SCRIPT = '''"""The tree that Tree Explorer showed for scikit-learn, release {release} or later."""
 
@@ -25,7 +25,7 @@ from sklearn.tree import {estimator}, export_text
 def predict(table):
     """`table` maps column names to their values, as a DataFrame does."""
     X, _ = encode(table)
-{prediction}
+    return {prediction}
 
 
 def encode(table):
@@ -51,7 +51,7 @@ model = {estimator}(
 ).fit(X, y)
 
 if __name__ == "__main__":
-    print(export_text(model, feature_names=names{class_names}))
+{printing}
 '''
 _COLUMN = """
 def column(name, values):
@@ -82,13 +82,21 @@ def one_hot(name, values, categories):
     matrix = sparse.csc_array(ones, shape=(len(values), len(categories)))
     return matrix, [f"{name} is {c}" for c in categories]
 """
-_BY_THRESHOLD = """\
-    shares = np.zeros((len(CLASSES), X.shape[0]))
-    shares[model.classes_] = model.predict_proba(X).T
+_DECIDE = '''
+def decide(probabilities):
+    """Each row's position in CLASSES, by the threshold."""
+    shares = np.zeros((len(CLASSES), len(probabilities)))
+    shares[model.classes_] = probabilities.T
     reaches_threshold = {test}
     shares[{label}] = -1
     likeliest_other = (shares >= shares.max(axis=0) * (1 - {tie!r})).argmax(axis=0)
-    return CLASSES[np.where(reaches_threshold, {label}, likeliest_other)]"""
+    return np.where(reaches_threshold, {label}, likeliest_other)
+'''
+_PRINT_DECIDED = """\
+    # export_text names a leaf's largest class, so it gets a copy whose leaves hold their answers.
+    shown = copy.deepcopy(model)
+    shown.tree_.value[:, 0] = decide(model.tree_.value[:, 0])[:, None] == model.classes_
+    print(export_text(shown, feature_names=names, class_names=CLASSES[model.classes_]))"""
 _DENSE_STACK = "np.hstack([block for block, _ in blocks])"
 _SPARSE_STACK = 'sparse.hstack([sparse.csc_array(block) for block, _ in blocks], "csc")'
 _FUNCTIONS = {"number": "column", "gaps_low": "twice", "codes": "codes", "indicator": "one_hot"}
@@ -97,18 +105,25 @@ _FUNCTIONS = {"number": "column", "gaps_low": "twice", "codes": "codes", "indica
 def sklearn_script(fit: Fit, formats: Formats) -> str:
     prepared, classes = fit.prepared, typed_classes(fit, formats)
     encoding = Encoding.best_for(prepared, fit.settings)
-    readers = [cell_reader(feature, formats[feature.name]) for feature in prepared.features]
+    columns = [formats[feature.name] for feature in prepared.features]
     kinds = [next(own).kind for _, own in groupby(encoding.columns, lambda each: each.feature)]
-    blocks = map(_block, prepared.features, readers, kinds)
-    helpers = _encoders(set(kinds), encoding.is_sparse) + helpers_of(readers)
+    blocks = "\n".join(map(_block, prepared.features, prepared.sample.X.T, columns, kinds))
+    imports, helpers = helpers_for(blocks)
+    threshold = threshold_of(fit.tree)
+    helpers[:0] = _encoders(set(kinds), encoding.is_sparse)
+    if threshold:
+        test = threshold_test(fit.tree, threshold, "shares[{}]")
+        helpers.insert(0, _DECIDE.format(test=test, label=threshold.label, tie=TIE))
     libraries = ["import numpy as np", *["from scipy import sparse"] * encoding.is_sparse]
     return _SCRIPT.format(
         release="1.10" if encoding.native else "1.9",
-        imports="\n".join(["import json", *imports_for(helpers), "", *libraries]),
+        imports="\n".join(
+            [*imports, *["import copy"] * bool(threshold), "import json", "", *libraries]
+        ),
         estimator=f"DecisionTree{'Regressor' if classes is None else 'Classifier'}",
         classes="" if classes is None else f"\nCLASSES = np.array({classes!r})\n",
         prediction=_prediction(fit.tree),
-        blocks="\n".join(blocks),
+        blocks=blocks,
         stack=_SPARSE_STACK if encoding.is_sparse else _DENSE_STACK,
         helpers="\n".join(helpers),
         target="target" if classes is None else "position in CLASSES",
@@ -117,24 +132,30 @@ def sklearn_script(fit: Fit, formats: Formats) -> str:
         parameters="\n".join(
             f"    {name}={value!r}," for name, value in parameters(prepared, fit.settings).items()
         ),
-        class_names="" if classes is None else ", class_names=CLASSES[model.classes_]",
+        printing=_printing(fit.tree),
     )
 
 
 def _prediction(tree: Tree) -> str:
-    if threshold := threshold_of(tree):
-        test = threshold_test(tree, threshold, "shares[{}]")
-        return _BY_THRESHOLD.format(test=test, label=threshold.label, tie=TIE)
-    answers = "model.predict(X)" if tree.classes is None else "CLASSES[model.predict(X)]"
-    return f"    return {answers}"
+    if threshold_of(tree):
+        return "CLASSES[decide(model.predict_proba(X))]"
+    return "model.predict(X)" if tree.classes is None else "CLASSES[model.predict(X)]"
 
 
-def _block(feature: Feature, reader: CellReader, kind: str) -> str:
-    arguments = f"{feature.name!r}, [{reader.code('v')} for v in table[{feature.name!r}]]"
+def _printing(tree: Tree) -> str:
+    if threshold_of(tree):
+        return _PRINT_DECIDED
+    classes = "" if tree.classes is None else ", class_names=CLASSES[model.classes_]"
+    return f"    print(export_text(model, feature_names=names{classes}))"
+
+
+def _block(feature: Feature, values: np.ndarray, column: ColumnFormat, kind: str) -> str:
+    heading, value = column.heading or feature.name, reading("v", feature, values, column)
+    arguments = f"{feature.name!r}, [{value} for v in cells(table, {heading!r})]"
     if feature.kind == "category":
         gap = [None] * (kind == "indicator" and feature.has_missing)
-        arguments += f", {[*map(reader.value_of, feature.categories), *gap]!r}"
-    return "\n".join([*comment(reader.advice, 2), f"        {_FUNCTIONS[kind]}({arguments}),"])
+        arguments += f", {[*map(column.key, feature.categories), *gap]!r}"
+    return f"        {_FUNCTIONS[kind]}({arguments}),"
 
 
 def _encoders(kinds: set[str], is_sparse: bool) -> list[str]:

@@ -1,4 +1,4 @@
-"""A tree as one SELECT, in SQL that SQLite and DuckDB both run."""
+"""A tree as one SELECT, which gives a row the app's answer or NULL."""
 
 from typing import Any
 
@@ -9,14 +9,17 @@ from explorer.cart.tree import Node, Tree
 from explorer.data.column_format import Formats
 from explorer.export import branches
 from explorer.export.rules import SHARED_GAPS
-from explorer.export.sql_columns import SqlColumn, literal
+from explorer.export.sql_columns import READ, SqlColumn
+from explorer.export.sql_dialects import DIALECTS, Dialect
 from explorer.text.phrases import shorten
 
 TABLE = "my_table"
+Columns = dict[int, SqlColumn]  # by feature
 _MIXING = """\
 -- {remark}
-WITH RECURSIVE
-  tree_rows AS MATERIALIZED (SELECT *, ROW_NUMBER() OVER () AS tree_row FROM {table} AS t),
+{sql.recursive}
+{reading},
+  tree_rows AS {numbered},
   tree_branches (parent, node, share) AS (VALUES
     {branches}),
   tree_leaves (node, {values}) AS (VALUES
@@ -43,32 +46,52 @@ ORDER BY t.tree_row;
 """
 
 
-def select(fit: Fit, formats: Formats) -> str:
-    tree, classes = fit.tree, branches.typed_classes(fit, formats)
-    used = {index: tree.features[index] for index in sorted(tree.features_used())}
-    columns = {index: SqlColumn(feature, formats[feature.name]) for index, feature in used.items()}
-    has_dates = any(feature.kind == "date" for feature in used.values())
-    dates = " Its dates must be dates, or text like 2024-01-31 09:30:00." * has_dates
+def select(fit: Fit, formats: Formats, dialect: str = "sqlite") -> str:
+    tree, classes, sql = fit.tree, branches.typed_classes(fit, formats), DIALECTS[dialect]
+    used = set(tree.features_used())
+    columns = {
+        index: SqlColumn(
+            index, feature, fit.prepared.sample.X[:, index], formats[feature.name], sql
+        )
+        for index, feature in enumerate(tree.features)
+        if index in used
+    }
     return (
-        f"-- A decision tree from Tree Explorer. It predicts {shorten(fit.prepared.target)}.\n"
-        f"-- Replace {TABLE} with the name of your table.{dates}\n"
-        + (_mixing_query if tree.fractional else _plain_query)(tree, columns, classes)
+        f"-- From Tree Explorer, for {sql.title}. It predicts {shorten(fit.prepared.target)}.\n"
+        f"-- Replace {TABLE} with your table's name. If it comes from a file, load it as text.\n"
+        "-- A row gets NULL if one of its cells cannot be read with certainty.\n"
+        + (_mixing_query if tree.fractional else _plain_query)(tree, columns, classes, sql)
     )
 
 
-def _plain_query(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] | None) -> str:
-    prediction = "\n".join(_cases(tree, columns, classes)).lstrip()
+def _plain_query(tree: Tree, columns: Columns, classes: list[Any] | None, sql: Dialect) -> str:
+    prediction = _prediction("\n".join(_cases(tree, columns, classes, sql)).lstrip(), columns)
     if classes is None:  # a database takes 2.5 for a fixed-point number
-        prediction = f"CAST({prediction} AS DOUBLE PRECISION)"
-    return f"SELECT\n  {prediction} AS prediction,\n  t.*\nFROM {_source(columns)} AS t;\n"
+        prediction = sql.double.format(prediction)
+    selection = f"SELECT\n  {prediction} AS prediction,\n  t.*\nFROM {READ} AS t;\n"
+    return f"WITH\n{_reading(columns)}\n{selection}"
 
 
-def _source(columns: dict[int, SqlColumn]) -> str:
-    added = "".join(f",\n    {each.cleaning}" for each in columns.values() if each.cleaning)
-    return f"(\n  SELECT *{added}\n  FROM {TABLE} AS t\n)" if added else TABLE
+def _reading(columns: Columns) -> str:
+    """The steps from the user's table to READ, which also has each feature as the tree needs it."""
+
+    def step(name: str, added: list[str], source: str) -> str:
+        listing = "".join(f",\n    {each}" for each in added)
+        return f"  {name} AS (SELECT t.*{listing}\n  FROM {source} AS t)"
+
+    readings = [column.reading for column in columns.values()]
+    if copies := [column.copy for column in columns.values() if column.copy]:
+        return f"{step('as_written', copies, TABLE)},\n{step(READ, readings, 'as_written')}"
+    return step(READ, readings, TABLE)
 
 
-def _cases(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] | None) -> list[str]:
+def _prediction(answer: str, columns: Columns) -> str:
+    tests = [test for column in columns.values() for test in column.refusals]
+    whens = "".join(f"\n    WHEN {test} THEN NULL" for test in tests)
+    return f"CASE{whens}\n  ELSE {answer} END" if tests else answer
+
+
+def _cases(tree: Tree, columns: Columns, classes: list[Any] | None, sql: Dialect) -> list[str]:
     """A node's largest branch continues its CASE. So n leaves nest at most log2(n) deep, which
     keeps the deepest tree within what databases parse."""
     sizes = branches.subtree_sizes(tree)
@@ -84,7 +107,7 @@ def _cases(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] | None)
                 first, *rest = lines(children[branch], indent + "    ")
                 whens += [when, first, *rest] if rest else [f"{when} {first}"]
             node = children[last]
-        answer = literal(branches.leaf_answer(node, classes))
+        answer = sql.literal(branches.leaf_answer(node, classes))
         if not whens:
             return [answer]
         return [f"{indent}CASE", *whens, f"{indent}  ELSE {answer}", f"{indent}END"]
@@ -92,9 +115,9 @@ def _cases(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] | None)
     return lines(tree.root, "  ")
 
 
-def _mixing_query(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] | None) -> str:
+def _mixing_query(tree: Tree, columns: Columns, classes: list[Any] | None, sql: Dialect) -> str:
     """A recursive query walks the tree, as a row may be in several places at once."""
-    links, questions = ["(-1, 0, 1e0)"], []
+    links, questions, literal = ["(-1, 0, 1e0)"], [], sql.literal
     for node in branches.inner_nodes(tree):
         whens = []
         for branch, child in enumerate(node.children):
@@ -105,19 +128,26 @@ def _mixing_query(tree: Tree, columns: dict[int, SqlColumn], classes: list[Any] 
     values = tree.nodes["value"][:, None] if classes is None else tree.shares
     names = ["answer"] if classes is None else [f"share_{k}" for k in range(len(classes))]
     leaves = [[leaf, *values[leaf].tolist()] for leaf in branches.leaves(tree)]
+    answer = (
+        sql.double.format("m.answer")
+        if classes is None
+        else _winner(tree, list(map(literal, classes)))
+    )
     return _MIXING.format(
         remark=SHARED_GAPS,
-        table=_source(columns),
+        sql=sql,
+        reading=_reading(columns),
+        numbered=sql.numbered(READ, [column.value for column in columns.values()]),
         branches=",\n    ".join(links),
         values=", ".join(names),
         leaves=",\n    ".join(f"({', '.join(map(literal, leaf))})" for leaf in leaves),
         questions="\n        ".join(questions),
         sums=", ".join(f"SUM(part * {name}) AS {name}" for name in names),
-        prediction="m.answer" if classes is None else _winner(tree, classes),
+        prediction=_prediction(answer, columns),
     )
 
 
-def _winner(tree: Tree, classes: list[Any]) -> str:
+def _winner(tree: Tree, classes: list[str]) -> str:
     """The first class that no later one beats."""
     labels, whens = list(range(len(classes))), []
     if threshold := threshold_of(tree):
@@ -128,5 +158,5 @@ def _winner(tree: Tree, classes: list[Any]) -> str:
             f"m.share_{label} >= m.share_{other} * (1 - {TIE!r})" for other in labels[position:]
         )
         whens.append((" AND ".join(tests), label))
-    lines = [f"  WHEN {test} THEN {literal(classes[label])}" for test, label in whens]
-    return "\n  ".join(["CASE", *lines, f"  ELSE {literal(classes[labels[-1]])}", "END"])
+    lines = [f"  WHEN {test} THEN {classes[label]}" for test, label in whens]
+    return "\n  ".join(["CASE", *lines, f"  ELSE {classes[labels[-1]]}", "END"])

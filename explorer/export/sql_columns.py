@@ -1,68 +1,65 @@
-"""Values and conditions in SQL."""
+"""How SQL reads a feature's cells as the app did, knows when it cannot, and tests their values."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from explorer.cart.features import Feature
 from explorer.data.column_format import ColumnFormat
+from explorer.export import sql_dates
 from explorer.export.branches import BranchTest
-from explorer.export.python_cells import FLOAT_DIGITS, ignores_case
+from explorer.export.misreading import misreading_of
+from explorer.export.sql_dialects import Dialect, alias, as_regex
 
-_TRUTHS = {"True": ["true", "1"], "False": ["false", "0"]}  # SQLite has only 1 and 0
-# DuckDB loads a CSV column of these words as booleans.
-_TRUTH_OF_WORD = {"yes": "true", "no": "false", "t": "true", "f": "false"}
-
-
-def literal(value: Any) -> str:
-    if isinstance(value, str):
-        return "'" + value.replace("'", "''") + "'"
-    text = repr(value)
-    if isinstance(value, float) and len(text) > FLOAT_DIGITS and "e" not in text:
-        return f"{text}e0"  # read as a float, to its last digit
-    return text.upper() if isinstance(value, bool) else text
-
-
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+READ = "as_read"  # the step of the query that has the added columns
+# Unknown text of these forms may be a known category in a spelling that SQL cannot work out.
+_MAY_BE_RESPELLED = {
+    "exact": ["*[^ -~]*", "*[.]0"],
+    "word": ["*[^ -~]*", "*[.]", "*[.]0"],
+    "number": ["*[^0-9]*", "0*"],
+    "truth": ["*"],
+}
+_STORED_TRUTHS = {"yes": ["true", "1", "1.0"], "no": ["false", "0", "0.0"]}
 
 
 class SqlColumn:
-    """The conditions on one feature."""
-
-    def __init__(self, feature: Feature, column: ColumnFormat) -> None:
-        self.kind = feature.kind
-        self.is_boolean = column.category_type == "boolean"
-        self.is_folded = False
+    def __init__(
+        self, index: int, feature: Feature, values: np.ndarray, column: ColumnFormat, sql: Dialect
+    ) -> None:
+        """`values` are the feature's in the training table."""
+        self.feature, self.column, self.sql = feature, column, sql
+        name = alias(feature.name, index)
+        self.cell = sql.loaded(sql, column.heading) if column.heading else sql.column(feature.name)
+        self.text = f"TRIM({sql.text.format(self.cell)})"
+        self.copy = ""  # an added column, for what is too long to repeat
+        if feature.kind == "date" or column.heading:
+            copied = self.text if feature.kind == "date" else self.cell
+            self.copy = f"{copied} AS {sql.name(f'{name} as written')}"
+            self.cell = sql.column(f"{name} as written")
+            self.text = self.cell if copied == self.text else f"TRIM({sql.text.format(self.cell)})"
+        self.is_text = sql.is_text.format(self.cell)
+        self.value = read = sql.column(f"{name} as read")
+        for gap in column.missing_numbers:
+            self.value = f"NULLIF({self.value}, {sql.literal(gap)})"
         self.spellings: dict[str, list[str]] = defaultdict(list)
-        for written, category in column.spellings:
-            self.spellings[category].append(written)
-        # With no table's name in front, SQLite takes a column that it cannot find for text.
-        self.value = stored = f"t.{identifier(feature.name)}"
-        self.cleaning = ""  # an added column, for an expression too long to repeat
-        if self.kind == "number":
-            self.value = f"CAST({stored} AS FLOAT8)"  # SQLite would compare "10" and 9 as text
-        if self.is_boolean:
-            self.value = f"LOWER(CAST({stored} AS VARCHAR))"
-        elif self.kind == "category" and column.category_type == "text":
-            truths = {word: _TRUTH_OF_WORD.get(word.lower()) for word in feature.categories}
-            if None not in truths.values() and len(set(truths.values())) == len(truths):
-                stored = f"CAST({stored} AS VARCHAR)"
-                for word, truth in truths.items():
-                    self.spellings[word].append(str(truth))
-            # SQLite knows the case of ASCII letters only.
-            self.is_folded = ignores_case(feature) and all(map(str.isascii, feature.categories))
-            self.value = f"LOWER(TRIM({stored}))" if self.is_folded else f"TRIM({stored})"
-        # A word for a missing category needs no cleaning: a new category goes the way of a gap.
-        if self.kind != "category" and (feature.has_missing or column.missing_words):
-            for gap in column.missing_numbers:
-                self.value = f"NULLIF({self.value}, {literal(gap)})"
-            gaps = ", ".join(map(literal, ["", *column.missing_words]))
-            is_filled = f"TRIM(CAST({stored} AS VARCHAR)) NOT IN ({gaps})"
-            name = identifier(f"{feature.name} as read")
-            self.cleaning = f"CASE WHEN {is_filled} THEN {self.value} END AS {name}"
-            self.value = f"t.{name}"
+        self.refusals: list[str] = []  # where one holds, the row gets no answer
+
+        if feature.kind == "category":
+            cases = self._categories()
+        else:
+            cases = self._dates() if feature.kind == "date" else self._numbers(values)
+        gaps = [text for word in column.missing_words for text in _as_loaded(word)]
+        is_gap = f"{self.text} IN {self._list(['', *gaps])}"
+        if feature.kind != "category":
+            is_gap += f" OR LOWER({self.text}) = 'nan'"
+            self.refusals.insert(0, f"{read} IS NULL AND NOT ({is_gap})")
+        whens = "".join(f"\n      WHEN {a} THEN {b}" for a, b in [(is_gap, "NULL"), *cases[:-1]])
+        test, last = cases[-1]
+        ending = f"WHEN {test} THEN {last}" if test else f"ELSE {last}"
+        self.reading = f"CASE{whens}\n      {ending}\n    END AS {sql.name(f'{name} as read')}"
 
     def condition(self, test: BranchTest) -> str:
         if test.operator in ("missing", "present"):
@@ -71,15 +68,79 @@ class SqlColumn:
         return f"{code} OR {self.value} IS NULL" if test.takes_gaps else code
 
     def _operand(self, operand: Any) -> str:
-        if self.kind == "number":
-            return literal(operand)
-        if self.kind == "date":
+        if self.feature.kind == "category":
+            return self._spelled(text for category in operand for text in self.spellings[category])
+        if self.feature.kind == "date":
             # With all six decimals, text of any precision compares as its date does.
-            return literal(str(np.datetime64(round(operand * 1e6), "us")).replace("T", " "))
-        if self.is_boolean:
-            texts = [text for category in operand for text in _TRUTHS[category]]
-        else:  # databases convert '3' for a column of numbers
-            texts = [text for category in operand for text in (category, *self.spellings[category])]
-        if self.is_folded:
-            texts = list(dict.fromkeys(map(str.lower, texts)))
-        return f"({', '.join(map(literal, texts))})"
+            operand = str(np.datetime64(round(operand * 1e6), "us")).replace("T", " ")
+        return self.sql.literal(operand)
+
+    def _dates(self) -> list[tuple[str, str]]:
+        self.refusals.append(sql_dates.is_no_date(self.value, self.column))
+        return sql_dates.date_cases(self.text, self.column, self.sql)
+
+    def _numbers(self, values: np.ndarray) -> list[tuple[str, str]]:
+        sql, column = self.sql, self.column
+        if misreading := misreading_of(values, column):
+            # One such cell shows that the others were misread too.
+            test = f"NOT {self.is_text} AND {misreading.test.format(self.value)}"
+            self.refusals.append(f"EXISTS (SELECT 1 FROM {READ} AS t WHERE {test})")
+        stored = (f"NOT {self.is_text}", sql.double.format(self.cell))
+        if column.holds_times:
+            return [*sql_dates.time_cases(self.text, column, sql), stored]
+        return [stored, ("", sql.number(self._with_english_marks()))]
+
+    def _with_english_marks(self) -> str:
+        """The text as "-1,234.5", by those replacements that the training file needed."""
+        column, written = self.column, "".join(self.column.examples)
+
+        def replaced(text: str, pairs: Iterable[tuple[str, str]]) -> str:
+            for old, new in pairs:
+                text = f"REPLACE({text}, {self.sql.literal(old)}, {self.sql.literal(new)})"
+            return text
+
+        signs = dict.fromkeys("\xa0\u202f'’", " ") | {"−": "-", "(": "-", ")": ""}
+        pairs = [(old, new) for old, new in signs.items() if old in written]
+        pairs += [(unit, " ") for unit in column.units]
+        text = f"TRIM({replaced(self.text, pairs)})" if pairs else self.text
+        marks = [("- ", "-")] * bool(column.units) + [("%", "e-2")] * column.holds_fractions
+        marks += [(".", " "), (",", ".")] * (column.decimal == ",")
+        if column.decimal == "," or re.search(r"\d[\s'’]\d", written):
+            marks.append((" ", ","))
+        return replaced(text, marks)
+
+    def _categories(self) -> list[tuple[str, str]]:
+        column, matching = self.column, self.column.matching
+        own = [(category, category) for category in self.feature.categories]
+        for written, category in [*own, *column.spellings]:
+            key = column.key(written)
+            stored = {"truth": _STORED_TRUTHS.get(key, []), "number": _as_loaded(key)}
+            self.spellings[category] += [written, *stored.get(matching, [key])]
+        forms = _MAY_BE_RESPELLED[matching]
+        test = " OR ".join(self.sql.matches(self.value, form) for form in forms)
+        is_odd = re.compile("|".join(map(as_regex, forms))).search
+        if known := [text for texts in self.spellings.values() for text in texts if is_odd(text)]:
+            test = f"({test}) AND {self.value} NOT IN {self._spelled(known)}"
+        self.refusals.append(test)
+        if matching in ("exact", "word"):  # a loader took "007" or "1/2/24" for something else
+            self.refusals.append(f"{self.value} IS NOT NULL AND NOT {self.is_text}")
+        return [("", f"LOWER({self.text})" if matching in ("word", "truth") else self.text)]
+
+    def _spelled(self, texts: Iterable[str]) -> str:
+        """Databases differ on the case of letters past ASCII, so each lowers those for itself."""
+        if self.column.matching not in ("word", "truth"):
+            return self._list(texts)
+        literal, as_text = self.sql.literal, self.sql.text.format
+        lowered = (
+            literal(text.lower()) if text.isascii() else f"LOWER({as_text(literal(text))})"
+            for text in texts
+        )
+        return f"({', '.join(dict.fromkeys(lowered))})"
+
+    def _list(self, texts: Iterable[str]) -> str:
+        return f"({', '.join(map(self.sql.literal, dict.fromkeys(texts)))})"
+
+
+def _as_loaded(text: str) -> list[str]:
+    """A loader may make a float of a whole number. Past 15 digits that no longer tells which."""
+    return [text, f"{text}.0"] if re.fullmatch(r"-?\d{1,15}", text) else [text]

@@ -14,7 +14,9 @@ def test_the_menu_exports_the_tree_on_show_from_any_page(open_app):
     slide(page, "max_depth", 0)
     page.wait_for_url("**max_depth=1*")
     settle(page)
-    assert exported(page, "SQL").count(b"WHEN") == 1
+    for item, database in (("SQL", b"SQLite"), ("MariaDB", b"MariaDB")):
+        query = exported(page, item)
+        assert (b"for " + database in query, query.count(b"<= 2.45")) == (True, 1)
 
 
 def test_the_report_opens_offline_zooms_and_leads_back(open_app, browser, tmp_path):

@@ -2,7 +2,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from benchmarks.serving import APP, served, settle
-from tests.browser.actions import address
+from tests.browser.actions import address, upload_named
 
 
 def main(page):
@@ -10,12 +10,12 @@ def main(page):
 
 
 def values(page):
-    fields = main(page).locator("input[type=number]")
+    fields = main(page).locator("input[type=number], input[type=text]:not([role=combobox])")
     return dict(fields.evaluate_all("all => all.map((f) => [f.ariaLabel, f.value])"))
 
 
 def enter(page, name, text):
-    field = page.get_by_role("spinbutton", name=name, exact=True)
+    field = page.get_by_role("textbox", name=name, exact=True)
     field.fill(text)
     field.press("Enter")
 
@@ -23,7 +23,7 @@ def enter(page, name, text):
 def test_predict(open_app):
     page = open_app("/predict")
     expect(main(page)).to_contain_text("The true answer is virginica")
-    field = page.get_by_role("spinbutton", name="petal length")
+    field = page.get_by_role("textbox", name="petal length")
     field.fill("1.5")
     field.press("Enter")
     expect(main(page)).to_contain_text("The tree says setosa")
@@ -60,13 +60,13 @@ def test_neither_the_row_nor_a_typed_value_moves_with_max_depth(open_app):
         settle(page)
         assert values(page) == opened | {"petal width": "1.23"}
     page.get_by_role("button", name="Undo my changes").click()
-    expect(page.get_by_role("spinbutton", name="petal width")).to_have_value(opened["petal width"])
+    expect(page.get_by_role("textbox", name="petal width")).to_have_value(opened["petal width"])
 
 
 def test_any_row_and_the_next_mistake(open_app):
     page = open_app("/predict?dataset=titanic")
     enter(page, "Row", "1309")
-    expect(page.get_by_role("spinbutton", name="age")).to_have_value("29")
+    expect(page.get_by_role("textbox", name="age")).to_have_value("29")
     for _ in range(2):
         settle(page)
         before = address(page)["row"]
@@ -94,3 +94,21 @@ def test_a_divided_row_shows_every_path_and_later_charts_still_load(open_app):
         expect(page.locator(".tree .way")).to_have_count(5)
         page.get_by_role("button", name="Undo my changes").click()
         expect(page.locator(".chart .bars .point").first).to_be_visible()
+
+
+def test_a_value_is_typed_as_the_file_writes_it(open_app):
+    rows = [
+        f"{n}.500;{n % 28 + 1:02}.03.2024;1,5;{'high' if n > 20 else 'low'}" for n in range(1, 41)
+    ]
+    page = open_app("/predict")
+    upload_named(page, "cars.csv", "\n".join(["km;sold;litres;target", *rows]).encode())
+    expect(page.get_by_role("textbox", name="km")).to_be_visible()
+    for name, typed, linked in (("km", "35.144", "35144"), ("sold", "01.02.2024", "2024-02-01")):
+        settle(page)
+        enter(page, name, typed)
+        page.wait_for_url(f"**set.{name}={linked}*")
+        expect(page.get_by_role("textbox", name=name)).to_have_value(linked)
+    expect(main(page)).to_contain_text("The tree says high")
+    enter(page, "km", "far")
+    expect(page.get_by_text("cannot be read as a number")).to_be_visible()
+    expect(page.get_by_role("textbox", name="km")).to_have_value("35144")

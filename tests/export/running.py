@@ -1,15 +1,11 @@
 """Run exported code as its users would."""
 
-import sqlite3
-from contextlib import closing
-
-import duckdb
-
 from explorer.analysis.scoring.decision import Goal, threshold_of
 from explorer.compare.reference import fit_reference
 from explorer.export.python_function import python_function
 from explorer.export.sklearn_script import sklearn_script
-from explorer.export.sql import TABLE, select
+from explorer.export.sql import select
+from tests.export.databases import DATABASES
 
 
 def answers(fit):
@@ -38,14 +34,5 @@ def by_script(fit, formats, table):
     return run(sklearn_script(fit, formats))(table).tolist()
 
 
-def by_sqlite(fit, formats, table):
-    with closing(sqlite3.connect(":memory:")) as database:
-        table.to_sql(TABLE, database, index=False)
-        return [row[0] for row in database.execute(select(fit, formats))]
-
-
-def by_duckdb(fit, formats, table):
-    with duckdb.connect(config={"threads": 1}) as database:
-        database.register("frame", table)
-        database.execute(f"CREATE TABLE {TABLE} AS FROM frame")
-        return [row[0] for row in database.execute(select(fit, formats)).fetchall()]
+def by_sql(fit, formats, table, dialect="sqlite"):
+    return DATABASES[dialect](table, select(fit, formats, dialect))

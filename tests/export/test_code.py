@@ -1,5 +1,6 @@
 """Exported code gives the app's answers for any tree."""
 
+import re
 import sqlite3
 
 import numpy as np
@@ -18,16 +19,18 @@ from explorer.export.python_function import python_function
 from explorer.export.rules import rules_text
 from explorer.export.sklearn_script import sklearn_script
 from tests.export import running
+from tests.export.databases import DATABASES
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit, random_table
 
 
-def check_all(table, fit):
+def check_all(table, fit, dialects=DATABASES):
     formats = adjust(table).formats
     expected = running.answers(fit)
     if fit.prepared.regression:  # sums may differ in their last digits
         expected = pytest.approx(expected, rel=1e-13, abs=1e-13)
-    for answered in (running.by_function, running.by_sqlite, running.by_duckdb):
-        assert answered(fit, formats, table) == expected
+    assert running.by_function(fit, formats, table) == expected
+    for dialect in dialects:
+        assert running.by_sql(fit, formats, table, dialect) == expected
     assert running.by_script(fit, formats, table) == running.sklearn_answers(fit)
 
 
@@ -38,13 +41,24 @@ def test_random_trees(seed):
 
 @pytest.mark.parametrize(
     "name",
-    [*AWKWARD, "row", "if", "math", "2020", "X", "a\nb", "x'); DROP TABLE t; --", "prediction"],
+    [
+        *AWKWARD,
+        "row",
+        "if",
+        "math",
+        "2020",
+        "X",
+        "a\nb",
+        "x'); DROP TABLE t; --",
+        "prediction",
+        "a`b",
+    ],
     ids=lambda name: name[:12],
 )
 def test_awkward_names(name):
-    table = awkward_table(name).rename(columns={"x": "x " if name == "X" else "x"})
+    table = awkward_table(name).rename(columns={"x": "z" if name == "X" else "x"})
     fit = fitted(table)
-    check_all(table, fit)
+    check_all(table, fit, [d for d in DATABASES if d != "mariadb" or len(name) <= 64])  # its limit
     assert name[:100].replace("\n", " ") in rules_text(fit.tree, "y")
 
 
@@ -79,8 +93,10 @@ def test_a_new_category_is_shared_out_like_a_gap():
         fitted(table, "y", True, missing="fractional"),
         pd.DataFrame({"x": ["a", "z", None]}),
     )
-    for answered in (running.by_function, running.by_sqlite, running.by_duckdb):
-        assert answered(fit, adjust(table).formats, rows) == pytest.approx([1, 4, 4])
+    formats, right = adjust(table).formats, pytest.approx([1, 4, 4])
+    assert running.by_function(fit, formats, rows) == right
+    for dialect in DATABASES:
+        assert running.by_sql(fit, formats, rows, dialect) == right
 
 
 def test_rules_give_real_shares_and_say_how_gaps_go():
@@ -123,14 +139,22 @@ def test_the_script_is_sparse_where_the_app_was(monkeypatch):
 def test_sqlite_refuses_a_table_that_lacks_a_column():
     table = pd.DataFrame({"x": [1, 2], "y": list("ab")})
     with pytest.raises(sqlite3.OperationalError, match="no such column"):
-        running.by_sqlite(fitted(table), adjust(table).formats, table[["y"]])
+        running.by_sql(fitted(table), adjust(table).formats, table[["y"]])
 
 
 def test_a_plain_table_gets_plain_code():
     table = pd.DataFrame({"petal length": [1.4, 3.5], "y": list("ab")})
     code = python_function(fitted(table), adjust(table).formats)
     assert "    if petal_length <= 2.45:\n        return 'a'" in code
-    assert code.count("def ") == 2
+    assert "def seconds" not in code
+    assert "explorer" not in code
+
+
+def test_the_script_prints_the_answers_of_the_threshold(capsys):
+    table = pd.DataFrame({"x": [0] * 10 + [1] * 10, "y": ["no"] * 17 + ["yes"] * 3})
+    fit = decided(fitted(table), Goal(1, threshold=0.3))
+    exec(sklearn_script(fit, adjust(table).formats), {"__name__": "__main__"})
+    assert re.findall("class: (.*)", capsys.readouterr().out) == ["no", "yes"]
 
 
 def test_rules_merge_the_conditions_on_a_feature():

@@ -1,106 +1,170 @@
-"""Exported code reads every kind of column as the app did, and answers in the target's type."""
+"""Exported code reads each of the reader's cases as the app did, or gives no answer."""
 
 import io
+from contextlib import suppress
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pytest
 
 from explorer.data.options import ReadOptions
-from explorer.data.read import read_bytes
-from explorer.export.sql import TABLE, select
+from explorer.data.read import read_bytes, read_table
+from explorer.export.sql import select
+from tests.cells import CASES, Case, saved
 from tests.export import running
+from tests.export.databases import DATABASES, duck
 from tests.samples import fitted
 
-CATEGORY = {"types": {"x": "category"}}
-PLAIN = {
-    "booleans": (["True", "False"], {}),
-    "booleans with gaps": (["TRUE", "false", "", "true"], {}),
-    "yes and no": (["Yes", "No", "", "no"], {}),
-    "t and f": (["t", "f"], {}),
-    "y and n": (["Y", "N"], {}),
-    "numbers as categories": (["3", "4", "5", "8"], CATEGORY),
-    "numbers as categories, with gaps": (["3", "4.0", "", "1.50", "4"], CATEGORY),
-    "leading zeros": (["00184", "20121", "00042"], {}),
-    "leading zeros with gaps": (["00184", "20121", "", "00042"], {}),
-    "long codes": (["9007199254740993", "9007199254740992", "0007199254740992"], {}),
-    "letter case": (["Yes", "yes", "YES", "No", "no", "Maybe"], {}),
-    "codes that differ in case": (["a", "A", "b", ""], {}),
-    "accents and case": (["Été", "ÉTÉ", "Hiver", "Été"], {}),
-    "padded text": ([" red", "red ", " blue", " ?"], {}),
-    "numbers among words": (["1", "2.0", "3+", "many", "2"], CATEGORY),
-    "-999 among numbers": (["5", "-999", "7.5", "-999.0", "", "-3"], {"missing_words": ["-999"]}),
-    "-999 among codes": (["5", "-999", "7", ""], {"missing_words": ["-999"], **CATEGORY}),
-    "-999 among words": (["red", "-999", "blue", ""], {"missing_words": ["-999"]}),
-    "NA among numbers": (["5", "NA", "7"], {}),
-    "words among numbers": (["5", "?", "17.5", " ", "-"], {}),
-    "strays": (["5", "6", "17", "unknown"], {"types": {"x": "number"}}),
-    "whole numbers": (["9", "10", "100"], {}),
-    "dates": (["2024-01-31", "2024-02-01", "", "2024-02-03"], {}),
-    "times": (["2024-01-31 09:00:00", "2024-01-31 09:00:01", "2024-01-31 17:30:00"], {}),
-}
-# pandas loads these as text or loses a category, so only Python can make up for it.
-AS_WRITTEN = {
-    "the category None": (["None", "Basic", "Premium"], {}),
-    "the province NA": (["NA", "MI", "TO"], {}),
-    "money": (["$1,200.50", "$960", "", "$3,000"], {}),
-    "euros": (["1.900 €", "960,50 €", "12 €", "n.a."], {}),
-    "percent": (["25%", "7.5%", "90%"], {}),
-    "day first": (["31/01/2024", "01/02/2024", "02/01/2024", ""], {}),
-    "month first": (["1/31/24 9:15", "2/1/24 17:00", "1/2/24"], {}),
-    "month names": (["31 Jan 2024", "1 Feb 2024", "5 Mar 2023"], {}),
-    "time zones": (["2024-01-31T09:00:00+02:00", "2024-01-31T08:00:00Z"], {}),
-}
+COPIES = 4
 
 
-def trained_on(cells, options, labels=None):
+class Trained:
     """Each distinct value has its own answer, so a value that is misread changes it."""
 
-    def saved(y):
-        return pd.DataFrame({"x": cells * 6, "n": 1, "y": y}).to_csv(index=False).encode()
+    def __init__(self, case, labels=None, heading="x"):
+        groups, _ = pd.factorize(pd.Series(case.meant, dtype=object), use_na_sentinel=False)
+        self.answers = (
+            np.array(labels or [f"class-{k}-" for k in range(9)])[groups].tolist() * COPIES
+        )
+        self.cells = case.cells * COPIES
+        self.data = saved([heading, "y"], *zip(self.cells, self.answers, strict=True))
+        reading = read_bytes(self.data, ReadOptions(separator=";", header=True, **case.options))
+        self.fit, self.formats, self.as_read = fitted(reading.table), reading.formats, reading.table
+        self.as_guessed = pd.read_csv(io.BytesIO(self.data), sep=";")
+        self.as_text = pd.read_csv(io.BytesIO(self.data), sep=";", dtype=str, keep_default_na=False)
 
-    options = ReadOptions(**options)
-    groups, _ = pd.factorize(read_bytes(saved("y"), options).table["x"], use_na_sentinel=False)
-    data = saved(np.array(labels or [f"class {k}" for k in range(9)])[groups])
-    reading = read_bytes(data, options)
-    fit = fitted(reading.table)
-    assert fit.train_score == 1
-    return fit, reading, data
+    def python(self, table, answered=running.by_function):
+        return answered(self.fit, self.formats, table)
 
+    def sql(self, dialect, table):
+        return DATABASES[dialect](table, select(self.fit, self.formats, dialect))
 
-@pytest.mark.parametrize("kind", PLAIN | AS_WRITTEN)
-def test_python_on_read_csv_and_on_read_table(kind):
-    fit, reading, data = trained_on(*(PLAIN | AS_WRITTEN)[kind])
-    for table in (pd.read_csv(io.BytesIO(data)), reading.table):
-        assert running.by_function(fit, reading.formats, table) == running.answers(fit)
-        assert running.by_script(fit, reading.formats, table) == running.sklearn_answers(fit)
-
-
-@pytest.mark.parametrize("by_database", [running.by_sqlite, running.by_duckdb])
-@pytest.mark.parametrize("kind", PLAIN)
-def test_sql_on_the_file_as_loaded_and_as_read(kind, by_database):
-    fit, reading, data = trained_on(*PLAIN[kind])
-    as_text = pd.read_csv(io.BytesIO(data), dtype=str, keep_default_na=False)  # as .import does
-    for table in (pd.read_csv(io.BytesIO(data)), as_text, reading.table):
-        assert by_database(fit, reading.formats, table) == running.answers(fit)
+    def wrong(self, answers):
+        """The cells that got another answer, and those that got none."""
+        rows = list(zip(self.cells, answers, self.answers, strict=True))
+        return (
+            {cell for cell, got, right in rows if got not in (right, None)},
+            {cell for cell, got, _ in rows if got is None},
+        )
 
 
-@pytest.mark.parametrize("kind", PLAIN)
-def test_sql_on_the_file_as_duckdb_itself_loads_it(kind, tmp_path):
-    fit, reading, data = trained_on(*PLAIN[kind])
-    (file := tmp_path / "table.csv").write_bytes(data)
-    with duckdb.connect(config={"threads": 1}) as database:
-        database.read_csv(str(file)).create(TABLE)
-        rows = database.execute(select(fit, reading.formats)).fetchall()
-    assert [row[0] for row in rows] == running.answers(fit)
+@pytest.mark.parametrize("answered", [running.by_function, running.by_script])
+@pytest.mark.parametrize("name", CASES)
+def test_python(name, answered):
+    trained = Trained(CASES[name])
+    right = trained.answers
+    if answered is running.by_script:
+        right = running.sklearn_answers(trained.fit)
+    assert trained.python(trained.as_text, answered) == right
+    assert trained.python(trained.as_read.astype(object).replace({np.nan: None}), answered) == right
+    for table in (trained.as_guessed, trained.as_read):
+        with suppress(*[ValueError] * CASES[name].misloaded):
+            assert trained.python(table, answered) == right
 
 
-def test_none_beside_real_gaps_needs_the_advice_that_the_code_gives():
-    fit, reading, data = trained_on(["None", "Basic", ""], {})
-    assert "keep_default_na=False" in running.python_function(fit, reading.formats)
-    for table in (pd.read_csv(io.BytesIO(data), keep_default_na=False), reading.table):
-        assert running.by_function(fit, reading.formats, table) == running.answers(fit)
+@pytest.mark.parametrize("dialect", DATABASES)
+@pytest.mark.parametrize("name", CASES)
+def test_sql(name, dialect):
+    trained, case = Trained(CASES[name]), CASES[name]
+    for table in (trained.as_text, trained.as_read):
+        wrong, unanswered = trained.wrong(trained.sql(dialect, table))
+        assert not wrong
+        assert unanswered <= set(case.not_in_sql)
+    kept = trained.as_guessed["x"].notna() | trained.as_read["x"].isna()
+    if kept.all():  # to a query, a category that pandas took for a gap is one
+        wrong, unanswered = trained.wrong(trained.sql(dialect, trained.as_guessed))
+        assert not wrong
+        assert case.misloaded or unanswered <= set(case.not_in_sql)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_sql_on_the_file_as_duckdb_loads_it(name, tmp_path):
+    trained = Trained(CASES[name])
+    (file := tmp_path / "table.csv").write_bytes(trained.data)
+    wrong, _ = trained.wrong(duck(file, select(trained.fit, trained.formats, "duckdb")))
+    assert not wrong
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("number: whole", ["1,5", "0,125", "1,2345", "12 kg", "ten", "1.2.3", "1 2", "0x10"]),
+        ("number: both marks", ["1234.5", "1,2,3", "1.23,5"]),
+        ("number: dollars", ["1$50", "€5", "$"]),
+        ("number: times of day", ["9:75x", "noon"]),
+        ("date: day first", ["01/31/2024", "31/02/2024", "00/01/2024", "soon", "31/01"]),
+        ("date: month names", ["31 Foo 2024"]),
+        ("date: new year's days", ["01/02/2020"]),
+    ],
+)
+def test_a_cell_in_another_style_gets_no_answer(name, cells):
+    trained = Trained(CASES[name])
+    for dialect in DATABASES:
+        assert trained.sql(dialect, pd.DataFrame({"x": cells})) == [None] * len(cells)
+    for cell in cells:
+        with pytest.raises(ValueError, match="is no"):
+            trained.python(pd.DataFrame({"x": [cell]}))
+
+
+@pytest.mark.parametrize(
+    ("name", "spellings"),
+    [
+        ("category: accents and case", {"éTÉ": "Été", "HIVER": "Hiver", "Hiver.": "Hiver"}),
+        ("category: full stops", {"acme inc": "Acme Inc.", "Ｏｔｈｅｒ": "Other"}),
+        ("category: codes", {"184": "00184", "42.00": "00042", "+20121": "20121"}),
+        ("category: German booleans", {"TRUE": "WAHR", "0": "FALSCH", "vrai": "WAHR"}),
+        ("category: codes that differ in case", {"a\t": "a", "A ": "A"}),
+        ("number: fractions", {"15%": "0.15", "50 %": "0.5"}),
+    ],
+)
+def test_a_new_spelling_gets_its_own_answer_or_none(name, spellings):
+    trained = Trained(CASES[name])
+    right = [trained.answers[trained.cells.index(cell)] for cell in spellings.values()]
+    table = pd.DataFrame({"x": list(spellings)})
+    assert trained.python(table) == right
+    for dialect in DATABASES:
+        got = trained.sql(dialect, table)
+        assert [answer or own for answer, own in zip(got, right, strict=True)] == right
+        assert any(got)
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("number: fractions", read_table(io.BytesIO(b"x,n\n1%,1\n25%,2\n"))),
+        ("number: percent", pd.DataFrame({"x": [0.12, 0.9]})),  # as a workbook stores them
+    ],
+)
+def test_percentages_on_another_scale_get_no_answer(name, table):
+    trained = Trained(CASES[name])
+    with pytest.raises(ValueError, match="give 25% as"):
+        trained.python(table)
+    for dialect in DATABASES:
+        assert trained.sql(dialect, table) == [None, None]
+
+
+def test_a_category_that_pandas_loses():
+    without_gaps = Trained(CASES["category: the province NA"])
+    assert without_gaps.python(without_gaps.as_guessed) == without_gaps.answers
+    with_gaps = Trained(CASES["category: None beside gaps"])
+    with pytest.raises(ValueError, match="keep_default_na=False"):
+        with_gaps.python(with_gaps.as_guessed)
+    alike = Trained(CASES["category: None beside gaps"], ["low", "high", "low"])
+    assert alike.python(alike.as_guessed) == alike.answers
+
+
+@pytest.mark.parametrize("heading", [" weight ", "weight\n(kg)", "net  weight", "a\xa0b", "it's "])
+@pytest.mark.parametrize("name", ["number: dollars", "date: ISO", "category: accents"])
+def test_an_untidy_heading(name, heading, tmp_path):
+    trained = Trained(CASES[name], heading=heading)
+    assert heading not in trained.as_read
+    for answered in (running.by_function, running.by_script):
+        assert trained.python(trained.as_text, answered) == trained.python(
+            trained.as_read, answered
+        )
+    (file := tmp_path / "table.csv").write_bytes(trained.data)
+    for dialect, table in [*((each, trained.as_text) for each in DATABASES), ("duckdb", file)]:
+        assert trained.wrong(trained.sql(dialect, table)) == (set(), set(CASES[name].not_in_sql))
 
 
 @pytest.mark.parametrize(
@@ -114,13 +178,12 @@ def test_none_beside_real_gaps_needs_the_advice_that_the_code_gives():
     ],
 )
 def test_answers_have_the_type_of_the_target(labels, options, typed):
-    fit, reading, _ = trained_on(["1", "2"], options, labels)
-    for answered in (running.by_function, running.by_script, running.by_duckdb):
-        answers = answered(fit, reading.formats, reading.table)[:2]
-        assert (answers, type(answers[0])) == (typed, type(typed[0]))
-
-
-def test_a_number_that_cannot_be_read_is_an_error_not_a_gap():
-    fit, reading, _ = trained_on(["1", "2"], {})
-    with pytest.raises(ValueError, match="1,5"):
-        running.by_function(fit, reading.formats, pd.DataFrame({"x": ["1,5"]}))
+    trained = Trained(Case(["1", "2"], [1, 2], options), labels)
+    table = trained.as_read
+    for answers in (
+        trained.python(table),
+        trained.python(table, running.by_script),
+        trained.sql("duckdb", table),
+        trained.sql("postgresql", table),
+    ):
+        assert (answers[:2], type(answers[0])) == (typed, type(typed[0]))

@@ -11,6 +11,7 @@ from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
 from explorer.cart.tree import Node
 from explorer.compare.reference import Reference
+from explorer.data.column_format import Formats
 from explorer.draw import panels
 from explorer.draw.paths_table import MOST_PATHS, paths_table
 from explorer.draw.regions import regions
@@ -54,7 +55,7 @@ def predict(context: Context) -> None:
         intro.heading("Why this answer?", f"Pick a {intro.row_noun()}, or change its values.")
         row_picker(context, row.number)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        inputs(fit, row)
+        inputs(fit, context.table.reading.formats, row)
         if row.typed:
             st.button("Undo my changes", on_click=choose_row, args=[row.number])
     left, right = halves()
@@ -109,22 +110,27 @@ def row_picker(context: Context, number: int) -> None:
     )
 
 
-def inputs(fit: Fit, row: Row) -> None:
+def inputs(fit: Fit, formats: Formats, row: Row) -> None:
     """First the features on the picked row's path, which keep their places while the user types."""
     features, used, values = fit.prepared.features, fit.tree.features_used(), row.values
     path = rule_of(Node(fit.tree, int(fit.tree.apply(row.original[None, :])[0])))
     ranked = list(dict.fromkeys([*path, *used, *range(len(features))]))
     in_view = INPUTS_IN_VIEW - (len(features) > INPUTS_IN_VIEW)
     pinned = {"row": row.number}  # or other features would pick another example
+
+    def show(index: int) -> None:
+        feature = features[index]
+        value_input.show("set.", index, feature, formats[feature.name], values[index], pinned)
+
     for index in sorted(ranked[:in_view]):
-        value_input.show("set.", index, features[index], values[index], pinned)
+        show(index)
     offered = {*ranked[: max(MOST_INPUTS, len(used))], *row.typed}
     if rest := [index for index in ranked[in_view:] if index in offered]:
         menu = st.popover("Others", key="other_values", on_change="rerun")
         if menu.open:
             with menu.container(horizontal=True, width=520):
                 for index in rest:
-                    value_input.show("set.", index, features[index], values[index], pinned)
+                    show(index)
 
 
 def truth(fit: Fit, row: Row) -> str:

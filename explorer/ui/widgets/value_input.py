@@ -1,7 +1,9 @@
 """A control for one value of one feature, kept in the link."""
 
 import datetime
+import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +12,9 @@ import streamlit as st
 
 from explorer.analysis.prepared import decode
 from explorer.cart.features import UNSEEN, Feature
-from explorer.text import words
+from explorer.data.column_format import ColumnFormat
 from explorer.text.escape import for_markdown
-from explorer.text.phrases import shorten
+from explorer.text.phrases import quoted, shorten
 from explorer.ui.state import link
 from explorer.ui.widgets import controls
 
@@ -29,51 +31,49 @@ def read(prefix: str, features: tuple[Feature, ...]) -> dict[int, float]:
 
 
 def show(
-    prefix: str, index: int, feature: Feature, value: float, also: dict[str, Any] | None = None
+    prefix: str,
+    index: int,
+    feature: Feature,
+    column: ColumnFormat,
+    value: float,
+    also: dict[str, Any] | None = None,
 ) -> None:
     """A change `also` writes these names into the link."""
-    is_new = feature.kind == "category" and value == UNSEEN
-    current = None if is_new else decode(value, feature)
+    name, is_new = feature.name, feature.kind == "category" and value == UNSEEN
     widget: Callable[..., Any]
-    options: dict[str, Any]
     if feature.kind == "category":
         titles = controls.titled(map(str, feature.categories))
-        widget, current = st.selectbox, None if current is None else str(current)
-        options = controls.listing(titles) | {"index": None}
-    elif feature.kind == "date":
-        widget, current = st.text_input, "" if current is None else words.date(value)
-        options = {"help": "Year, month and day, as in 2024-01-31."}
+        widget, options = st.selectbox, controls.listing(titles) | {"index": None}
+        current = None if is_new or math.isnan(value) else str(decode(value, feature))
     else:
-        widget = st.number_input
-        options = {"value": None, "format": "%.10g", "step": _step(value)}
+        widget, options = st.text_input, {}
+        current = "" if math.isnan(value) else column.written(value)
+    # Streamlit keeps `write` for the whole visit, so it must not hold the table's categories.
+    style = replace(column, categories=None)
 
-    # Streamlit keeps `write` for the whole visit, and a table's feature holds its column.
-    plain = Feature(**{name: getattr(feature, name) for name in Feature.__dataclass_fields__})
-
-    def write(typed: Any) -> None:
-        text = "" if typed is None else str(typed)
-        try:
-            _parser(plain)(text)
-        except ValueError:
-            st.toast(f"That is not a {plain.kind}, so the value stays as it was.")
-        else:
-            for name, written in {**(also or {}), prefix + plain.name: text}.items():
-                link.put(name, written)
+    def write(typed: str | None) -> None:
+        text = typed or ""
+        if style.kind != "category" and (text := text.strip()):
+            if not math.isfinite(read := style.value_of(text)):
+                like = f" Write it like {quoted(current)}." * bool(current)
+                st.toast(for_markdown(f"{quoted(text)} cannot be read as a {style.kind}.{like}"))
+                return
+            # A link has one style, whatever the file's.
+            is_gap = read in style.missing_numbers
+            text = "" if is_gap else ColumnFormat(style.kind).written(read)
+        for key, written in {**(also or {}), prefix + name: text}.items():
+            link.put(key, written)
 
     controls.bound(
         widget,
         f"{prefix}{index}.{feature.kind}",
-        for_markdown(shorten(feature.name)),
+        for_markdown(shorten(name)),
         current,
         write,
         placeholder="a new category" if is_new else "missing",
         width=156,
         **options,
     )
-
-
-def _step(value: float) -> float:
-    return 10.0 ** (np.floor(np.log10(abs(value))) - 1) if abs(value) > 1e-9 else 1.0
 
 
 def _parser(feature: Feature) -> Callable[[str], float | None]:

@@ -14,6 +14,7 @@ from explorer.export.report.from_app import Origin, app_report
 from explorer.export.rules import rules_text
 from explorer.export.sklearn_script import sklearn_script
 from explorer.export.sql import select
+from explorer.export.sql_dialects import DIALECTS
 from explorer.ui.compute import jobs
 from explorer.ui.state import link, tables
 from explorer.ui.state.context import Context
@@ -46,6 +47,18 @@ def menu(context: Context) -> None:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False, width=440):
                 button(label, file_name, make, width=140)
                 st.caption(purpose)
+            if label == "SQL":
+                _other_databases(context)
+
+
+def _other_databases(context: Context) -> None:
+    """A button each, as a list to choose from could be outrun by the click on a slow line."""
+    with st.container(horizontal=True, horizontal_alignment="right", width=440):
+        for name, dialect in list(DIALECTS.items())[1:]:
+            make = partial(select, context.fit, context.table.reading.formats, name)
+            button(
+                dialect.title, f"tree_{name}.sql", make, type="tertiary", icon=":material/download:"
+            )
 
 
 def _items(context: Context) -> list[tuple[str, str, str, Make]]:
@@ -59,7 +72,12 @@ def _items(context: Context) -> list[tuple[str, str, str, Make]]:
         ("SVG", "tree.svg", "A picture that stays sharp at any size", partial(picture, "svg")),
         ("DOT", "tree.dot", "To restyle in Graphviz", partial(to_dot, tree, palette)),
         ("Rules", "tree_rules.txt", "One line for each leaf", partial(rules_text, tree, target)),
-        ("SQL", "tree.sql", "Predicts in a database", partial(select, fit, formats)),
+        (
+            "SQL",
+            "tree.sql",
+            "Predicts in SQLite. For another database:",
+            partial(select, fit, formats),
+        ),
         (
             "Python function",
             "tree.py",
