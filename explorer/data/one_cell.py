@@ -51,7 +51,9 @@ _CLOCK = (
 _ZONE = r" ?(?:z|utc|(?P<zone>[+-]\d\d):?(?P<zone_minute>\d\d)?)?"
 _WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
 TIME = re.compile(rf"(?i)^{_CLOCK}$")
-DATE = re.compile(rf"(?i)^(?:{_WEEKDAY})?(?P<day>{'|'.join(_DAYS)})(?:(?:t|,? +){_CLOCK}{_ZONE})?$")
+DATE = re.compile(
+    rf"(?i)^(?:{_WEEKDAY})?(?P<day>{'|'.join(_DAYS)})(?P<time>(?:t|,? +){_CLOCK}{_ZONE})?$"
+)
 
 # As databases, surveys and Excel in its languages write them.
 TRUTHS = {
@@ -73,7 +75,7 @@ def digits_in(text: str, units: tuple[str, ...]) -> str:
     digits = digits.strip()
     if digits == "-" and "Sc" in map(unicodedata.category, written):
         return "0"  # how Excel shows no money
-    if digits.removeprefix("-").strip("0123456789.,"):
+    if not set(digits).isdisjoint("−–-+( '’"):
         for pattern, replacement in _SIGN_REWRITES:
             digits = re.sub(pattern, replacement, digits)
         if re.fullmatch(r"[+-]?[1-9]\d{0,2}(?:[ '’]\d{3})+(?:[.,]\d*)?", digits):
@@ -83,8 +85,8 @@ def digits_in(text: str, units: tuple[str, ...]) -> str:
 
 def number_in(text: str, decimal: str, units: tuple[str, ...], fractions: bool = False) -> float:
     """NaN if the text is no number with this decimal mark. Among `fractions`, 25% is 0.25."""
-    digits = digits_in(text, units)
-    if not NUMBER[decimal].match(digits):
+    is_number = NUMBER[decimal].match
+    if not (is_number(digits := text) or is_number(digits := digits_in(text, units))):
         return math.nan
     plain = digits.replace(",", "") if decimal == "." else digits.replace(".", "").replace(",", ".")
     if fractions and ("%" in text or "％" in text):

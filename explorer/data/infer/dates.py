@@ -43,10 +43,7 @@ def read_dates(column: Column) -> bool:
         days = pc.struct_field(parts, "day").drop_null().unique().to_pylist()
         first_year = _first_year(column, days, remarks)
         day_first, ambiguous = _order(column, days, remarks)
-        seconds = each_of(
-            column.texts, one_cell.seconds_in, bool(day_first), first_year or FIRST_YEAR
-        )
-        values = np.round(seconds * 1e6).astype("datetime64[us]")
+        values = _moments(parts, bool(day_first), first_year or FIRST_YEAR)
         if pc.any(pc.not_equal(pc.struct_field(parts, "zone"), "")).as_py():
             remarks.append("times are changed to UTC")
     read = ~np.isnat(values)
@@ -64,6 +61,17 @@ def read_dates(column: Column) -> bool:
         "date", examples=column.examples(), day_first=day_first, first_year=first_year
     )
     return True
+
+
+def _moments(parts: pa.StructArray, day_first: bool, first_year: int) -> np.ndarray:
+    """Days and times are read apart, as each repeats far more often than the two together."""
+    microseconds = np.zeros(len(parts))
+    for part, before in (("day", ""), ("time", "1970-01-01")):
+        coded = pc.struct_field(parts, part).fill_null("").dictionary_encode()
+        texts = pc.binary_join_element_wise(before, coded.dictionary, "")
+        seconds = each_of(texts, one_cell.seconds_in, day_first, first_year)
+        microseconds += np.round(seconds * 1e6)[coded.indices.to_numpy()]
+    return microseconds.astype("datetime64[us]")
 
 
 def _order(column: Column, days: list[str], remarks: list[str]) -> tuple[bool | None, str | None]:

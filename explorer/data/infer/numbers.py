@@ -68,7 +68,7 @@ def without_units(texts: pa.Array) -> tuple[pa.Array, tuple[str, ...]]:
 def units_of(texts: pa.Array) -> tuple[str, ...]:
     """The signs of money or percent, or else the one unit that most texts end in."""
     # The other patterns are slow to compile, and most columns fail this one.
-    if not pc.match_substring_regex(texts, r"[^\d\s.,:+-]").true_count:
+    if not pc.match_substring_regex(texts, r"\d.*[^\d\s.,:+-]|[^\d\s.,:+-].*\d").true_count:
         return ()
     texts = pc.utf8_normalize(texts, "NFKC")
     units = _found(texts, _SIGN)
