@@ -1,10 +1,15 @@
-"""How to notice that a file's numbers were misread before exported code got them."""
+"""How to notice that a file's cells were misread before exported code got them."""
 
+import io
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
+from explorer.cart.features import Feature
+from explorer.cart.tree import Tree
 from explorer.data.column_format import ColumnFormat
+from explorer.export.branches import inner_nodes
 
 
 class Misreading(NamedTuple):
@@ -24,3 +29,21 @@ def misreading_of(values: np.ndarray, column: ColumnFormat) -> Misreading | None
         test = "abs({0}) > 0 and abs({0}) < 1"
         return Misreading(test, "The tree learned percentages: give 25% as 25.")
     return None
+
+
+def lost_by_pandas(feature: Feature, column: ColumnFormat, tree: Tree | None) -> list[str]:
+    """The categories that `pandas.read_csv` takes for gaps in some spelling, such as "None".
+
+    One that the tree sends the way of a gap anyway is given as "".
+    """
+    meanings = {each: each for each in feature.categories} | dict(column.spellings)
+    written = pd.Series(list(meanings), name="cell")
+    read = pd.read_csv(io.StringIO(written.to_csv(quoting=1)), dtype=str)["cell"]
+    lost = [meanings[each] for each in written[read.isna()]]
+    return ["" if tree and _goes_like_a_gap(tree, feature, each) else each for each in lost]
+
+
+def _goes_like_a_gap(tree: Tree, feature: Feature, category: str) -> bool:
+    code, index = feature.categories.index(category), tree.features.index(feature)
+    splits = [node.question for node in inner_nodes(tree) if node.question.feature == index]
+    return all(dict(s.listed).get(code, s.unlisted_branch) == s.missing_branch for s in splits)

@@ -2,31 +2,23 @@
 
 import ast
 import inspect
-import io
 import re
 import textwrap
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from explorer.cart.features import Feature
+from explorer.analysis.prepared import Fit
 from explorer.data import one_cell
-from explorer.data.column_format import ColumnFormat
+from explorer.data.column_format import Formats
 from explorer.export import row_values
-from explorer.export.misreading import misreading_of
+from explorer.export.misreading import lost_by_pandas, misreading_of
 
 
-def reading(
-    cell: str,
-    feature: Feature,
-    values: np.ndarray,
-    column: ColumnFormat,
-    goes_like_a_gap: Callable[[str], bool] = lambda category: False,
-) -> str:
-    """Code that gives the feature's value from the code `cell`. `values` are training's."""
+def reading(cell: str, fit: Fit, index: int, formats: Formats, own_tree: bool = True) -> str:
+    """Code that gives a feature's value from the code `cell`, for our tree or for any."""
+    feature = fit.tree.features[index]
+    column = formats[feature.name]
     gaps = (*column.missing_words, *column.missing_numbers)
     if feature.kind == "date":
         order = column.day_first
@@ -36,11 +28,12 @@ def reading(
     if column.holds_times:
         return _call(row_values.hours, cell, gaps=gaps)
     if feature.kind == "number":
-        if misreading := misreading_of(values, column):
+        if misreading := misreading_of(fit.prepared.sample.X[:, index], column):
             test = misreading.test.format("n")
             cell += f", is_misread=lambda n: {test}, remedy={misreading.remedy!r}"
         style = {"decimal": column.decimal or ".", "units": column.removable_units}
         return _call(row_values.number, cell, gaps=gaps, **style, fractions=column.holds_fractions)
+    lost = lost_by_pandas(feature, column, fit.tree if own_tree else None)
     keys = {column.key(written): column.key(category) for written, category in column.spellings}
     return _call(
         row_values.category,
@@ -49,7 +42,7 @@ def reading(
         gaps=gaps,
         spellings={written: key for written, key in keys.items() if written != key} or None,
         only_text=column.matching in ("exact", "word") and not _numbers_suffice(feature.categories),
-        nan_may_be=_loaded_as_nan(feature, column, goes_like_a_gap),
+        nan_may_be=tuple(dict.fromkeys(lost + [""] * (feature.has_missing or not lost))),
     )
 
 
@@ -109,15 +102,3 @@ def _numbers_suffice(categories: Iterable[str]) -> bool:
     """Whether a loaded 3 still names its category, as among "3" and "3+", but not "3" and "03"."""
     numbers = [each for each in categories if re.fullmatch(r"[+-]?[\d.,]+", each)]
     return bool(numbers) and all(re.fullmatch(r"0|-?[1-9]\d*", each) for each in numbers)
-
-
-def _loaded_as_nan(
-    feature: Feature, column: ColumnFormat, goes_like_a_gap: Callable[[str], bool]
-) -> tuple[str, ...]:
-    """What a NaN from `read_csv` may stand for: a category such as "None", or "" for a gap."""
-    meanings = {each: each for each in feature.categories} | dict(column.spellings)
-    written = pd.Series(list(meanings), name="cell")
-    read = pd.read_csv(io.StringIO(written.to_csv(quoting=1)), dtype=str)["cell"]
-    lost = [meanings[each] for each in written[read.isna()]]
-    lost = ["" if goes_like_a_gap(category) else category for category in lost]
-    return tuple(dict.fromkeys(lost + [""] * (feature.has_missing or not lost)))

@@ -4,13 +4,12 @@ import builtins
 import keyword
 import re
 import unicodedata
-from functools import partial
 
 from explorer.analysis.prepared import Fit
 from explorer.cart.routing import EVERY_BRANCH
-from explorer.cart.tree import Node, Tree
+from explorer.cart.tree import Node
 from explorer.data.column_format import Formats
-from explorer.export.branches import BranchTest, inner_nodes
+from explorer.export.branches import BranchTest
 from explorer.export.python_cells import helper_names, reading
 from explorer.text import words
 
@@ -26,13 +25,10 @@ class Variables:
         self.names: dict[int, str] = {}
         self.assignments = []
         for index in sorted(fit.tree.features_used()):
-            feature, values = self.features[index], fit.prepared.sample.X[:, index]
-            self.names[index] = name = _variable(feature.name, {*self.names.values()})
-            like_a_gap = partial(_goes_like_a_gap, fit.tree, index)
-            column = formats[feature.name]
-            cell = f"cell(row, {column.heading or feature.name!r})"
-            code = reading(cell, feature, values, column, like_a_gap)
-            self.assignments.append(f"    {name} = {code}")
+            name = self.features[index].name
+            self.names[index] = variable = _variable(name, {*self.names.values()})
+            cell = f"cell(row, {formats[name].heading or name!r})"
+            self.assignments.append(f"    {variable} = {reading(cell, fit, index, formats)}")
 
     def is_gap(self, feature: int, wanted: bool = True) -> str:
         name = self.names[feature]
@@ -66,12 +62,6 @@ class Variables:
     def remark(self, test: BranchTest) -> str:
         on_date = self.features[test.feature].kind == "date" and test.operand is not None
         return f"  # {words.date(test.operand)}" if on_date else ""
-
-
-def _goes_like_a_gap(tree: Tree, feature: int, category: str) -> bool:
-    code = tree.features[feature].categories.index(category)
-    splits = [node.question for node in inner_nodes(tree) if node.question.feature == feature]
-    return all(dict(s.listed).get(code, s.unlisted_branch) == s.missing_branch for s in splits)
 
 
 def _variable(name: str, taken: set[str]) -> str:

@@ -12,7 +12,7 @@ from explorer.cart.features import Feature
 from explorer.cart.tree import Tree
 from explorer.compare.encoding import GAP, Encoding
 from explorer.compare.reference import parameters
-from explorer.data.column_format import ColumnFormat, Formats
+from explorer.data.column_format import Formats
 from explorer.export.branches import threshold_test, typed_classes
 from explorer.export.python_cells import helpers_for, reading
 
@@ -105,9 +105,8 @@ _FUNCTIONS = {"number": "column", "gaps_low": "twice", "codes": "codes", "indica
 def sklearn_script(fit: Fit, formats: Formats) -> str:
     prepared, classes = fit.prepared, typed_classes(fit, formats)
     encoding = Encoding.best_for(prepared, fit.settings)
-    columns = [formats[feature.name] for feature in prepared.features]
     kinds = [next(own).kind for _, own in groupby(encoding.columns, lambda each: each.feature)]
-    blocks = "\n".join(map(_block, prepared.features, prepared.sample.X.T, columns, kinds))
+    blocks = "\n".join(_block(fit, index, formats, kind) for index, kind in enumerate(kinds))
     imports, helpers = helpers_for(blocks)
     threshold = threshold_of(fit.tree)
     helpers[:0] = _encoders(set(kinds), encoding.is_sparse)
@@ -149,8 +148,10 @@ def _printing(tree: Tree) -> str:
     return f"    print(export_text(model, feature_names=names{classes}))"
 
 
-def _block(feature: Feature, values: np.ndarray, column: ColumnFormat, kind: str) -> str:
-    heading, value = column.heading or feature.name, reading("v", feature, values, column)
+def _block(fit: Fit, index: int, formats: Formats, kind: str) -> str:
+    feature = fit.tree.features[index]
+    column, value = formats[feature.name], reading("v", fit, index, formats, own_tree=False)
+    heading = column.heading or feature.name
     arguments = f"{feature.name!r}, [{value} for v in cells(table, {heading!r})]"
     if feature.kind == "category":
         gap = [None] * (kind == "indicator" and feature.has_missing)

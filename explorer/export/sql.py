@@ -48,14 +48,7 @@ ORDER BY t.tree_row;
 
 def select(fit: Fit, formats: Formats, dialect: str = "sqlite") -> str:
     tree, classes, sql = fit.tree, branches.typed_classes(fit, formats), DIALECTS[dialect]
-    used = set(tree.features_used())
-    columns = {
-        index: SqlColumn(
-            index, feature, fit.prepared.sample.X[:, index], formats[feature.name], sql
-        )
-        for index, feature in enumerate(tree.features)
-        if index in used
-    }
+    columns = {i: SqlColumn(fit, i, formats, sql) for i in sorted(tree.features_used())}
     return (
         f"-- From Tree Explorer, for {sql.title}. It predicts {shorten(fit.prepared.target)}.\n"
         f"-- Replace {TABLE} with your table's name. If it comes from a file, load it as text.\n"

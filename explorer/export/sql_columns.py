@@ -1,17 +1,18 @@
 """How SQL reads a feature's cells as the app did, knows when it cannot, and tests their values."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from explorer.cart.features import Feature
-from explorer.data.column_format import ColumnFormat
+from explorer.analysis.prepared import Fit
+from explorer.data.column_format import Formats
 from explorer.export import sql_dates
 from explorer.export.branches import BranchTest
-from explorer.export.misreading import misreading_of
+from explorer.export.misreading import lost_by_pandas, misreading_of
 from explorer.export.sql_dialects import Dialect, alias, as_regex
 
 READ = "as_read"  # the step of the query that has the added columns
@@ -26,11 +27,11 @@ _STORED_TRUTHS = {"yes": ["true", "1", "1.0"], "no": ["false", "0", "0.0"]}
 
 
 class SqlColumn:
-    def __init__(
-        self, index: int, feature: Feature, values: np.ndarray, column: ColumnFormat, sql: Dialect
-    ) -> None:
-        """`values` are the feature's in the training table."""
-        self.feature, self.column, self.sql = feature, column, sql
+    def __init__(self, fit: Fit, index: int, formats: Formats, sql: Dialect) -> None:
+        self.tree, self.sql = fit.tree, sql
+        self.feature = feature = fit.tree.features[index]
+        self.column = column = formats[feature.name]
+        values = fit.prepared.sample.X[:, index]
         name = alias(feature.name, index)
         self.cell = sql.loaded(sql, column.heading) if column.heading else sql.column(feature.name)
         self.text = f"TRIM({sql.text.format(self.cell)})"
@@ -99,8 +100,9 @@ class SqlColumn:
                 text = f"REPLACE({text}, {self.sql.literal(old)}, {self.sql.literal(new)})"
             return text
 
-        signs = dict.fromkeys("\xa0\u202f'’", " ") | {"−": "-", "(": "-", ")": ""}
-        pairs = [(old, new) for old, new in signs.items() if old in written]
+        plain = {sign: unicodedata.normalize("NFKC", sign) for sign in written}  # m² is m2
+        plain |= {"'": " ", "’": " ", "−": "-", "(": "-", ")": ""}
+        pairs = [(old, new) for old, new in plain.items() if old != new and old in written]
         pairs += [(unit, " ") for unit in column.units]
         text = f"TRIM({replaced(self.text, pairs)})" if pairs else self.text
         marks = [("- ", "-")] * bool(column.units) + [("%", "e-2")] * column.holds_fractions
@@ -124,6 +126,10 @@ class SqlColumn:
         self.refusals.append(test)
         if matching in ("exact", "word"):  # a loader took "007" or "1/2/24" for something else
             self.refusals.append(f"{self.value} IS NOT NULL AND NOT {self.is_text}")
+        if lost := list(filter(None, lost_by_pandas(self.feature, column, self.tree))):
+            # Unless one of them is there, NULL may stand for it.
+            kept = f"SELECT 1 FROM {READ} AS t WHERE {self.value} IN {self._operand(lost)}"
+            self.refusals.append(f"{self.cell} IS NULL AND NOT EXISTS ({kept})")
         return [("", f"LOWER({self.text})" if matching in ("word", "truth") else self.text)]
 
     def _spelled(self, texts: Iterable[str]) -> str:

@@ -39,21 +39,20 @@ def duck(table, query):
 
 
 def postgresql(table, query):
-    return [row[0] for row in _run(_postgresql(), table, query, '"', _TYPES)]
+    return _run(_postgresql(), table, query, '"', _TYPES)
 
 
 def mariadb(table, query):
-    """It gives the rows of a recursive query in another order."""
     table = table.rename(columns=str.strip)
-    table.insert(0, "position", range(len(table)))
-    rows = _run(_mariadb(), table, query, "`", _TYPES | {"M": "DATETIME(6)"})
-    return [row[0] for row in (sorted(rows, key=lambda r: r[1]) if "RECURSIVE" in query else rows)]
+    return _run(_mariadb(), table, query, "`", _TYPES | {"M": "DATETIME(6)"})
 
 
 DATABASES = {"sqlite": sqlite, "duckdb": duck, "postgresql": postgresql, "mariadb": mariadb}
 
 
 def _run(connection, table, query, quote, types):
+    """A server keeps no order of rows, so they get a number."""
+    table = table.assign(position=range(len(table)))[["position", *table]]
     columns = [
         f"{quote}{name.replace(quote, 2 * quote)}{quote} {types.get(dtype.kind, 'TEXT')}"
         for name, dtype in table.dtypes.items()
@@ -64,7 +63,7 @@ def _run(connection, table, query, quote, types):
         cursor.execute(f"CREATE TABLE {TABLE} ({', '.join(columns)})")
         cursor.executemany(f"INSERT INTO {TABLE} VALUES ({', '.join(['%s'] * len(columns))})", rows)
         cursor.execute(query)
-        return cursor.fetchall()
+        return [row[0] for row in sorted(cursor.fetchall(), key=lambda row: row[1])]
 
 
 @cache

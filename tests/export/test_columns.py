@@ -70,11 +70,9 @@ def test_sql(name, dialect):
         wrong, unanswered = trained.wrong(trained.sql(dialect, table))
         assert not wrong
         assert unanswered <= set(case.not_in_sql)
-    kept = trained.as_guessed["x"].notna() | trained.as_read["x"].isna()
-    if kept.all():  # to a query, a category that pandas took for a gap is one
-        wrong, unanswered = trained.wrong(trained.sql(dialect, trained.as_guessed))
-        assert not wrong
-        assert case.misloaded or unanswered <= set(case.not_in_sql)
+    wrong, unanswered = trained.wrong(trained.sql(dialect, trained.as_guessed))
+    assert not wrong
+    assert case.misloaded or unanswered <= set(case.not_in_sql)
 
 
 @pytest.mark.parametrize("name", CASES)

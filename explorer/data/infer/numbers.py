@@ -21,7 +21,7 @@ _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 _MONEY = r"(?:US|R|A|C)?\p{Sc}|EUR|USD|GBP|CHF|SEK|NOK|DKK|PLN|INR|[kK]r\.?|Rs\.?|zł|Kč"
 _SIGN = rf"(?:^|\PL)(?P<found>%|{_MONEY})(?:\PL|$)"
 # A unit needs a space before it unless it is well known: "11th" and "4B" are not amounts.
-_KNOWN_UNITS = r"[kcm]?m|[km]?g|ml|lbs?|°[CF]?|[kKMGT]B|[kMG]?Hz|k?Wh?|mAh|cc|hp|min"
+_KNOWN_UNITS = r"[kcm]?m2?|[km]?g|ml|lbs?|°[CF]?|[kKMGT]B|[kMG]?Hz|k?Wh?|mAh|cc|hp|min"
 _UNIT = rf"\d(?P<found> +[\pL°][\pL\d/°]*\.?|{_KNOWN_UNITS})$"
 
 
