@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.prepared import Fit, PreparedTable
-from explorer.analysis.scoring.decision import Goal, Threshold, decided, rates
+from explorer.analysis.scoring.decision import Goal, Threshold, decided
 from explorer.analysis.scoring.measures import R2, losses, score_of
 from explorer.analysis.scoring.validation import Progress
-from explorer.cart import forest as voting
-from explorer.cart.forest import Member, OutOfBag
+from explorer.cart.forest import Member, OutOfBag, mean_vote, members, vote
 from explorer.cart.grow import Pause
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Tree, likeliest
@@ -42,23 +41,20 @@ class Forest:
         """Its training rows are those that it drew, and its nodes count a row for each draw."""
         tree, draws = self.members[index]
         nodes = tree.nodes.copy()
-        sizes = nodes["weight"] if tree.classes is None else tree.unweighted(tree.stats).sum(axis=1)
-        nodes["n_samples"] = np.rint(sizes).clip(1)
+        nodes["n_samples"] = np.rint(nodes["weight"]).clip(1)
         own_rows = replace(self.prepared, train=self.prepared.train[draws > 0])
         return decided(Fit(own_rows, self.settings, replace(tree, nodes=nodes)), goal)
 
     def votes(self, X: np.ndarray) -> np.ndarray:
-        return voting.mean_vote(self.trees, X, vote)
+        return mean_vote(self.trees, X)
 
     def answers(self, votes: np.ndarray, goal: Goal) -> np.ndarray:
-        """Mean votes become answers as one leaf's class shares do."""
+        """The class with the largest share of the vote, unless the goal has a threshold."""
         if self.prepared.regression:
             return votes
-        tree = self.members[0].tree
-        weighted = votes if tree.class_weights is None else votes * tree.class_weights
         if goal.threshold is None:
-            return likeliest(weighted)
-        return Threshold(goal.positive, goal.threshold).answers(tree, weighted)
+            return likeliest(votes)
+        return Threshold(goal.positive, goal.threshold).answers(self.members[0].tree, votes)
 
     def own_answers(self, X: np.ndarray, goal: Goal) -> np.ndarray:
         """What each member would say alone: a line for each, with a column for each row of X."""
@@ -73,12 +69,6 @@ class Record(NamedTuple):
     test: np.ndarray
 
 
-def vote(tree: Tree, X: np.ndarray) -> np.ndarray:
-    """A member's number, or its leaf's shares of real rows. Class weights apply to the mean vote,
-    as in a pure leaf they would count for nothing."""
-    return tree.predict(X) if tree.classes is None else rates(tree, X)
-
-
 def grow_forest(
     prepared: PreparedTable,
     settings: Settings,
@@ -88,17 +78,17 @@ def grow_forest(
     pause: Pause | None = None,
 ) -> Forest:
     """It ends early, but never without a tree, where one more would take it past `most_bytes`."""
-    members: list[Member] = []
-    for tree, draws in voting.members(prepared.training, settings, n_trees, pause):
+    grown: list[Member] = []
+    for tree, draws in members(prepared.training, settings, n_trees, pause):
         small_draws = draws.astype(np.min_scalar_type(draws.max()))
         most_bytes -= (
             tree.nodes.nbytes + tree.stats.nbytes + tree.listed.nbytes + small_draws.nbytes
         )
-        if members and most_bytes < 0:
+        if grown and most_bytes < 0:
             break
-        members.append(Member(tree, small_draws))
-        progress(len(members) / n_trees)
-    return Forest(prepared, settings, len(members), tuple(members))
+        grown.append(Member(tree, small_draws))
+        progress(len(grown) / n_trees)
+    return Forest(prepared, settings, len(grown), tuple(grown))
 
 
 def measure_for(prepared: PreparedTable, goal: Goal) -> str:
@@ -113,15 +103,27 @@ def score(prepared: PreparedTable, goal: Goal, y: np.ndarray, said: np.ndarray) 
 def record_of(forest: Forest, goal: Goal, progress: Progress = lambda _: None) -> Record:
     prepared, scores = forest.prepared, []
     training, test = prepared.training, prepared.sample.take(prepared.test)
-    out_of_bag, total = OutOfBag(training, vote), 0.0 * vote(forest.trees[0], test.X)
+    out_of_bag, total = OutOfBag(training), 0.0 * vote(forest.trees[0], test.X)
     for count, member in enumerate(forest.members, 1):
         out_of_bag.add(member)
         total += vote(member.tree, test.X)
-        judged = out_of_bag.n_votes > 0
-        pairs = ((training.y[judged], out_of_bag.votes[judged]), (test.y, total / count))
-        scores.append([score(prepared, goal, y, forest.answers(votes, goal)) for y, votes in pairs])
+        on_test = score(prepared, goal, test.y, forest.answers(total / count, goal))
+        scores.append([_out_of_bag_score(forest, goal, out_of_bag), on_test])
         progress(count / forest.n_trees)
     return Record(measure_for(prepared, goal), *np.transpose(scores))
+
+
+def _out_of_bag_score(forest: Forest, goal: Goal, out_of_bag: OutOfBag) -> float:
+    prepared, judged = forest.prepared, out_of_bag.n_votes > 0
+    y, said = prepared.training.y, np.zeros(len(judged))
+    said[judged] = forest.answers(out_of_bag.votes[judged], goal)
+    if prepared.regression or forest.settings.class_weight is None:
+        return score(prepared, goal, y[judged], said[judged])
+    # Rows of a heavy class are seldom out of bag, so those that are stand for their whole class.
+    lost = losses(goal.measure, goal, y, said)
+    with np.errstate(invalid="ignore"):
+        by_class = np.bincount(y, lost * judged) / np.bincount(y, judged)
+    return score_of(goal.measure, by_class[y].mean())
 
 
 def compared_rows(prepared: PreparedTable) -> np.ndarray:

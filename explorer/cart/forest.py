@@ -3,6 +3,7 @@
 Drawing a row three times is giving it a weight of three, so the columns are sorted only once.
 """
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from explorer.cart.grow import Pause
 from explorer.cart.learn import Settings, class_weights, is_fraction, learn, weighted
 from explorer.cart.tree import Tree
 
-MOST_REPEATS = 10  # whole weights up to this stand for repeated rows, and so add to the draws
+BALANCED_DRAWS = "balanced_subsample"  # the class_weight that evens out each member's own draw
 
 
 class Member(NamedTuple):
@@ -37,49 +38,61 @@ def member_grower(
     bootstrap: bool = True,
     max_samples: float | None = None,
 ) -> Callable[[int], Member]:
-    """Return a function that grows tree number n. Threads may call it at once, in any order."""
+    """Return a function that grows tree number n. Threads may call it at once, in any order.
+
+    A row's weight, times its class's, is its chance of being drawn. Inside a member it would count
+    for little, as a pure leaf gives the same answer whatever its rows weigh.
+    """
     columns = sort_sample(sample, settings.measure.by_rank)
-    # As in scikit-learn, a forest's "balanced" allows for the rows' weights, unlike a tree's.
-    per_class = class_weights(sample, settings.class_weight, sample.weights)
-    if per_class is not None and sample.classes is not None:
-        pairs = zip(sample.classes.tolist(), per_class.tolist(), strict=True)
-        settings = replace(settings, class_weight=tuple(pairs))
-    # No draw is spent on a class of no weight, or a member might have no rows at all.
-    pool, chances = _pool(weighted(sample, None if per_class is None else np.sign(per_class)))
-    n_draws = max_samples or len(pool)
-    n_draws = max(1, round(n_draws * len(pool))) if is_fraction(n_draws) else int(n_draws)
+    balances_draws = bootstrap and settings.class_weight == BALANCED_DRAWS
+    if not balances_draws:
+        # As in scikit-learn, a forest's "balanced" allows for the rows' weights, unlike a tree's.
+        sample = weighted(sample, class_weights(sample, settings.class_weight, sample.weights))
+    order = _order_by_values(sample)
+    weights = sample.row_weights[order]
+    if not weights.any():
+        raise ValueError("Every row has a weight of zero, so there is nothing to draw.")
+    chances = weights / weights.sum() if np.ptp(weights) else None
+    n_draws = _n_draws(max_samples, weights)
     # Even with every feature on offer, drawing them in turn lets members break ties differently.
-    settings = replace(settings, max_features=settings.max_features or 1.0)
+    settings = replace(settings, max_features=settings.max_features or 1.0, class_weight=None)
 
     def grow_member(number: int) -> Member:
         random = np.random.RandomState(np.random.PCG64([settings.random_state, number]))
         own = replace(settings, random_state=random.randint(2**31 - 1))
         draws, rows = np.ones(len(sample.y), np.intp), sample
         if bootstrap:
-            draws = np.bincount(random.choice(pool, n_draws, p=chances), minlength=len(draws))
+            draws = np.bincount(random.choice(order, n_draws, p=chances), minlength=len(draws))
             rows = replace(sample, weights=draws)
+        if balances_draws:
+            rows = weighted(rows, class_weights(rows, "balanced", draws))
         return Member(learn(rows, own, pause, sorted_columns=columns), draws)
 
     return grow_member
 
 
-def _pool(sample: Sample) -> tuple[np.ndarray, np.ndarray | None]:
-    """The rows to draw from, and their chances unless those are equal.
+def _n_draws(max_samples: float | None, weights: np.ndarray) -> int:
+    """As in scikit-learn, a fraction is of the summed weights."""
+    if max_samples is None or not is_fraction(max_samples):
+        return int(max_samples or len(weights))
+    n_draws = max(1, round(max_samples * weights.sum()))
+    if n_draws < 10 < max_samples * len(weights):
+        warnings.warn(
+            f"max_samples is a share of the summed weights, so each tree draws only {n_draws} of "
+            "the rows. Give it as a count.",
+            stacklevel=4,
+        )
+    return n_draws
 
-    They stand in an order that their own values decide, so the table's order changes nothing.
-    """
+
+def _order_by_values(sample: Sample) -> np.ndarray:
+    """The rows in an order that their own values decide, so the table's order changes nothing."""
     mixture = np.random.RandomState(np.random.PCG64(0)).random_sample(sample.X.shape[1:])
     filled = np.nan_to_num(sample.X, nan=-np.pi)
     # A huge column drowns the others in a sum of floats, so a checksum of the bits breaks ties.
     checksums = filled.view(np.uint64) @ (mixture.view(np.uint64) | np.uint64(1))
     with np.errstate(all="ignore"):
-        order = np.lexsort([checksums, sample.y, (filled * mixture).sum(axis=1)])
-    weights = sample.row_weights[order]
-    if not weights.any():
-        raise ValueError("Every row has a weight of zero, so there is nothing to draw.")
-    if weights.max() <= MOST_REPEATS and (weights == np.rint(weights)).all():
-        return order.repeat(weights.astype(np.intp)), None
-    return order[weights > 0], weights[weights > 0] / weights.sum()
+        return np.lexsort([sample.row_weights, checksums, sample.y, (filled * mixture).sum(axis=1)])
 
 
 def vote(tree: Tree, X: np.ndarray) -> np.ndarray:
@@ -87,10 +100,7 @@ def vote(tree: Tree, X: np.ndarray) -> np.ndarray:
     return tree.predict(X) if tree.classes is None else tree.proba(X)
 
 
-Vote = Callable[[Tree, np.ndarray], np.ndarray]
-
-
-def mean_vote(trees: Iterable[Tree], X: np.ndarray, vote: Vote = vote) -> np.ndarray:
+def mean_vote(trees: Iterable[Tree], X: np.ndarray) -> np.ndarray:
     first, *others = trees
     total = vote(first, X)
     for tree in others:
@@ -101,14 +111,14 @@ def mean_vote(trees: Iterable[Tree], X: np.ndarray, vote: Vote = vote) -> np.nda
 class OutOfBag:
     """Each training row's mean vote among the members that never drew it."""
 
-    def __init__(self, sample: Sample, vote: Vote = vote) -> None:
-        n_rows, self._X, self._vote = len(sample.y), sample.X, vote
+    def __init__(self, sample: Sample) -> None:
+        n_rows, self._X = len(sample.y), sample.X
         self._totals = np.zeros(n_rows if sample.classes is None else (n_rows, sample.n_stats))
         self.n_votes = np.zeros(n_rows, np.intp)
 
     def add(self, member: Member) -> None:
         rows = np.flatnonzero(member.draws == 0)
-        self._totals[rows] += self._vote(member.tree, self._X[rows])
+        self._totals[rows] += vote(member.tree, self._X[rows])
         self.n_votes[rows] += 1
 
     @property

@@ -8,10 +8,10 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from explorer.analysis.forest import Forest, grow_forest, measure_for
 from explorer.analysis.prepared import PreparedTable
-from explorer.analysis.scoring.decision import Goal, unweighted
+from explorer.analysis.scoring.decision import Goal
 from explorer.analysis.scoring.measures import losses, score_of
 from explorer.analysis.scoring.validation import Progress
-from explorer.cart.forest import importances, mean_vote
+from explorer.cart.forest import importances
 from explorer.cart.grow import Pause
 from explorer.cart.learn import Settings, shuffled
 from explorer.compare.cost import estimate
@@ -61,14 +61,9 @@ def contest(
         progress(seed / SEEDS)
         seeded = replace(settings, random_state=seed)
         forest = grow_forest(prepared, seeded, n_trees, np.inf, pause=pause)
-        sides = (
-            (mean_vote(forest.trees, test.X), importances(forest.trees)),
-            _theirs(forest, test.X),
-        )
+        sides = (forest.votes(test.X), importances(forest.trees)), _theirs(forest, test.X)
         for side, (votes, by_feature) in enumerate(sides):
             shares[side, seed] = by_feature
-            if not prepared.regression:  # both programs average weighted shares
-                votes = unweighted(forest.trees[0], votes)
             row_losses[side, seed] = losses(measure, goal, test.y, forest.answers(votes, goal))
     ours, theirs = (
         Trials(np.array([score_of(measure, loss) for loss in own.mean(axis=1)]), leans.mean(axis=0))

@@ -7,15 +7,17 @@ import numpy as np
 from explorer.analysis.forest import Forest, Record
 from explorer.analysis.scoring.decision import Goal
 from explorer.cart.learn import Settings
+from explorer.cart.tree import likeliest
 from explorer.compare.forests import SEEDS, Contest
 from explorer.text import words
 from explorer.text.phrases import counted, listed, number, percent
 from explorer.text.scores import TITLES, measure_text
 
 
-def recipe(n_features: int, max_features: int) -> tuple[str, str]:
+def recipe(n_features: int, max_features: int, is_weighted: bool) -> tuple[str, str]:
     """A sentence, and its lead."""
     draws = "Each tree is grown on its own random draw of the training rows"
+    draws += ", with chances in proportion to the class weights" * is_weighted
     if max_features == n_features:
         return f"{draws}, and then they vote.", "Bagging."
     return (
@@ -38,6 +40,8 @@ def outcome(record: Record, n_trees: int, single: float) -> str:
             "Out of bag, where each training row is judged only by the trees that never drew it, "
             f"the forest has {measure_text(record.measure, out_of_bag)}."
         )
+    else:
+        sentences.append("Too few training rows were left undrawn to give an out-of-bag score.")
     return " ".join(sentences)
 
 
@@ -84,14 +88,11 @@ def ballots(forest: Forest, position: int, answers: np.ndarray, goal: Goal) -> t
     counts = np.bincount(answers)
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     tally = listed([f"{counts[k]} for {words.answer(tree, k)}" for k in order], most=4)
-    rates, name = votes[0], words.answer(tree, said)
-    why = ""
-    if rates[said] < rates.max():
-        rule = "the class weights" if goal.threshold is None else "your threshold"
-        why = f", which is enough under {rule}"
+    shares, name = votes[0], words.answer(tree, said)
+    why = ", which is enough under your threshold" * bool(said != likeliest(votes)[0])
     return (
         f"The members are {tally}. Each votes with its leaf's class shares, and {name} gets "
-        f"{percent(rates[said])} in all{why}. {truth}",
+        f"{percent(shares[said])} in all{why}. {truth}",
         lead,
     )
 

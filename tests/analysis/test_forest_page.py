@@ -4,18 +4,20 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
-from sklearn.metrics import accuracy_score, r2_score
+from sklearn.metrics import accuracy_score, balanced_accuracy_score, r2_score
 
+from explorer import RandomForestClassifier
 from explorer.analysis.forest import disagreements, grow_forest, record_of
 from explorer.analysis.scoring.decision import Goal
-from explorer.cart.tree import Node
 from explorer.compare.forests import affordable, contest
+from explorer.data.catalogue import CATALOGUE
 from explorer.draw.palette import Palette
 from explorer.draw.regions.plane import Plane
 from explorer.draw.regions.votes import votes_figure
 from explorer.text.forest import ballots
-from tests.samples import example
+from tests.samples import example, fitted
 
 
 def forest_of(name, n_trees, **settings):
@@ -113,13 +115,37 @@ def test_a_forest_of_one_answers_as_its_member_does_under_weights_and_a_threshol
     assert member.tree.root.n_samples == len(forest.prepared.train)
 
 
-def test_under_weights_the_vote_is_the_mean_of_the_leaves_as_shown():
-    forest = forest_of("titanic", 7, class_weight="balanced", max_depth=6)
-    X, y = forest.prepared.sample.X[:50], forest.prepared.training.y
-    shown = [[Node(tree, leaf).rates for leaf in tree.apply(X)] for tree in forest.trees]
-    votes = forest.votes(X)
-    assert np.allclose(votes, np.mean(shown, axis=0))
-    assert np.array_equal(forest.answers(votes, Goal(1, "balanced")), votes[:, 1] > y.mean())
+@pytest.mark.parametrize("goal", [Goal(1, "balanced"), Goal(1, "costs", threshold=0.31)])
+def test_every_view_has_the_estimators_vote(goal):
+    prepared = example("titanic", 0.25).prepared
+    weights = goal.class_weight(prepared.sample.classes)
+    forest = forest_of("titanic", 10, class_weight=weights, max_features=2)
+    table = CATALOGUE["titanic"].load()
+    X, y = table.drop(columns="fate"), table["fate"]
+    model = RandomForestClassifier(10, max_features=2, random_state=0)
+    model.set_params(class_weight=weights).fit(X.iloc[prepared.train], y.iloc[prepared.train])
+    shares = model.predict_proba(X.iloc[prepared.test])
+    assert forest.votes(prepared.sample.X[prepared.test]) == pytest.approx(shares)
+
+    truth = prepared.sample.y[prepared.test]
+    said = shares[:, 1] >= 0.31 if goal.threshold else shares.round(9).argmax(axis=1)
+    expected = balanced_accuracy_score(truth, said)
+    if goal.weighing == "costs":
+        expected = -np.mean((said != truth) * np.where(truth, 5, 1))
+    assert record_of(forest, goal).test[-1] == pytest.approx(expected)
+    assert contest(prepared, forest.settings, 10, goal).ours.scores[0] == pytest.approx(expected)
+
+
+def test_out_of_bag_rows_stand_for_their_class():
+    """With nothing to ask, it always says the costly class, and each other row costs 1."""
+    goal, table = Goal(1, "costs", miss_cost=20), pd.DataFrame({"x": 0, "y": np.arange(400) < 200})
+    fit = fitted(table, class_weight=((True, 20),))
+    record = record_of(grow_forest(fit.prepared, fit.settings, 2, np.inf), goal)
+    assert record.out_of_bag == pytest.approx([-0.5, -0.5])
+
+    fit = fitted(table[198:], class_weight="balanced")  # every tree draws both rare rows
+    record = record_of(grow_forest(fit.prepared, fit.settings, 2, np.inf), Goal(1, "balanced"))
+    assert np.isnan(record.out_of_bag).all()
 
 
 def test_a_vote_won_by_the_smaller_share_says_why():

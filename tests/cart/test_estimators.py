@@ -28,13 +28,22 @@ from tests.cart.reference import outline, random_table
 ROOT = Path(__file__).parents[2]
 
 
+def expected_failures(estimator):
+    """scikit-learn expects the same of its own forests."""
+    if not hasattr(estimator, "n_estimators"):
+        return {}
+    reason = "a weight is a chance of being drawn, not a repeated row"
+    return {"check_sample_weight_equivalence_on_dense_data": reason}
+
+
 @parametrize_with_checks(
     [
         DecisionTreeClassifier(),
         DecisionTreeRegressor(),
         RandomForestClassifier(5),
         RandomForestRegressor(5),
-    ]
+    ],
+    expected_failed_checks=expected_failures,
 )
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

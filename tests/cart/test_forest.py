@@ -96,7 +96,13 @@ def test_it_scores_as_well_as_scikit_learns(name, load):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"n_estimators": 0}, {"max_samples": 1.5}, {"oob_score": True, "bootstrap": False}]
+    "settings",
+    [
+        {"n_estimators": 0},
+        {"max_samples": 1.5},
+        {"oob_score": True, "bootstrap": False},
+        {"class_weight": "even"},
+    ],
 )
 def test_a_bad_parameter_is_named(settings):
     with pytest.raises(ValueError, match=next(iter(settings))):
@@ -113,10 +119,11 @@ def test_a_member_can_be_pruned_like_any_tree():
     assert model.estimators_[0].prune_reduced_error([[2]], ["a"]).get_n_leaves() == 1
 
 
-def test_balanced_classes_allow_for_the_weights_of_the_rows():
+@pytest.mark.parametrize("class_weight", ["balanced", "balanced_subsample"])
+def test_balanced_classes_allow_for_the_weights_of_the_rows(class_weight):
     X, y, weights = np.zeros((4, 1)), [0, 0, 0, 1], [1, 2, 3, 20]
-    model = RandomForestClassifier(1, bootstrap=False, class_weight="balanced").fit(X, y, weights)
-    assert model.predict_proba(X[:1])[0] == approx([0.5, 0.5])
+    model = RandomForestClassifier(1, bootstrap=False, class_weight=class_weight)
+    assert model.fit(X, y, weights).predict_proba(X[:1])[0] == approx([0.5, 0.5])
 
 
 def test_a_huge_column_does_not_let_the_order_of_the_rows_matter():
@@ -133,3 +140,50 @@ def test_oob_score_may_be_a_function():
 
     model = RandomForestClassifier(30, oob_score=share_of_b, random_state=0)
     assert model.fit([[0]] * 30 + [[1]] * 10, ["a"] * 30 + ["b"] * 10).oob_score_ == 0.25
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced", "balanced_subsample", {1: 10}])
+def test_it_finds_as_much_of_a_rare_class_as_scikit_learns(class_weight):
+    random = np.random.RandomState(0)
+    X = random.normal(size=(9000, 4))
+    y = (X[:, 0] + random.normal(size=len(X)) > 2).astype(int)
+    ours, theirs = (
+        library.RandomForestClassifier(60, class_weight=class_weight, random_state=0)
+        .fit(X[:1000], y[:1000])
+        .predict(X[1000:][y[1000:] == 1])
+        for library in (explorer, ensemble)
+    )
+    assert ours.mean() == approx(theirs.mean(), abs=0.06)
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced", "balanced_subsample", {1: 4}])
+@pytest.mark.parametrize("max_samples", [None, 0.5, 150])
+def test_members_draw_as_much_of_each_class_as_scikit_learns(class_weight, max_samples):
+    X, y, weights = np.zeros((200, 1)), np.arange(200) % 5 == 0, np.tile([1, 3, 0, 4], 50)
+    options = {"class_weight": class_weight, "max_samples": max_samples, "random_state": 0}
+    ours, theirs = (
+        library.RandomForestClassifier(60, **options).fit(X, y, weights)
+        for library in (explorer, ensemble)
+    )
+    drawn = theirs.estimators_[0].tree_.weighted_n_node_samples[0]
+    assert ours.estimators_[0].tree.weight == approx(drawn, abs=1.01)
+    assert ours.predict_proba(X[:1]) == approx(theirs.predict_proba(X[:1]), abs=0.02)
+
+
+def test_equal_weights_change_nothing():
+    X, y = random_table(0, 2, n_rows=100)
+    plain, heavy = (
+        RandomForestClassifier(30, oob_score=True, random_state=0).fit(X, y, weight)
+        for weight in (None, 10)
+    )
+    assert np.array_equal(plain.oob_decision_function_, heavy.oob_decision_function_)
+
+
+def test_weights_that_starve_the_draws_or_the_out_of_bag_score_are_warned_of():
+    X, y = np.arange(100.0)[:, None], np.arange(100) < 2
+    with pytest.warns(UserWarning, match="draws only 1 of"):
+        RandomForestClassifier(2, max_samples=0.5).fit(X, y, 0.01)
+    with pytest.warns(UserWarning, match="Every tree drew 2 of the rows"):
+        RandomForestClassifier(30, class_weight="balanced", oob_score=True, random_state=0).fit(
+            X, y
+        )

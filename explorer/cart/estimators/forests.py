@@ -1,19 +1,21 @@
 """Random forests as scikit-learn estimators."""
 
+import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.metrics import accuracy_score, r2_score
+from sklearn.metrics import r2_score
 from sklearn.utils.validation import check_is_fitted
 
 from explorer.cart import forest
 from explorer.cart.estimators.inputs import TableEstimator, as_table
 from explorer.cart.estimators.trees import DecisionTreeClassifier, DecisionTreeRegressor
 from explorer.cart.features import Sample, encode
-from explorer.cart.learn import is_count, is_fraction
+from explorer.cart.learn import Settings, is_count, is_fraction
 from explorer.cart.tree import Tree, likeliest
 
 
@@ -28,7 +30,7 @@ class RandomForest(TableEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the trees. X may hold text, categories, booleans, dates and missing cells."""
         self._check_own_parameters()
-        settings, table = self._settings(), as_table(X)
+        settings, table = self._forest_settings(), as_table(X)
         sample = self._sample(table, y, sample_weight)
         grow = forest.member_grower(sample, settings, None, self.bootstrap, self.max_samples)
         out_of_bag, trees = forest.OutOfBag(sample), []
@@ -65,6 +67,16 @@ class RandomForest(TableEstimator):
         jobs = (delayed(forest.mean_vote)(trees, np.ascontiguousarray(block)) for block in blocks)
         return np.concatenate(Parallel(self.n_jobs, require="sharedmem")(jobs))
 
+    def _forest_settings(self) -> Settings:
+        """A tree's settings, with the one class_weight that only a forest takes."""
+        class_weight = getattr(self, "class_weight", None)
+        if not isinstance(class_weight, str):
+            return self._settings()
+        if class_weight not in ("balanced", forest.BALANCED_DRAWS):
+            allowed = f"None, 'balanced', '{forest.BALANCED_DRAWS}' or a dict of weights"
+            raise ValueError(f"class_weight must be {allowed}; got {class_weight!r}.")
+        return replace(self._settings(class_weight=None), class_weight=class_weight)
+
     def _check_own_parameters(self) -> None:
         if not is_count(self.n_estimators, 1):
             raise ValueError(f"n_estimators must be at least 1; got {self.n_estimators!r}.")
@@ -78,7 +90,8 @@ class RandomForest(TableEstimator):
 
     def _as_estimators(self, trees: list[Tree]) -> list[Any]:
         own = vars(self)
-        shared = own.keys() & self._member_type().get_params().keys() - {"random_state"}
+        shared = own.keys() & self._member_type().get_params().keys()
+        shared -= {"random_state", "class_weight"}  # these went into the draws
         learnt = own.keys() & {"classes_", "n_features_in_", "feature_names_in_"}
         estimators = [self._member_type(**{name: own[name] for name in shared}) for _ in trees]
         for estimator, tree in zip(estimators, trees, strict=True):
@@ -88,19 +101,26 @@ class RandomForest(TableEstimator):
     def _score_out_of_bag(self, out_of_bag: forest.OutOfBag, sample: Sample) -> None:
         """A row that every tree drew has no vote, and no part in the score."""
         votes, rows = out_of_bag.votes, np.flatnonzero(out_of_bag.n_votes)
+        if unjudged := len(votes) - len(rows):
+            warnings.warn(
+                f"Every tree drew {unjudged:,} of the rows, so oob_score_ leaves them out. There "
+                "are too few trees, or those rows weigh much more than the others.",
+                stacklevel=3,
+            )
         if sample.classes is None:
-            self.oob_prediction_, predicted, score = votes, votes[rows], r2_score
+            self.oob_prediction_, score = votes, r2_score
+            y, predicted = sample.y[rows], votes[rows]
         else:
-            self.oob_decision_function_ = votes
-            predicted, score = likeliest(votes[rows]), accuracy_score
-        weights, self.oob_score_ = sample.row_weights[rows], np.nan
-        if callable(self.oob_score) and len(rows):
-            y = sample.y[rows]
-            if sample.classes is not None:
-                y, predicted = sample.classes[y], sample.classes[predicted]
-            self.oob_score_ = self.oob_score(y, predicted)
-        elif weights.any():
-            self.oob_score_ = score(sample.y[rows], predicted, sample_weight=weights)
+            self.oob_decision_function_, score = votes, _accuracy
+            y, predicted = sample.classes[sample.y[rows]], sample.classes[likeliest(votes[rows])]
+        if callable(self.oob_score):
+            score = self.oob_score
+        self.oob_score_ = score(y, predicted) if len(rows) else np.nan
+
+
+def _accuracy(y: np.ndarray, predicted: np.ndarray) -> float:
+    """scikit-learn's own refuses labels that are objects other than text."""
+    return float(np.mean(y == predicted))
 
 
 class RandomForestClassifier(ClassifierMixin, RandomForest):

@@ -25,9 +25,9 @@ class TableEstimator(BaseEstimator):
             if name != "self":
                 setattr(self, name, value)
 
-    def _settings(self, criteria: tuple[str, ...] | None = None) -> Settings:
+    def _settings(self, criteria: tuple[str, ...] | None = None, **changes: Any) -> Settings:
         """The parameters, checked."""
-        given = {name: getattr(self, name) for name in _SETTINGS if hasattr(self, name)}
+        given = {name: getattr(self, name) for name in _SETTINGS if hasattr(self, name)} | changes
         if isinstance(given.get("class_weight"), dict):
             given["class_weight"] = tuple(given["class_weight"].items())
         if not is_count(seed := given.pop("random_state", None), 0):

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.forest import Forest, vote
+from explorer.analysis.forest import Forest
 from explorer.analysis.scoring.decision import Goal
+from explorer.cart.forest import vote
 from explorer.draw.figure import Figure, Trace, hover, hovering, line, markers
 from explorer.draw.palette import GREY, Palette, translucent
 from explorer.draw.regions.plane import Plane

@@ -41,7 +41,7 @@ def forest(context: Context) -> None:
     with st.container(key="page_heading", horizontal=True, vertical_alignment="center"):
         intro.heading("Why are many trees better than one?")
         view = controls.tabs("view", VIEWS)
-    n_trees, max_features = sliders(len(context.prepared.features))
+    n_trees, max_features = sliders(context)
     grown = grow(context, n_trees, max_features)
     if grown.n_trees < n_trees:
         n_trees = grown.n_trees
@@ -66,7 +66,8 @@ def forest(context: Context) -> None:
     show[view](context, grown.first(n_trees))
 
 
-def sliders(n_features: int) -> tuple[int, int]:
+def sliders(context: Context) -> tuple[int, int]:
+    n_features = len(context.prepared.features)
     left, right = halves()
     advice = "How many trees vote. Each is grown under the sidebar's settings."
     n_trees = controls.number(
@@ -85,7 +86,8 @@ def sliders(n_features: int) -> tuple[int, int]:
             help="How many features, drawn by lot, each question may be picked from. All of them "
             f"is bagging. For classes the usual choice is the square root, {int(n_features**0.5)}.",
         )
-    messages.say(*forest_words.recipe(n_features, max_features))
+    is_weighted = context.settings.class_weight is not None
+    messages.say(*forest_words.recipe(n_features, max_features, is_weighted))
     return n_trees, max_features
 
 
