@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from sklearn.tree import _utils
 
 from explorer.cart.build import build, fitted_to
 from explorer.cart.features import Sample
@@ -52,7 +53,10 @@ def converted(model: Any, encoding: Encoding, training: Sample, settings: Settin
 
 def goes_right(theirs: Any, node: int, codes: np.ndarray) -> np.ndarray:
     """For scikit-learn's own numbers of some categories."""
-    words = theirs._left_cat_bitset[node]  # it has no public name
+    words = theirs._left_cat_bitset[node]  # neither this nor the hash has a public name
+    if theirs.split_kind[node] == _utils.SPLIT_CATEGORICAL_HASH:  # a random split keeps only a seed
+        hashes = [_utils._py_mix_uint32(int(words[0]) ^ code) for code in codes.tolist()]
+        return np.array(hashes) & 1 == 0
     return (words[codes // 32] >> (codes % 32)) & 1 == 0
 
 

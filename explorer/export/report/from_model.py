@@ -2,7 +2,6 @@
 
 import html
 import os
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,17 +16,18 @@ from sklearn.utils.validation import check_is_fitted
 from explorer.analysis.predicting.new_rows import known_targets
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.analysis.scoring.decision import usual_goal
-from explorer.analysis.table_feature import TableFeature
-from explorer.cart.criteria import CRITERIA
 from explorer.cart.estimators.inputs import as_table, as_target
 from explorer.cart.estimators.trees import DecisionTree
 from explorer.cart.features import Sample, encode
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Tree
 from explorer.draw.palette import Palette
+from explorer.export.report.own_units import in_own_units
 from explorer.export.report.page import Background, report_page
-from explorer.export.report.sklearn_tree import stored_features, stored_tree
-from explorer.text.phrases import counted
+from explorer.export.report.sklearn_tree import class_labels, stored_tree
+from explorer.export.report.steps import Column, columns_of, traced
+from explorer.export.report.weights import Weighing, weighing_of
+from explorer.text.phrases import counted, listed, quoted
 
 
 class Report(str):
@@ -48,76 +48,104 @@ class Report(str):
 def report(model: Any, X: Any, y: Any) -> Report:
     """The report on a fitted tree, ours or scikit-learn's, scored on the rows `X` and `y`.
 
-    The tree may be the last step of a `Pipeline`, or the best estimator of a search.
+    The tree may be the last step of a `Pipeline`, or the best estimator of a search. A ValueError
+    says so if the tree as drawn would not treat every one of these rows as the model does.
     """
-    model, X, names = _unwrapped(model, X)
-    model.apply(X)  # the model itself says what is wrong with the columns
-    fit, unscored = _fit(model, *tree_and_rows(model, X, names), y)
-    tree, goal = fit.tree, usual_goal(fit.prepared)
-    if getattr(model, "class_weight", None) is not None:
-        goal = replace(goal, weighing="balanced")  # accuracy was given up on purpose
-    library = "Tree Explorer" if isinstance(model, DecisionTree) else "scikit-learn"
-    tested, learned = len(fit.prepared.test), counted(tree.root.n_samples, "row")
-    scored = f"the {counted(tested, 'row')} given" if tested else "those same rows"
-    background = Background(
-        source=f"grown by {library}",
-        data=[f"The tree learned from {learned}, and is scored on {scored}.", *unscored],
-        method=[f"{library}'s {' '.join(repr(model).split())}."],
-        caveat="This holds if it learned from none of these rows." * bool(tested),
-    )
-    palette = Palette.spanning(tree.nodes["value"] if tree.classes is None else None)
-    return Report(report_page(fit, goal, palette, background))
-
-
-def _fit(model: Any, tree: Tree, X: np.ndarray, y: Any) -> tuple[Fit, list[str]]:
-    """The rows count as test rows, unless they are the training rows."""
+    model, seen, columns = unwrapped(model, X)
+    tree, X = checked_tree(model, seen, columns)
     name = str(y.columns[0] if hasattr(y, "columns") else getattr(y, "name", None) or "y")
-    known, targets, unscored = known_targets(pd.Series(as_target(y, len(X)), name=name), tree)
+    y = pd.Series(as_target(y, len(X)), name=name)
+    remarks = _unreadable(columns, tree)
+    if tree.classes is not None and not isinstance(model, DecisionTree):
+        tree, naming = _named(tree, class_labels(model, y))
+        remarks += naming
+    weighing, class_weights = weighing_of(tree, getattr(model, "class_weight", None) is not None)
+    tree = replace(tree, class_weights=class_weights)
+    if weighing is Weighing.BY_ROW:
+        what = "means" if tree.classes is None else "shares"
+        remarks.append(f"Its training rows were weighted, and so are the {what} in its leaves.")
+
+    known, targets, unscored = known_targets(y, tree)
     rows = np.arange(len(targets))
     sample = Sample(X[known], targets, tree.features, tree.classes)
-    given = PreparedTable(sample, name, rows + 1, train=rows, test=rows[:0])
-    if isinstance(model, DecisionTree):
-        settings = model._settings(tuple(CRITERIA))
-    else:
-        usual = "squared_error" if tree.classes is None else "gini"
-        settings = Settings(criterion=model.criterion if model.criterion in CRITERIA else usual)
-    fit = Fit(given.split_for(settings), settings, tree)
-    return fit if _grew_on(fit) else replace(fit, prepared=replace(given, test=rows)), unscored
+    # The training rows are not at hand, so the guess to beat is the best one for these rows.
+    given = PreparedTable(sample, name, rows + 1, train=rows, test=rows)
+    goal = usual_goal(given)
+    if weighing is not Weighing.EQUAL:  # weights give up plain accuracy on purpose
+        goal = replace(goal, weighing="balanced")
+    library = "Tree Explorer" if isinstance(model, DecisionTree) else "scikit-learn"
+    learned, scored = counted(tree.root.n_samples, "row"), counted(len(rows), "row")
+    scoring = f"The tree learned from {learned}, and is scored on the {scored} given"
+    background = Background(
+        source=f"grown by {library}",
+        data=[scoring + ", each counting once" * (weighing is Weighing.BY_ROW) + ".", *unscored],
+        method=[
+            f"{library}'s {' '.join(repr(model).split())}.",
+            "The tree as drawn gives every one of these rows the model's own leaf and answer.",
+        ],
+        remarks=remarks,
+        rows_are_given=True,
+    )
+    palette = Palette.spanning(tree.nodes["value"] if tree.classes is None else None)
+    return Report(report_page(Fit(given, Settings(), tree), goal, palette, background))
 
 
-def _unwrapped(model: Any, X: Any, names: Any = None) -> tuple[Any, Any, Any]:
-    """The tree itself, the columns that it sees, and their names if earlier steps give any."""
+def unwrapped(model: Any, X: Any, columns: Any = None) -> tuple[Any, Any, list[Column]]:
+    """The tree itself, the rows as it gets them, and where each of their columns comes from."""
     model = getattr(model, "best_estimator_", model)
-    if isinstance(model, Pipeline):
-        if len(model) > 1:
-            X = model[:-1].transform(X)
-            with suppress(AttributeError):
-                names = model[:-1].get_feature_names_out()
-        return _unwrapped(model[-1], X, names)
-    if not isinstance(model, DecisionTree | BaseDecisionTree):
+    if not isinstance(model, Pipeline | DecisionTree | BaseDecisionTree):
         raise TypeError(f"The report is for a single decision tree, not a {type(model).__name__}.")
     check_is_fitted(model)
-    return model, X, names
+    names = X.columns if hasattr(X, "columns") else getattr(model, "feature_names_in_", ())
+    columns = columns or columns_of(X, names)
+    if not isinstance(model, Pipeline):
+        return model, X, columns
+    if len(model) == 1:
+        return unwrapped(model[-1], X, columns)
+    return unwrapped(model[-1], model[:-1].transform(X), traced(model[:-1], X, columns))
 
 
-def tree_and_rows(model: Any, X: Any, names: Any = None) -> tuple[Tree, np.ndarray]:
-    table = as_table(X.toarray() if sparse.issparse(X) else X)
+def checked_tree(model: Any, seen: Any, columns: list[Column]) -> tuple[Tree, np.ndarray]:
+    """The tree to draw and the rows encoded for it, once it has treated them as the model does."""
     if isinstance(model, DecisionTree):
-        tree = model.tree_
+        tree, node_ids = model.tree_, np.arange(len(model.tree_.nodes))
     else:
-        tree = stored_tree(model, stored_features(model))
-    names = getattr(X, "columns", ()) if names is None else names
-    if len(names) and all(isinstance(name, str) for name in names):
-        named = (replace(each, name=name) for each, name in zip(tree.features, names, strict=True))
-        tree = replace(tree, features=tuple(named))
-    encoded = encode(table, tree.features)
-    return replace(tree, features=tuple(map(TableFeature.of, tree.features, encoded.T))), encoded
+        tree, node_ids = stored_tree(model)
+    leaves, answers = model.apply(seen), model.predict(seen)  # these also check the columns
+    table = as_table(seen.toarray() if sparse.issparse(seen) else seen)
+    tree, X = in_own_units(tree, columns, encode(table, tree.features))
+    said = tree.predict(X)
+    if tree.classes is None:
+        agrees = np.isclose(said, answers, rtol=1e-9, atol=0)
+    else:
+        agrees = tree.classes[said] == answers
+    if len(wrong := np.flatnonzero(~agrees | (node_ids[tree.apply(X)] != leaves))):
+        raise ValueError(
+            f"The report cannot show this {type(model).__name__} truly, so none is made. The tree "
+            f"as drawn would give {len(wrong):,} of the {counted(len(X), 'row')} another leaf or "
+            f"answer than the model does, first the row at position {wrong[0]}."
+        )
+    return tree, X
 
 
-def _grew_on(fit: Fit) -> bool:
-    """Whether the rows fill each leaf just as the training rows did."""
-    tree, rows = fit.tree, fit.prepared.train
-    if tree.fractional:  # there a leaf counts the parts of rows too
-        return len(rows) == tree.root.n_samples
-    counts = np.bincount(fit.leaves[rows], minlength=len(tree.nodes))
-    return bool((counts == tree.nodes["n_samples"])[~tree.is_inner].all())
+def _named(tree: Tree, labels: np.ndarray) -> tuple[Tree, list[str]]:
+    if labels.tolist() == np.asarray(tree.classes).tolist():
+        return replace(tree, classes=labels), []
+    remark = (
+        "Its classes are numbered, as in a forest. They are named here from y, in sorted order."
+    )
+    return replace(tree, classes=labels), [remark]
+
+
+def _unreadable(columns: list[Column], tree: Tree) -> list[str]:
+    """A sentence for each step whose outputs the tree asks about."""
+    makers = {column.source.name: column.made_by for column in columns}
+    asked: dict[str, list[str]] = {}
+    for feature in (tree.features[index] for index in tree.features_used()):
+        if step := makers[feature.name]:
+            asked.setdefault(step, []).append(quoted(feature.name))
+    return [
+        f"The step {step} cannot be undone, so the tree asks about what it gives "
+        f"({listed(names, most=3)}), not about the table's own columns."
+        for step, names in asked.items()
+    ]

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 
 from explorer.analysis.prepared import Fit
@@ -31,7 +31,8 @@ class Background:
     data: Sequence[str]  # sentences on the rows, and on how they were read
     method: Sequence[str]  # sentences on how the tree was made
     left_out: Mapping[str, str] = field(default_factory=dict)  # columns, each with its reason
-    caveat: str = ""  # on the scores
+    remarks: Sequence[str] = ()  # sentences that one needs to read the tree
+    rows_are_given: bool = False  # by a caller, so the tree may have learned from the scored rows
     link: str = ""
     link_remark: str = ""
 
@@ -39,6 +40,10 @@ class Background:
 def report_page(fit: Fit, goal: Goal, palette: Palette, background: Background) -> str:
     scores = score_fit(fit, goal)
     lead, verdict = summary(fit, scores)
+    if background.rows_are_given:
+        lead, verdict = summary(fit, _on_rows(scores, "new"))  # which is worded "On these rows"
+        verdict += " This holds for other rows only if the tree learned from none of these."
+        scores = _on_rows(scores, "given")
     title = for_html(f"What predicts {shorten(fit.prepared.target)}?")
     size = f"{fit.tree.n_leaves:,} {'leaf' if fit.tree.n_leaves == 1 else 'leaves'}"
     return f"""<!doctype html>
@@ -53,10 +58,10 @@ def report_page(fit: Fit, goal: Goal, palette: Palette, background: Background) 
 <body>
 <h1>{title}</h1>
 <p class="quiet">A decision tree with {size}, {for_html(background.source)}.</p>
-<p class="verdict"><b>{for_html(lead)}</b> {for_html(verdict)} {for_html(background.caveat)}</p>
-{_section("The tree", _picture(fit, palette))}
+<p class="verdict"><b>{for_html(lead)}</b> {for_html(verdict)}</p>
+{_section("The tree", _picture(fit, palette, background.remarks))}
 {_section("Scores against guessing", _scores(scores))}
-{_section("The leaves", _leaves(fit, goal))}
+{_section("The leaves", _leaves(fit, goal, scores.standing.rows))}
 {_section("What it relies on", _importances(fit))}
 {_section("The data", _data(fit, background))}
 {_section("How it was made", _bullets(background.method) + _link(background))}
@@ -64,6 +69,10 @@ def report_page(fit: Fit, goal: Goal, palette: Palette, background: Background) 
 </body>
 </html>
 """
+
+
+def _on_rows(scores: Scores, rows: str) -> Scores:
+    return replace(scores, standing=replace(scores.standing, rows=rows))
 
 
 def _asset(name: str) -> str:
@@ -88,10 +97,10 @@ def _bullets(sentences: Iterable[str]) -> str:
     return f"<ul>{''.join(f'<li>{for_html(each)}</li>' for each in sentences if each)}</ul>"
 
 
-def _picture(fit: Fit, palette: Palette) -> str:
+def _picture(fit: Fit, palette: Palette, remarks: Sequence[str]) -> str:
     tree = fit.tree
     svg = to_image(tree, "svg", palette, fit.prepared.target).decode()
-    reading = ["Start at the first question, and follow a row's answers to a leaf."]
+    reading = ["Start at the first question, and follow a row's answers to a leaf.", *remarks]
     if threshold := threshold_of(tree):
         label, rate = f"“{words.answer(tree, threshold.label)}”", percent(threshold.rate)
         reading.append(f"A leaf says {label} if at least {rate} of its rows are.")
@@ -115,7 +124,7 @@ def _scores(scores: Scores) -> str:
     return f'<div class="beside">{tables}</div>'
 
 
-def _leaves(fit: Fit, goal: Goal) -> str:
+def _leaves(fit: Fit, goal: Goal, rows: str) -> str:
     table = leaf_table(fit, goal.positive)
     if len(table) > score_tables.MOST_LEAVES:
         order, notes = "rows", ["The largest leaves come first."]
@@ -127,9 +136,10 @@ def _leaves(fit: Fit, goal: Goal) -> str:
     if table["lift"].notna().any():
         notes.append("Lift is a leaf's figure divided by that of all training rows.")
     if len(fit.prepared.test):
-        notes.append("Under the figure on test rows are their number and a 95% interval.")
+        notes.append(f"Under the figure on {rows} rows are their number and a 95% interval.")
     table = table.sort_values(order, ascending=False, kind="stable")
-    return _paragraph(notes) + score_tables.leaves_table(fit, table, goal.positive)
+    leaves = score_tables.leaves_table(fit, table, goal.positive)
+    return _paragraph(notes) + leaves.replace(">on test rows</th>", f">on {rows} rows</th>")
 
 
 def _importances(fit: Fit) -> str:
@@ -151,8 +161,9 @@ def _importances(fit: Fit) -> str:
 
 
 def _data(fit: Fit, background: Background) -> str:
-    used = set(fit.tree.features_used())
-    unused = [feature.name for i, feature in enumerate(fit.tree.features) if i not in used]
+    names = [feature.name for feature in fit.tree.features]
+    used = {names[index] for index in fit.tree.features_used()}
+    unused = [name for name in dict.fromkeys(names) if name not in used]
     sentences = list(background.data)
     if unused:
         sentences.append(f"Offered to the tree, but never asked about: {_names(unused)}.")

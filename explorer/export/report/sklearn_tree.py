@@ -3,21 +3,26 @@
 Its training rows may not be at hand, so nothing is measured again.
 """
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from explorer.cart.features import Feature
+from explorer.cart.features import Feature, encode_target
 from explorer.cart.routing import NODE, Stop
 from explorer.cart.tree import Split, Tree
 from explorer.compare.conversion import goes_right, in_float64
 
 
-def stored_features(model: Any) -> tuple[Feature, ...]:
+def _features(model: Any) -> tuple[Feature, ...]:
     names = getattr(model, "feature_names_in_", [f"x{i}" for i in range(model.n_features_in_)])
     features = [Feature(name) for name in names]
     if (is_category := getattr(model, "is_categorical_", None)) is not None:  # from release 1.10
+        if model._categorical_encoder is None:
+            raise ValueError(
+                "The report cannot name this tree's categories: it is a member of a forest, and "
+                "only the forest knows them."
+            )
         met = model._categorical_encoder.categories_  # it has no public name
         for index, categories in zip(np.flatnonzero(is_category), met, strict=True):
             known = tuple(each for each in categories.tolist() if each == each)
@@ -25,8 +30,9 @@ def stored_features(model: Any) -> tuple[Feature, ...]:
     return tuple(features)
 
 
-def stored_tree(model: Any, features: tuple[Feature, ...]) -> Tree:
-    theirs, classes = model.tree_, getattr(model, "classes_", None)
+def stored_tree(model: Any) -> tuple[Tree, np.ndarray]:
+    """The tree, and scikit-learn's number for each of its nodes."""
+    theirs, features, classes = model.tree_, _features(model), getattr(model, "classes_", None)
     if model.n_outputs_ != 1:
         raise ValueError("The report needs a tree with one target.")
     lefts, rights = theirs.children_left.tolist(), theirs.children_right.tolist()
@@ -58,15 +64,26 @@ def stored_tree(model: Any, features: tuple[Feature, ...]) -> Tree:
         nodes["value"] = values.argmax(axis=1)
     pairs = np.array(listed, np.int32).reshape(-1, 2)
     tree = Tree(nodes, values * weights[:, None], pairs, features, classes, centre=centre)
-    return tree if model.class_weight is None else replace(tree, class_weights=_class_weights(tree))
+    return tree, np.array(order)
 
 
-def _class_weights(tree: Tree) -> np.ndarray | None:
-    """scikit-learn does not keep what "balanced" came to, but each node's rows and weights tell."""
-    rows = tree.nodes["n_samples"]
-    rows_per_weight, _, rank, _ = np.linalg.lstsq(tree.stats, rows)
-    is_settled = rank == len(rows_per_weight) and np.allclose(tree.stats @ rows_per_weight, rows)
-    return 1 / rows_per_weight if is_settled else None
+def class_labels(model: Any, y: pd.Series) -> np.ndarray:
+    """What y calls the tree's classes. A forest gives its members only their positions in sorted
+    order, as floats, and no names of columns."""
+    classes = model.classes_
+    if classes.dtype.kind not in "if" or not np.array_equal(classes, np.arange(len(classes))):
+        return classes
+    _, labels = encode_target(y.dropna(), regression=False)
+    is_member = classes.dtype.kind == "f" and not hasattr(model, "feature_names_in_")
+    if is_member and len(labels) == len(classes):
+        return labels
+    if 0 not in labels.tolist() and (is_member or set(labels.tolist()) - set(classes.tolist())):
+        raise ValueError(
+            f"This tree numbers its classes from 0 to {len(classes) - 1}, as the members of an "
+            "ensemble do, and y does not show which is which. Pass those numbers as y, with rows "
+            "of class 0 among them."
+        )
+    return classes
 
 
 def _split(theirs: Any, node: int, features: tuple[Feature, ...]) -> Split:
