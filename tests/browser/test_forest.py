@@ -1,6 +1,14 @@
+import numpy as np
+import pytest
 from playwright.sync_api import expect
+from sklearn.metrics import balanced_accuracy_score
 
 from benchmarks.serving import settle, slide
+from explorer import RandomForestClassifier
+from explorer.compare.forests import SEEDS
+from explorer.data.catalogue import CATALOGUE
+from explorer.text.phrases import percent
+from tests.samples import example
 
 
 def test_a_saved_link_to_stability_leads_into_the_forest(open_app):
@@ -22,3 +30,32 @@ def test_a_saved_link_to_stability_leads_into_the_forest(open_app):
 
     page.get_by_role("link", name="Prune").click()
     expect(main).to_contain_text("How many leaves")
+
+
+@pytest.mark.parametrize("threshold", [None, 0.31])
+def test_the_views_agree_with_a_forest_fitted_in_python(open_app, threshold):
+    prepared, table = example("titanic", 0.25).prepared, CATALOGUE["titanic"].load()
+    X, survived = table.drop(columns="fate"), (table["fate"] == "survived").to_numpy()
+    shares = [
+        RandomForestClassifier(10, max_features=None, class_weight="balanced", random_state=seed)
+        .fit(X.iloc[prepared.train], survived[prepared.train])
+        .predict_proba(X.iloc[prepared.test])[:, 1]
+        .round(9)
+        for seed in range(SEEDS)
+    ]
+    said = [each >= threshold if threshold else each > 0.5 for each in shares]
+    scores = [balanced_accuracy_score(survived[prepared.test], each) for each in said]
+    row = int(np.abs(shares[0] - 0.4).argmin())
+
+    link = "/forest?dataset=titanic&max_depth=none&class_weight=balanced&trees=10"
+    link += f"&row={prepared.test[row] + 1}" + f"&threshold={threshold}" * bool(threshold)
+    page = open_app(link)
+    main = page.get_by_test_id("stMain")
+    expect(main).to_contain_text(f"the forest's balanced accuracy is {percent(scores[0])}")
+    page.get_by_role("radio", name="One row").click()
+    name, share = ("survived", shares[0][row]) if threshold else ("died", 1 - shares[0][row])
+    expect(main).to_contain_text(f"{name} gets {percent(share)} in all")
+    page.get_by_role("radio", name="scikit-learn").click()
+    spread = f"({percent(min(scores))} to {percent(max(scores))})"
+    expect(main).to_contain_text(f"{percent(np.mean(scores))} {spread} for ours")
+    expect(main).to_contain_text("The two score alike.")
