@@ -10,6 +10,7 @@ from explorer.analysis.table_feature import TableFeature
 from explorer.cart.features import Feature
 from explorer.cart.routing import EVERY_BRANCH
 from explorer.cart.tree import Node, Split, Tree
+from explorer.compare.conversion import in_float64
 from explorer.export.report.steps import Column
 
 ROUNDING = 3e-7  # the share by which float32 can move a threshold
@@ -89,13 +90,16 @@ def _shortened(split: Split) -> Split:
 
 
 def _unscaled(split: Split, column: Column, source: np.ndarray, seen: np.ndarray) -> Split:
-    threshold = column.centre + column.unit * split.threshold
-    slack = ROUNDING * max(abs(threshold - column.centre), min(abs(threshold), column.unit))
-    rounded = (0.0, *(float(f"{threshold:.{digits}g}") for digits in range(1, 18)))
-    drawn = next(each for each in rounded if abs(each - threshold) <= slack)
-    # A value just on the threshold goes wherever the scaler's rounding sent it.
-    near = abs(source - threshold) <= slack
-    low = source[near & (seen <= split.threshold)].max(initial=-np.inf)
+    """The threshold in the source's units, in as few digits as rounding allows."""
+    exact = column.centre + column.unit * split.threshold
+    slack = ROUNDING * max(abs(exact - column.centre), min(abs(exact), column.unit))
+    rounded = (0.0, *(float(f"{exact:.{digits}g}") for digits in range(1, 18)))
+    short = next(each for each in rounded if abs(each - exact) <= slack)
+    # A value just on the threshold goes wherever the scaler's rounding sends it.
+    just_below = in_float64(float(np.nextafter(np.float32(short), -np.inf)))
+    near = abs(source - exact) <= 2 * slack
+    low = source[near & (seen <= split.threshold)].max(initial=exact - 2 * slack)
     high = source[near & (seen > split.threshold)].min(initial=np.inf)
+    threshold = short if short <= max(exact, low) and short < high else just_below
     threshold = min(max(threshold, low), np.nextafter(high, -np.inf))
-    return replace(split, threshold=float(threshold), low=drawn, high=drawn)
+    return replace(split, threshold=float(threshold), low=short, high=short)
