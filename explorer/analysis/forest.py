@@ -43,7 +43,8 @@ class Forest:
         nodes = tree.nodes.copy()
         nodes["n_samples"] = np.rint(nodes["weight"]).clip(1)
         own_rows = replace(self.prepared, train=self.prepared.train[draws > 0])
-        return decided(Fit(own_rows, self.settings, replace(tree, nodes=nodes)), goal)
+        settings = replace(self.settings, class_weight=None)  # the weights went into the draws
+        return decided(Fit(own_rows, settings, replace(tree, nodes=nodes)), goal)
 
     def votes(self, X: np.ndarray) -> np.ndarray:
         return mean_vote(self.trees, X)
