@@ -91,6 +91,13 @@ class Tree:
         return self.stats / self.nodes["weight"][:, None]
 
     @cached_property
+    def sizes(self) -> np.ndarray:
+        """Each node's rows. One that a gap sent down several branches counts in part in each."""
+        if not self.fractional:
+            return self.nodes["n_samples"]
+        return self.nodes["weight"] if self.classes is None else self.unweighted(self.stats).sum(1)
+
+    @cached_property
     def levels(self) -> list[np.ndarray]:
         """The nodes at depth 1, at depth 2, and so on."""
         order = np.argsort(self.nodes["depth"], kind="stable")
@@ -283,6 +290,11 @@ class Node:
     @property
     def n_samples(self) -> int:
         return self._field("n_samples")
+
+    @property
+    def size(self) -> float:
+        """Its rows, whole or in part. Unlike `n_samples`, the children's add up to it."""
+        return self.tree.sizes.item(self.index)
 
     @property
     def weight(self) -> float:

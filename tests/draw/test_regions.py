@@ -16,9 +16,9 @@ from explorer.draw.regions.plane import Plane
 from tests.samples import example, fitted, random_family_fit, random_fit
 
 
-def usual_plane(fit):
+def usual_plane(fit, *beside):
     steady = steady_tree(fit.prepared, fit.settings.criterion, fit.settings.categorical_splits)
-    return Plane.through(fit.prepared, *best_slice(fit, steady, []))
+    return Plane.through(fit.prepared, *best_slice([fit, *beside], steady, []))
 
 
 def figure_of(fit, layout, node=None):
@@ -73,6 +73,23 @@ def test_the_default_slice_is_as_good_as_any_through_a_row():
         for row in prepared.training.X[::40]
     ]
     assert explained(fit, usual_plane(fit)) >= max(explained(fit, plane) for plane in others) > 0.8
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"), [("breast_cancer", 0), ("wine", 42), ("penguins", 1), ("penguins", 2)]
+)
+def test_two_trees_that_agree_on_the_rows_look_alike_on_the_slice_that_they_share(name, seed):
+    ours = example(name, 0.25, seed)
+    theirs = fit_reference(ours.prepared, ours.settings).fit
+
+    def coloured_differently(plane):
+        rows = ours.prepared.sample.X.copy()
+        rows[:, list(plane.held)] = list(plane.held.values())
+        return (ours.tree.predict(rows) != theirs.tree.predict(rows)).mean()
+
+    shared = usual_plane(ours, theirs)
+    assert coloured_differently(shared) < 0.03 and coloured_differently(usual_plane(ours)) > 0.3
+    assert min(explained(ours, shared), explained(theirs, shared)) > 0.7
 
 
 def test_a_slice_of_one_colour_gives_way_to_one_that_shows_a_decision():

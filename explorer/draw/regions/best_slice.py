@@ -14,13 +14,14 @@ from explorer.draw.figure import plotted
 MOST_SPLITS, MOST_SLICES, MOST_FEATURES = 48, 200, 6  # of the largest, and of the most important
 STEADY_DEPTH = 3
 WORTH_MOVING = 0.1  # the share of the rows that other axes must gain over the steady ones
+COST_OF_CONTRAST = 3  # a row that two pictures colour differently, in rows explained
 
 
 class Slices:
-    """Slices through some rows, each judged by the training rows in the leaves that it crosses."""
+    """One tree's slices through some rows."""
 
     def __init__(self, tree: Tree, rows: np.ndarray) -> None:
-        self.rows, self.tree = rows, largest_splits(tree, MOST_SPLITS)[0]
+        self.tree = largest_splits(tree, MOST_SPLITS)[0]
         nodes = self.tree.nodes
         self._asked = nodes["feature"][nodes["parent"]]  # on the way into each node
         self._entered = np.ones((len(nodes), len(rows)), bool)  # if the slice is at its parent
@@ -35,23 +36,45 @@ class Slices:
 
         One with the same answer everywhere shows no decision, so it counts half.
         """
-        entered = self._entered | np.isin(self._asked, axes)[:, None]
-        sizes = self.tree.nodes["n_samples"] * ~self.tree.is_inner
-        crossed = self.tree.passed_down(entered, np.logical_and) & (sizes > 0)[:, None]
+        crossed = self._leaves(np.isin(self._asked, axes))
         answers = self.tree.nodes["value"][:, None]
         decides = (crossed & (answers != answers[crossed.argmax(axis=0), 0])).any(axis=0)
-        return sizes @ crossed / sizes.sum() * np.where(decides, 1, 0.5)
+        return self.tree.sizes @ crossed / self.tree.root.size * np.where(decides, 1, 0.5)
 
-    def best_axes(self, chosen: Sequence[int], held: Collection[int]) -> tuple[int, ...]:
-        """The `chosen` axes, and the best that make them two. More important features win ties."""
-        ranked = dict.fromkeys([*self.tree.features_used(), *range(len(self.tree.features))])
-        free = sorted((i for i in ranked if i not in chosen), key=lambda i: i in held)
-        wanted = min(2 - len(chosen), len(free))
-        free = [
-            i for place, i in enumerate(free[:MOST_FEATURES]) if place < wanted or i not in held
-        ]
-        options = [(*chosen, *more) for more in combinations(free, wanted)]
-        return max(options, key=lambda axes: self.shares(axes).max())
+    def backgrounds(self, axes: Sequence[int]) -> np.ndarray:
+        """For each slice along these axes, the answer that is drawn behind each of the rows."""
+        on_axes = np.isin(self._asked, axes)
+        return self._leaves(on_axes).T * self.tree.nodes["value"] @ self._leaves(~on_axes)
+
+    def _leaves(self, is_open: np.ndarray) -> np.ndarray:
+        """Which leaves each row reaches, if it may also enter every node that is open."""
+        reached = self.tree.passed_down(self._entered | is_open[:, None], np.logical_and)
+        return reached & ~self.tree.is_inner[:, None]
+
+
+def _merits(sides: Sequence[Slices], axes: Sequence[int]) -> np.ndarray:
+    """Two trees that agree on the table's rows can look opposite on a slice that suits only one.
+    So a shared slice counts for the tree that it serves worse, less the rows that it colours
+    differently."""
+    merits, tree = np.min([side.shares(axes) for side in sides], axis=0), sides[0].tree
+    for other in sides[1:]:
+        apart = np.abs(sides[0].backgrounds(axes) - other.backgrounds(axes))
+        whole = 1 if tree.classes is not None else np.ptp(tree.nodes["value"]) or 1
+        merits -= COST_OF_CONTRAST * (apart / whole).clip(max=1).mean(axis=1)
+    return merits
+
+
+def _best_axes(
+    sides: Sequence[Slices], chosen: Sequence[int], held: Collection[int]
+) -> tuple[int, ...]:
+    """The `chosen` axes, and the best that make them two. More important features win ties."""
+    tree = sides[0].tree
+    ranked = dict.fromkeys([*tree.features_used(), *range(len(tree.features))])
+    free = sorted((i for i in ranked if i not in chosen), key=lambda i: i in held)
+    wanted = min(2 - len(chosen), len(free))
+    free = [i for place, i in enumerate(free[:MOST_FEATURES]) if place < wanted or i not in held]
+    options = [(*chosen, *more) for more in combinations(free, wanted)]
+    return max(options, key=lambda axes: _merits(sides, axes).max())
 
 
 def steady_tree(prepared: PreparedTable, criterion: str, categorical_splits: str) -> Tree:
@@ -61,18 +84,22 @@ def steady_tree(prepared: PreparedTable, criterion: str, categorical_splits: str
 
 
 def best_slice(
-    fit: Fit, steady: Tree, chosen: Sequence[int], held: Collection[int] = ()
+    fits: Sequence[Fit], steady: Tree, chosen: Sequence[int], held: Collection[int] = ()
 ) -> tuple[tuple[int, ...], np.ndarray]:
     """Axes that start with the `chosen` and avoid the `held`, and a row to slice through."""
-    rows = np.vstack([fit.prepared.typical, _candidates(fit.prepared, fit.prepared.train)])
-    slices, axes = Slices(fit.tree, rows), Slices(steady, rows).best_axes(chosen, held)
-    enough = slices.shares(axes).max() + WORTH_MOVING
-    if enough < 1 and slices.shares(better := slices.best_axes(chosen, held)).max() > enough:
+    prepared = fits[0].prepared
+    rows = np.vstack([prepared.typical, _candidates(prepared, prepared.train)])
+    sides = [Slices(fit.tree, rows) for fit in fits]
+    axes = _best_axes([Slices(steady, rows)], chosen, held)
+    enough = _merits(sides, axes).max() + WORTH_MOVING
+    if enough < 1 and _merits(sides, better := _best_axes(sides, chosen, held)).max() > enough:
         axes = better
-    return axes, rows[slices.shares(axes).argmax()]
+    return axes, rows[_merits(sides, axes).argmax()]
 
 
-def best_slice_through(prepared: PreparedTable, node: Node, axes: Sequence[int]) -> np.ndarray:
+def best_slice_through(
+    prepared: PreparedTable, node: Node, axes: Sequence[int], beside: Sequence[Tree] = ()
+) -> np.ndarray:
     """One of the node's training rows, so the slice crosses every node that holds them all."""
     rows = _candidates(prepared, prepared.train[node.fractions(prepared.training.X) > 0])
     for ancestor, branch in reversed(node.steps()):
@@ -81,7 +108,7 @@ def best_slice_through(prepared: PreparedTable, node: Node, axes: Sequence[int])
             taken = [code for code, its in split.listed if its == branch]
             gaps = np.isnan(rows[:, split.feature])
             rows[gaps, split.feature] = taken[0] if taken else (split.low, split.high)[branch]
-    return rows[Slices(node.tree, rows).shares(axes).argmax()]
+    return rows[_merits([Slices(tree, rows) for tree in (node.tree, *beside)], axes).argmax()]
 
 
 def largest_splits(tree: Tree, most: int) -> tuple[Tree, np.ndarray]:

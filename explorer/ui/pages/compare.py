@@ -40,10 +40,10 @@ def compare(context: Context) -> None:
         standing_view.announce(context)
         verdict_view.announce(both)
     sides = {chosen: both.sides[chosen]} if chosen in both.sides else both.sides
-    regions = regions_view.layout(context, both.ours, *both.selected.values())
+    grown = [fit for fit in sides.values() if isinstance(fit, Fit)] or [both.ours]
+    regions = regions_view.layout(context, grown[0], *both.selected.values(), beside=grown[1:])
     for name, slots in zip(sides, arrange(context, len(sides)), strict=True):
         side(context, name, both, regions, slots)
-    grown = [fit for fit in sides.values() if isinstance(fit, Fit)] or [both.ours]
     regions_view.footer(context, regions, grown, remark=verdict_view.remark(both), mappable=True)
     extras = {"differences": "Where the trees differ", "timings": "How long each took"}
     extra = controls.on_demand("details", extras)

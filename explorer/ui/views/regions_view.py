@@ -24,34 +24,38 @@ VIEWS = {"slice": "Slice", "leaves": "Map of leaves"}
 ENOUGH_EXPLAINED = 0.5  # if the best slice explains fewer rows, the map is shown first
 
 
-def layout(context: Context, fit: Fit, *nodes: Node | None) -> Layout:
+def layout(context: Context, fit: Fit, *nodes: Node | None, beside: Sequence[Fit] = ()) -> Layout:
     """The plane, or the map of leaves if the link asks for it or no plane shows the tree.
 
     The plane passes through the smallest of `nodes`, which may be of any tree, and through any
-    others that hold all its training rows.
+    others that hold all its training rows. It also suits the trees drawn `beside` this one.
     """
     view = link.get("regions", link.one_of(VIEWS), None)
     if view is None:
-        usual = plane(context, fit)
+        usual = plane(context, fit, beside=beside)
         asked_for = link.names("at.") or _chosen_axes(fit.prepared) != [None, None]
-        good = asked_for or context.memo(_explained, fit, usual) >= ENOUGH_EXPLAINED
-        view = "slice" if good else "leaves"
-    return (
-        context.memo(_leaf_map, fit.prepared) if view == "leaves" else plane(context, fit, *nodes)
-    )
+        explained = min(context.memo(_explained, each, usual) for each in (fit, *beside))
+        view = "slice" if asked_for or explained >= ENOUGH_EXPLAINED else "leaves"
+    if view == "leaves":
+        return context.memo(_leaf_map, fit.prepared)
+    return plane(context, fit, *nodes, beside=beside)
 
 
 def plane(
-    context: Context, fit: Fit, *nodes: Node | None, through: np.ndarray | None = None
+    context: Context,
+    fit: Fit,
+    *nodes: Node | None,
+    through: np.ndarray | None = None,
+    beside: Sequence[Fit] = (),
 ) -> Plane:
     """The slice that the link asks for. What it leaves open is chosen to explain the most rows."""
-    prepared, settings = fit.prepared, fit.settings
+    prepared, settings, fits = fit.prepared, fit.settings, (fit, *beside)
     held = value_input.read("at.", prepared.features)
     steady = context.memo(steady_tree, prepared, settings.criterion, settings.categorical_splits)
     x, y = _chosen_axes(prepared)
-    axes, usual = context.memo(_usual_slice, fit, steady, x, y, ())
+    axes, usual = context.memo(_usual_slice, fits, steady, x, y, ())
     if held.keys() & set(axes):
-        axes, usual = context.memo(_usual_slice, fit, steady, x, y, tuple(held))
+        axes, usual = context.memo(_usual_slice, fits, steady, x, y, tuple(held))
 
     def at(row: np.ndarray) -> Plane:
         moved = row.copy()
@@ -62,7 +66,9 @@ def plane(
     shown, selected = at(usual if through is None else through), [node for node in nodes if node]
     if all(shown.boxes_of(node) for node in selected):
         return shown
-    return at(best_slice_through(prepared, min(selected, key=lambda node: node.n_samples), axes))
+    smallest = min(selected, key=lambda node: node.n_samples)
+    others = [node.tree for node in selected if node is not smallest]
+    return at(best_slice_through(prepared, smallest, axes, others))
 
 
 def show(
@@ -179,12 +185,12 @@ def _chosen_axes(prepared: PreparedTable) -> list[int | None]:
 
 
 def _usual_slice(
-    fit: Fit, steady: Tree, x: int | None, y: int | None, held: tuple[int, ...]
+    fits: tuple[Fit, ...], steady: Tree, x: int | None, y: int | None, held: tuple[int, ...]
 ) -> tuple[tuple[int, ...], np.ndarray]:
     chosen = [index for index in (x, y) if index is not None]
-    axes, row = best_slice(fit, steady, chosen, held)
+    axes, row = best_slice(fits, steady, chosen, held)
     if not chosen:  # in column order, but names of categories read better on the upright axis
-        features = fit.prepared.features
+        features = steady.features
         axes = tuple(sorted(axes, key=lambda index: (len(features[index].categories), index)))
     return axes[::-1] if x is None and y is not None else axes, row
 
