@@ -1,6 +1,5 @@
 """Find where two trees part ways, and why, by scoring both splits with our own arithmetic."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -17,6 +16,8 @@ from explorer.compare.twins import fingerprints
 
 EPSILON = np.finfo(float).eps
 CLOSEST_SEPARATED = 1e-7  # scikit-learn treats nearer values as equal
+
+Twins = tuple[Node, Node, bool]  # ours, theirs, and whether they divide their rows alike
 
 
 class Cause(Enum):
@@ -43,7 +44,7 @@ class Difference(NamedTuple):
     cause: Cause
     same_rows: bool  # the questions differ, but they divide the training rows alike
     rows: int  # of the whole table, that reach our node
-    disagreements: int  # those of them that get different predictions
+    disagreements: int  # those of them that the trees send apart here, to different answers
 
 
 @dataclass(frozen=True)
@@ -53,14 +54,19 @@ class Verdict:
     disagreements: int
     by_hand: bool = False  # the user shaped our tree
 
+    @property
+    def elsewhere(self) -> int:
+        """The disagreements that arise where both trees ask the same question."""
+        return self.disagreements - sum(each.disagreements for each in self.differences)
+
 
 def judge(ours: Fit, theirs: Fit) -> Verdict:
     scale = np.ptp(ours.prepared.sample.y) if ours.prepared.regression else 0
     differ = ~np.isclose(ours.predicted, theirs.predicted, rtol=1e-13, atol=1e-9 * scale)
-    rows, disagreements = (
-        ours.tree.summed_up(np.bincount(leaves, minlength=len(ours.tree.nodes))).tolist()
-        for leaves in (ours.leaves, ours.leaves[differ])
-    )
+    twins, n_nodes = _twins(ours, theirs), len(ours.tree.nodes)
+    rows = ours.tree.summed_up(np.bincount(ours.leaves, minlength=n_nodes)).tolist()
+    parted_at = _last_shared_nodes(twins, ours.leaves[differ], theirs.leaves[differ])
+    disagreements = np.bincount(parted_at, minlength=n_nodes).tolist()
     one_hot = Encoding.best_for(ours.prepared, ours.settings).one_hot
     differences = [
         Difference(
@@ -71,25 +77,40 @@ def judge(ours: Fit, theirs: Fit) -> Verdict:
             rows[one.index],
             disagreements[one.index],
         )
-        for one, other, same_rows in _partings(ours, theirs)
+        for one, other, same_rows in twins
+        if not same_rows or one.feature_idx != other.feature_idx
     ]
-    return Verdict(differences, rows[0], disagreements[0], bool(ours.by_hand))
+    return Verdict(differences, rows[0], len(parted_at), bool(ours.by_hand))
 
 
-def _partings(ours: Fit, theirs: Fit) -> Iterator[tuple[Node, Node, bool]]:
+def _twins(ours: Fit, theirs: Fit) -> list[Twins]:
     """Walk down both trees for as long as their nodes hold the same training rows."""
     our_prints, their_prints = fingerprints(ours), fingerprints(theirs)
-    pairs = [(ours.tree.root, theirs.tree.root)]
+    pairs, twins = [(ours.tree.root, theirs.tree.root)], []
     for one, other in pairs:
-        if one.is_leaf and other.is_leaf:
-            continue
-        twins = {their_prints[child.index]: child for child in other.children}
-        same_rows = {our_prints[child.index] for child in one.children} == twins.keys()
+        by_rows = {their_prints[child.index]: child for child in other.children}
+        same_rows = {our_prints[child.index] for child in one.children} == by_rows.keys()
         same_rows &= not _shares_rows(one)
         if same_rows:
-            pairs += [(child, twins[our_prints[child.index]]) for child in one.children]
-        if not same_rows or one.feature_idx != other.feature_idx:
-            yield one, other, same_rows
+            pairs += [(child, by_rows[our_prints[child.index]]) for child in one.children]
+        twins.append((one, other, same_rows))
+    return twins
+
+
+def _last_shared_nodes(twins: list[Twins], ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """Given some rows' leaves in each tree, the last node of ours that each passes in both."""
+    our_nodes, their_nodes, _ = zip(*twins, strict=True)
+    ends = []
+    for nodes, leaves in ((our_nodes, ours), (their_nodes, theirs)):
+        as_ours = np.zeros(len(nodes[0].tree.nodes), np.intp)
+        as_ours[[node.index for node in nodes]] = [node.index for node in our_nodes]
+        ends.append(nodes[0].tree.passed_down(as_ours, np.maximum)[leaves])
+    one, other = ends
+    parents = our_nodes[0].tree.nodes["parent"]
+    while (apart := one != other).any():  # a node stands after its parent, so the later one climbs
+        one, other = np.minimum(one, other), np.maximum(one, other)
+        other[apart] = parents[other[apart]]
+    return one
 
 
 def _cause(fit: Fit, ours: Node, theirs: Node, one_hot: set[int]) -> Cause:

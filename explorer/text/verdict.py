@@ -10,6 +10,10 @@ from explorer.text import words
 from explorer.text.phrases import counted, listed, number, percent
 
 _RED = "Red marks where."
+SAME_QUESTION = (
+    "Each such row lies between the two programs' thresholds, or has a category or a gap that no "
+    "training row at its node had."
+)
 _CAUSES = {
     Cause.TIE: ("ties", "The two are equally good."),
     Cause.FLOAT32: (
@@ -75,18 +79,15 @@ def headline(verdict: Verdict) -> tuple[str, str]:
     differences = verdict.differences
     answers = "give every row the same answer"
     if verdict.disagreements:
-        share = percent(max(verdict.disagreements / verdict.rows, 0.001))
-        answers = f"disagree on {verdict.disagreements:,} of {verdict.rows:,} rows ({share})"
+        share = verdict.disagreements / verdict.rows
+        part = percent(share) if share >= 0.001 else "under 0.1%"
+        answers = f"disagree on {verdict.disagreements:,} of {verdict.rows:,} rows ({part})"
     if not differences and not verdict.disagreements:
         if verdict.by_hand:
             return "The tree shaped by hand is the one that scikit-learn grew.", ""
         return "Both programs grew the same tree.", ""
     if not differences:
-        return (
-            f"The trees ask the same questions, but {answers}.",
-            "Each such row lies between the two programs' thresholds, or has a category or a gap "
-            "that no training row at its node had.",
-        )
+        return f"The trees ask the same questions, but {answers}.", SAME_QUESTION
     causes = dict.fromkeys(difference.cause for difference in differences)
     if set(causes) == {Cause.TIE}:
         ties = counted(len(differences), "tie")

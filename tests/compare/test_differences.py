@@ -1,10 +1,13 @@
+from collections import Counter
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from explorer.analysis.prepared import fit_tree
+from explorer.cart.learn import Settings
 from explorer.cart.tree import Node
 from explorer.compare.differences import Cause, judge
 from explorer.compare.encoding import TAKES_CATEGORIES
@@ -63,6 +66,32 @@ def test_a_setting_with_no_counterpart_is_named_even_if_the_trees_agree(setting,
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_whole_trees_on_the_built_in_tables_are_explained(name):
     assert Cause.UNEXPLAINED not in causes(example(name, 0.25))
+
+
+def test_each_disagreement_is_counted_once_where_the_rows_two_paths_part():
+    def groups_passed(fit, row):
+        leaf = Node(fit.tree, int(fit.leaves[row]))
+        nodes = [*(node for node, _ in leaf.steps()), leaf]
+        return [(node, set(fit.training_rows(node))) for node in nodes]
+
+    for ours in (example("breast_cancer", 0.25), example("wine", 0.5), example("iris", 0.7, 3)):
+        theirs = fit_reference(ours.prepared, ours.settings).fit
+        parted = Counter()
+        for row in np.flatnonzero(ours.predicted != theirs.predicted):
+            steps = zip(groups_passed(ours, row), groups_passed(theirs, row), strict=False)
+            *_, ((last, _), _) = takewhile(lambda step: step[0][1] == step[1][1], steps)
+            parted[last.index] += 1
+        verdict = judge(ours, theirs)
+        counted = {d.ours.index: d.disagreements for d in verdict.differences}
+        assert counted == {index: parted.pop(index, 0) for index in counted}
+        assert verdict.elsewhere == parted.total() < verdict.disagreements
+
+
+def test_a_row_that_float32_sends_the_other_way_is_not_put_down_to_a_tie():
+    table = pd.DataFrame({"x": [1.9, 3.0, 2.45], "y": list("aba")})
+    prepared = replace(fitted(table).prepared, train=np.arange(2), test=np.array([2]))
+    verdict = verdict_on(fit_tree(prepared, Settings()))
+    assert (verdict.differences, verdict.disagreements, verdict.elsewhere) == ([], 1, 1)
 
 
 def test_a_worse_split_of_ours_would_be_caught():

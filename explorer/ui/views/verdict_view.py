@@ -86,10 +86,11 @@ def on_pick(both: Comparison, side: str) -> Callable[[Path | None], None]:
 
 
 def list_differences(both: Comparison) -> None:
-    differences, tree = both.verdict.differences if both.verdict else [], both.ours.tree
-    if not differences:
-        st.caption("Nowhere." if both.verdict else "There is no second tree to compare with.")
+    verdict, tree = both.verdict, both.ours.tree
+    if not (verdict and verdict.differences):
+        st.caption("Nowhere." if verdict else "There is no second tree to compare with.")
         return
+    differences = verdict.differences
     pages = math.ceil(len(differences) / PER_PAGE)
     page = st.pagination(pages, key=f"differences_page_{pages}") if pages > 1 else 1
 
@@ -98,7 +99,7 @@ def list_differences(both: Comparison) -> None:
             _select_ours(Node(tree, index).path)
 
     listed = differences[(page - 1) * PER_PAGE : page * PER_PAGE]
-    components.mount("panel", "differences", _table(listed), pick=show)
+    components.mount("panel", "differences", _table(listed, verdict.elsewhere * (page == pages)), pick=show)
 
 
 def _select_ours(path: Path | None) -> None:
@@ -106,7 +107,7 @@ def _select_ours(path: Path | None) -> None:
     link.put("sklearn_node", None)
 
 
-def _table(differences: list[Difference]) -> str:
+def _table(differences: list[Difference], elsewhere: int) -> str:
     rows = "".join(
         f'<tr data-pick="{each.ours.index}" data-scroll-to=".tree">'
         f'<td><button class="link">Show</button></td>'
@@ -114,5 +115,10 @@ def _table(differences: list[Difference]) -> str:
         f'<td class="figure">{each.rows:,}</td><td class="figure">{each.disagreements:,}</td></tr>'
         for each in differences
     )
-    figures = '<th class="figure">rows</th><th class="figure">answered differently</th>'
+    if elsewhere:
+        rows += (
+            f"<tr><td></td><td>Where both ask the same question. {verdict_words.SAME_QUESTION}</td>"
+            f'<td></td><td class="figure">{elsewhere:,}</td></tr>'
+        )
+    figures = '<th class="figure">rows here</th><th class="figure">sent to different answers</th>'
     return f"<table><tr><th></th><th>Nearest the root first</th>{figures}</tr>{rows}</table>"
