@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.analysis.table_feature import TableFeature
 from explorer.cart import prune
 from explorer.cart.criteria import is_mistake
 from explorer.cart.engine.compiling.background import is_compiling
@@ -39,7 +38,6 @@ class PreparedTable:
         cls, X: pd.DataFrame, y: pd.Series, regression: bool, train: np.ndarray, test: np.ndarray
     ) -> "PreparedTable":
         features, encoded = describe_and_encode(X)
-        features = tuple(map(TableFeature.of, features, encoded.T))
         targets, classes = encode_target(y, regression)
         sample = Sample(encoded, targets, features, classes)
         return cls(sample, str(y.name), X.index.to_numpy() + 1, train, test)

@@ -104,7 +104,7 @@ class Tree:
         return np.split(order, np.bincount(self.nodes["depth"]).cumsum()[:-1])[1:]
 
     def skeleton(self) -> "Tree":
-        """For finding nodes and paths. It holds no features, which may hold their table."""
+        """For finding nodes and paths. It holds no features, whose categories may be many."""
         return replace(self, features=())
 
     def at(self, path: Path) -> "Node":

@@ -102,7 +102,7 @@ def leaves_table(
 def _leaf_cells(fit: Fit, leaf: Any, as_button: bool) -> dict[str, str]:
     tree, regression = fit.tree, fit.prepared.regression
     rule = for_html(words.rule_text(rule_of(Node(tree, leaf.Index)), tree.features))
-    for sign in ("≤", "&gt;", "&lt;"):  # a line must not end inside a comparison
+    for sign in ("≤", "≥", "&gt;", "&lt;"):  # a line must not end inside a comparison
         rule = rule.replace(f" {sign} ", f"&nbsp;{sign}&nbsp;")
     tested = "no rows"
     if leaf.test_rows:

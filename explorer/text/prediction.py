@@ -9,6 +9,7 @@ from explorer.analysis.predicting.what_if import Change
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
 from explorer.analysis.scoring.decision import threshold_of, unweighted
+from explorer.cart.features import Feature
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Node, Tree
 from explorer.text import words
@@ -74,11 +75,16 @@ def mixture(tree: Tree, paths: Paths, answer: float, most: int) -> str:
 
 def what_if(change: Change, row: np.ndarray, tree: Tree) -> str:
     feature = tree.features[change.feature]
-    now, then = (words.value_text(value, feature) for value in (row[change.feature], change.value))
-    if feature.kind == "number" and not np.isnan(change.value):
-        then = number(change.value, 17 if float(then) != change.value else 7)
+    now, then = (_in_full(value, feature) for value in (row[change.feature], change.value))
     answer = words.answer(tree, change.answer)
     return f"If {shorten(feature.name)} were {then} instead of {now}, it would say {answer}."
+
+
+def _in_full(value: float, feature: Feature) -> str:
+    """Rounding could carry a value across a threshold."""
+    if feature.kind == "number" and not np.isnan(value):
+        return repr(float(value) + 0.0).removesuffix(".0")
+    return words.value_text(value, feature)
 
 
 def unfamiliar(fit: Fit, row: np.ndarray, features: Iterable[int]) -> list[str]:

@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Callable, Sequence
-from decimal import ROUND_FLOOR, Context, Decimal
 
 import numpy as np
 
 from explorer.analysis.rules import ANYTHING, Condition, Rule, branch_conditions, rule_of
-from explorer.analysis.table_feature import TableFeature
 from explorer.cart.criteria import CRITERIA
-from explorer.cart.features import DAY, UNSEEN, Feature
+from explorer.cart.features import UNSEEN, Feature
 from explorer.cart.routing import midpoint
 from explorer.cart.tree import Node, Split, Tree
 from explorer.text.phrases import count, counted, listed, number, percent, shorten
+
+FEWEST_DECIMALS, FEWEST_CUT = 3, 4  # of a long threshold, the digits kept and those left off
 
 
 def score(value: float | None, regression: bool) -> str:
@@ -40,24 +40,34 @@ def answer(tree: Tree, value: float) -> str:
 
 
 def threshold_text(split: Split, feature: Feature, exact: bool = False) -> str:
-    """A long threshold is rounded down, and never past a value of the table. So every row, and a
-    value typed just as it is drawn, goes where the drawn rule says."""
-    below, above = split.low, split.high
-    if isinstance(feature, TableFeature):
-        below, above = feature.values_around(split.threshold)
-    threshold = midpoint(split.low, split.high)
-    if not below <= threshold < above:  # scikit-learn's float32 sends a value the other way
-        threshold = split.threshold
+    """Never rounded, or a value in between would go against the drawn rule. A long threshold
+    trails off in "…", after enough decimals to part the training values on either side."""
     if feature.kind == "date":
-        whole_days = split.low % DAY == split.high % DAY == 0 and not exact
-        rounded = threshold // (unit := DAY if whole_days else 1) * unit
-        return date(rounded if rounded >= below and not exact else threshold)
-    full = Decimal(repr(float(threshold)))
-    if not exact and len(full.normalize().as_tuple().digits) > 4:
-        first = max(3, min(full.adjusted() + 1, 17))  # the whole part is never rounded
-        floors = (Context(digits, ROUND_FLOOR).create_decimal(full) for digits in range(first, 18))
-        threshold = next(float(floor) for floor in floors if float(floor) >= below)
-    return repr(float(threshold) + 0.0).removesuffix(".0")
+        return date(split.threshold)
+    full = repr(_written(split) + 0.0).removesuffix(".0")
+    digits, e, power = full.partition("e")
+    whole, _, decimals = digits.partition(".")
+    zeros = len(decimals) - len(decimals.lstrip("0"))
+    for places in range(zeros + FEWEST_DECIMALS, 0 if exact else len(decimals) - FEWEST_CUT + 1):
+        start = f"{whole}.{decimals[:places]}"
+        if not any(repr(value).startswith(start) for value in (split.low, split.high)):
+            return f"{start}…{e}{power}"
+    return full
+
+
+def signs(split: Split) -> str:
+    """Of the two branches. scikit-learn's float32 may send a value at the threshold right."""
+    return "≤>" if _written(split) <= split.threshold else "<≥"
+
+
+def _written(split: Split) -> float:
+    """scikit-learn's 2.45 is really 2.44999993, where one float32 ends and the next begins. It is
+    written in the seven digits that float32 has. Any other threshold is written as it is."""
+    threshold = split.threshold
+    if abs(threshold) < 1e6 and np.float32(threshold) != np.float32(np.nextafter(threshold, 1e6)):
+        middle = float(midpoint(split.low, split.high))
+        return middle if float(f"{middle:.7g}") == middle else threshold
+    return threshold
 
 
 def branch_wordings(node: Node) -> list[list[str]]:
@@ -70,8 +80,8 @@ def branch_wordings(node: Node) -> list[list[str]]:
     gaps = [feature.has_missing and split.missing_branch == i for i in range(split.n_children)]
     if sent is None:
         threshold = threshold_text(split, feature)
-        signs = zip("≤>", gaps, strict=True)
-        return [[f"{sign} {threshold}{' or missing' * gap}"] for sign, gap in signs]
+        sides = zip(signs(split), gaps, strict=True)
+        return [[f"{sign} {threshold}{' or missing' * gap}"] for sign, gap in sides]
     if len(split.listed) == 1:  # one category against all others, as scikit-learn splits
         before = rule_of(node).get(split.feature, ANYTHING)
         return [[_one_or_others(each, before, feature)] for each in branch_conditions(node)]
@@ -101,7 +111,7 @@ def rule_parts(
     rule: Rule, features: Sequence[Feature], exact: bool = False, most: int = 6
 ) -> list[str]:
     """One statement per feature, naming at `most` so many categories. With `exact`, no threshold
-    is rounded and no list cut short."""
+    and no list is cut short."""
     return [_condition_text(condition, features[i], exact, most) for i, condition in rule.items()]
 
 
@@ -166,11 +176,14 @@ def _condition_text(condition: Condition, feature: Feature, exact: bool, most: i
         return f"{name} {_categories_text(condition, feature, named, most)}"
     if condition.low >= condition.high:
         return f"{name} is missing"
-    above, up_to = (split and threshold_text(split, feature, exact) for split in condition[:2])
+    above, up_to = condition.above, condition.up_to
+    low, high = (split and threshold_text(split, feature, exact) for split in (above, up_to))
     if above and up_to:
-        text = f"{above} < {name} ≤ {up_to}"
-    elif above or up_to:
-        text = f"{name} > {above}" if above else f"{name} ≤ {up_to}"
+        text = f"{low} {'<' if signs(above) == '≤>' else '≤'} {name} {signs(up_to)[0]} {high}"
+    elif above:
+        text = f"{name} {signs(above)[1]} {low}"
+    elif up_to:
+        text = f"{name} {signs(up_to)[0]} {high}"
     else:
         return f"{name} is not missing"
     return f"{text} (or missing)" if condition.missing and feature.has_missing else text

@@ -10,6 +10,7 @@ import pygraphviz
 import pytest
 from PIL import Image
 
+from explorer.analysis.editing import edits
 from explorer.analysis.rules import leaf_rules
 from explorer.cart.tree import Node
 from explorer.compare.reference import fit_reference
@@ -19,8 +20,10 @@ from explorer.draw.tree import font, tree_picture
 from explorer.draw.tree.diagram import Diagram
 from explorer.draw.tree.dot import to_dot
 from explorer.draw.tree.image import to_image
+from explorer.export.rules import rules_text
 from explorer.text import words
 from explorer.text.phrases import percent, shorten
+from explorer.text.prediction import reason
 from explorer.ui.views.tree_view import PROJECTED, SHORT, WIDE
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
@@ -154,23 +157,58 @@ def test_the_details_name_every_category_that_a_branch_only_counts():
     assert all(name in picture["nodes"][2]["rule"] for name in names[3:])
 
 
-def test_a_threshold_is_short_and_the_details_give_it_exactly():
-    picture = pictured(fitted(pd.DataFrame({"x": [0.06012, 0.063225], "y": list("ab")})))
-    assert "≤ 0.0616" in svg_texts(picture["svg"])
-    assert "exactly 0.0616725" in picture["nodes"][0]["facts"]
+def test_a_long_threshold_trails_off_and_the_details_give_it_exactly():
+    picture = pictured(fitted(pd.DataFrame({"x": [0.06012345, 0.063225], "y": list("ab")})))
+    assert "≤ 0.0616…" in svg_texts(picture["svg"])
+    assert "exactly 0.061674225" in picture["nodes"][0]["facts"]
 
 
-@pytest.mark.parametrize("scale", [1e-9, 1, 1e12])
-@pytest.mark.parametrize("decimals", [2, 12])
-def test_a_drawn_threshold_sends_every_row_the_same_way_test_rows_too(scale, decimals):
+def drawn_branch(label, value):
+    """The branch that a reader of the first one's words takes. None if the digits run out."""
+    sign, drawn = label.split()
+    if "…" in drawn and repr(value).startswith(drawn.partition("…")[0]):
+        return None
+    return int(not {"≤": operator.le, "<": operator.lt}[sign](value, float(drawn.replace("…", ""))))
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1, 1e4, 1e12])
+@pytest.mark.parametrize("decimals", [1, 4, 12])
+def test_no_value_goes_against_a_drawn_threshold(scale, decimals):
     rng = np.random.default_rng(1)
-    x = rng.normal(size=400).round(decimals) * scale
-    ours = fitted(pd.DataFrame({"x": x, "y": rng.integers(0, 2, 400)}), test_share=0.75)
+    x = np.array([float(f"{v * scale:.{decimals + 1}g}") for v in rng.normal(size=200)])
+    ours = fitted(pd.DataFrame({"x": x, "y": rng.integers(0, 2, 200)}), test_share=0.75)
     for fit in (ours, fit_reference(ours.prepared, ours.settings).fit):
-        for index in np.flatnonzero(fit.tree.is_inner):
-            split = Node(fit.tree, int(index)).question
-            drawn = float(words.threshold_text(split, fit.tree.features[0]))
-            assert ((x <= drawn) == (x <= split.threshold)).all()
+        for index in np.flatnonzero(fit.tree.is_inner).tolist():
+            node = Node(fit.tree, index)
+            label = words.branch_text(node, 0)
+            typed = [float(f"{node.split:.{digits}g}") for digits in range(1, 7)]
+            for value in [*x.tolist(), *typed]:
+                taken = node.question.branches(np.array([value]))[0]
+                assert drawn_branch(label, value) in (None, taken), (label, value)
+            for value in x[fit.training_rows(node)].tolist():
+                assert drawn_branch(label, value) is not None
+
+
+@pytest.mark.parametrize(("low", "high", "words_"), [(1.9, 3.0, "< 2.45"), (1.7, 3.0, "≤ 2.35")])
+def test_the_sign_says_where_scikit_learn_sends_its_threshold(low, high, words_):
+    ours = fitted(pd.DataFrame({"x": [low, high], "y": list("ab")}))
+    theirs = fit_reference(ours.prepared, ours.settings)
+    assert words.split_text(theirs.fit.tree.root) == f"x {words_}"
+    assert rules_text(theirs.fit.tree, "y").startswith(f"IF x {words_} THEN")
+    assert theirs.model.predict([[float(words_[2:])]]) == words_.startswith("<")
+
+
+def test_a_threshold_made_by_hand_stays_as_it_is_on_other_rows():
+    usual = example("iris", 0.25, seed=1)
+    fit = edits.built(usual.prepared, usual.settings, [edits.Move((), 2, 2.35)])
+    assert fit.tree.root.question.high > 3
+    for text in (
+        " ".join(svg_texts(to_image(fit.tree, "svg"))),
+        to_dot(fit.tree, Palette(None)),
+        rules_text(fit.tree, "species"),
+        reason(fit.tree.root.left, np.array([5, 3, 2.3, 1]), fit.settings),
+    ):
+        assert re.findall(r"≤ ([\d.]*\d)", text) == ["2.35"]
 
 
 @pytest.mark.parametrize("seed", range(20))

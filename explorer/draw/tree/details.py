@@ -56,6 +56,7 @@ def facts(node: Node, criterion: str, as_leaf: bool) -> str:
     if node.split is not None and math.isfinite(node.split):
         exact = words.threshold_text(split, feature, exact=True)
         asked += f" (exactly {exact})" * (exact != words.threshold_text(split, feature))
+        asked += " (float32 rounds that value up)" * (words.signs(split) != "≤>")
     return f"Splits on {asked}; {impurity}, gain {number(node.gain, 3)}."
 
 
