@@ -63,13 +63,10 @@ class PreparedTable:
         return self.sample.take(self.train)
 
     def split_for(self, settings: Settings) -> "PreparedTable":
-        """The table as a tree of these settings uses it: with validation rows, or without."""
-        if settings.reduced_error:
-            return self if len(self.validation) else self._with_validation
-        if len(self.validation):
-            train = np.sort(np.concatenate([self.train, self.validation]))
-            return replace(self, train=train, validation=self.validation[:0])
-        return self
+        """With validation rows set aside, if these settings need them. Once aside, they stay so."""
+        return (
+            self._with_validation if settings.reduced_error and not len(self.validation) else self
+        )
 
     @cached_property
     def _with_validation(self) -> "PreparedTable":

@@ -20,6 +20,7 @@ class Rival:
     stump: Node  # the root of a tree that has just this split
     thresholds: np.ndarray  # with `gains`, the curve that the search traced; empty for categories
     gains: np.ndarray
+    is_tied: bool = False  # it wins, or loses only by its column's place
 
 
 def rivals_at(fit: Fit, node: Node, only: int | None = None) -> list[Rival]:
@@ -73,7 +74,8 @@ def _ranked(rivals: list[Rival], by_ratio: bool) -> list[Rival]:
         competes = candidates["gain"] >= average_gain(candidates) - tie
         winner = highest_gain_ratio(candidates, tie).feature
     tied = competes & [are_tied(rival.stump, rivals[winner].stump, by_ratio) for rival in rivals]
-    return [rivals[i] for i in np.lexsort([-merits * ~tied, ~competes, ~tied])]
+    order = np.lexsort([-merits * ~tied, ~competes, ~tied])
+    return [replace(rivals[i], is_tied=bool(tied[i])) for i in order]
 
 
 def _thinned(values: np.ndarray, curve: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

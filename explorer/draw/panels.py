@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.analysis.prepared import Fit, PreparedTable
-from explorer.analysis.rivals import Rival, are_tied, gain_ratio
+from explorer.analysis.rivals import Rival, gain_ratio
 from explorer.draw.palette import SCALE, Palette, class_colour
 from explorer.text import words
 from explorer.text.arithmetic import gain_text
@@ -52,7 +52,7 @@ def rivals_table(rivals: list[Rival], chosen: int, by_ratio: bool) -> str:
     rows = []
     for rival in rivals[:MOST_RIVALS]:
         stump = rival.stump
-        badge = "best" if stump is best else "tie" if are_tied(stump, best, by_ratio) else ""
+        badge = "best" if stump is best else "tie" if rival.is_tied else ""
         figures = [stump.gain, *[gain_ratio(stump)] * by_ratio]
         rows.append(
             f'<tr data-pick="{rival.feature}" class="{"chosen" * (rival.feature == chosen)}">'

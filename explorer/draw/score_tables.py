@@ -14,7 +14,7 @@ from explorer.cart.tree import Node
 from explorer.draw.palette import MISTAKE, class_colour, translucent
 from explorer.text import words
 from explorer.text.escape import for_html
-from explorer.text.phrases import counted, number, percent, shorten
+from explorer.text.phrases import count, counted, number, percent, shorten
 from explorer.text.scores import MEANINGS, TITLES, in_figures, measure_text, rate_text
 
 MOST_LEAVES, SHORT_NAME = 100, 14
@@ -60,8 +60,8 @@ def confusion_table(scores: Scores) -> str:
     for true, counts in enumerate(scores.confusion):
         shares = counts / (counts.sum() or 1)
         cells = "".join(
-            _shaded(count, shares[said], class_colour(true) if said == true else MISTAKE)
-            for said, count in enumerate(counts.tolist())
+            _shaded(n, shares[said], class_colour(true) if said == true else MISTAKE)
+            for said, n in enumerate(counts.tolist())
         )
         recall = figures([rate_text(scores.recall[true], False)])
         rows.append(f"<tr><th>is {for_html(names[true])}</th>{cells}{recall}</tr>")
@@ -116,7 +116,7 @@ def _leaf_cells(fit: Fit, leaf: Any, as_button: bool) -> dict[str, str]:
         "leaf": figures([str(leaf.leaf)]),
         "rule": f"<td><button>{rule}</button></td>" if as_button else f"<td>{rule}</td>",
         "answer": f'<td class="answer">{swatch}{answer}</td>',
-        "rows": figures([f"{leaf.rows:,}"]),
+        "rows": figures([count(leaf.rows)]),
         "rate": figures([rate_text(leaf.rate, regression)]),
         "lift": figures([f"{leaf.lift:.1f}×" if leaf.lift >= 1 else f"{leaf.lift:.2f}×"]),
         "test_rate": f'<td class="figure">{rate_text(leaf.test_rate, regression)}'
@@ -132,6 +132,6 @@ def _heading(name: str, title: str, sort: str | None) -> str:
     return f'<th{kind} aria-sort="{order}"><button data-sort="{name}">{title}</button></th>'
 
 
-def _shaded(count: int, share: float, colour: str) -> str:
-    style = f' style="background:{translucent(colour, 0.08 + 0.34 * share)}"' * bool(count)
-    return f'<td class="figure"{style}>{count:,}</td>'
+def _shaded(rows: int, share: float, colour: str) -> str:
+    style = f' style="background:{translucent(colour, 0.08 + 0.34 * share)}"' * bool(rows)
+    return f'<td class="figure"{style}>{rows:,}</td>'

@@ -5,7 +5,8 @@ import numpy as np
 from explorer.analysis.rules import leaf_rules
 from explorer.cart.tree import Node, Tree
 from explorer.text import words
-from explorer.text.phrases import counted, listed, percent, shorten
+from explorer.text.phrases import listed, percent, shorten
+from explorer.text.scores import leaf_note
 
 SHARED_GAPS = (
     "A row with a missing value or a new category goes down every branch, in proportion to the "
@@ -15,11 +16,11 @@ SHARED_GAPS = (
 
 def rules_text(tree: Tree, target: str) -> str:
     """One line per leaf, with the conditions on each feature merged."""
-    lines = [f"# {SHARED_GAPS}\n"] * tree.fractional
+    lines = [f"# {note}\n" for note in (SHARED_GAPS * tree.fractional, leaf_note(tree)) if note]
     for leaf, rule in leaf_rules(tree):
         condition = " AND ".join(words.rule_parts(rule, tree.features, exact=True)) or "always"
         outcome = f"{shorten(target)} = {words.answer(tree, leaf.value)}"
-        support = counted(leaf.n_samples, "row") + _mix(leaf)
+        support = words.rows_text(leaf) + _mix(leaf)
         lines.append(f"IF {condition} THEN {outcome}  ({support})\n")
     return "".join(lines)
 

@@ -15,8 +15,11 @@ from explorer.text.phrases import number, shorten
 MOST_TERMS, MOST_BRANCHES, LONGEST_BRANCH = 4, 6, 20
 
 
-def arithmetic(stump: Node, criterion: Criterion, known: Node | None = None) -> str:
-    """If rows with a gap go down every branch, `known` is the same split of the other rows."""
+def arithmetic(
+    stump: Node, criterion: Criterion, known: Node | None = None, root: Node | None = None
+) -> str:
+    """If rows with a gap go down every branch, `known` is the same split of the other rows. Given
+    the tree's `root`, it goes on to the gain times the node's share of all the rows."""
     node, places = known or stump, _places(stump)
     children = node.children
 
@@ -35,6 +38,10 @@ def arithmetic(stump: Node, criterion: Criterion, known: Node | None = None) -> 
     if known:
         fall = rf"{_share(known.weight, stump)} \cdot ({fall})"
     steps.append(("gain", rf"{fall} \approx \mathbf{{{rounded(stump.gain)}}}"))
+    if root:
+        product = rf"{_share(stump.weight, root)} \cdot {rounded(stump.gain)}"
+        decrease = _powers(gain_text(stump.gain * stump.weight / root.weight))
+        steps.append(("share × gain", rf"{product} \approx \mathbf{{{decrease}}}"))
     if criterion.by_ratio:
         steps += _ratio_steps(stump, node, rounded)
     lines = r" \\[2pt] ".join(rf"\text{{{for_latex(name)}}} &: {sums}" for name, sums in steps)
@@ -44,6 +51,15 @@ def arithmetic(stump: Node, criterion: Criterion, known: Node | None = None) -> 
 def gain_text(gain: float) -> str:
     """Three decimals, as textbooks print it, unless that would hide the number."""
     return f"{gain:.3f}" if 0.01 <= gain < 100 else number(gain * (gain > 1e-300), 3)
+
+
+def told_apart(one: float, other: float) -> tuple[str, str]:
+    """Two unequal gains, in enough digits to show which is the larger."""
+    texts = gain_text(one), gain_text(other)
+    for digits in range(4, 18):
+        if texts[0] == texts[1]:
+            texts = number(one, digits), number(other, digits)
+    return texts
 
 
 def _ratio_steps(

@@ -2,8 +2,8 @@
 
 from explorer.analysis.growth import Growth
 from explorer.text import words
-from explorer.text.arithmetic import gain_text
-from explorer.text.phrases import listed
+from explorer.text.phrases import count, counted, listed
+from explorer.text.splits import achieves
 from explorer.text.words import place
 
 
@@ -15,13 +15,14 @@ def step_text(growth: Growth, step: int) -> tuple[str, str]:
         answer = words.answer(fit.tree, root.value)
         text = f"Before any question, one leaf holds {place(root)} and predicts {answer} for each."
     else:
-        sizes = listed([f"{child.n_samples:,}" for child in node.children])
+        sizes = [count(child.size) for child in node.children]
+        groups = listed(sizes) if len(sizes) <= 6 else counted(len(sizes), "group")
         question = (
             "The question chosen by hand" if node.path in fit.by_hand else "The best question"
         )
         text = (
             f"Take {place(node)}. {question} is “{words.split_text(node)}”: it parts them into "
-            f"{sizes} and lowers {fit.settings.measure.impurity_name} by {gain_text(node.gain)}."
+            f"{groups} and {achieves(node, fit.settings)}."
         )
     if step == last and fit.by_hand:
         text += " With that, the tree is finished."

@@ -30,7 +30,7 @@ def number(value: float, digits: int = 4) -> str:
 
 def count(rows: float) -> str:
     """Rows that are weighted, or shared between branches, need not be whole."""
-    return f"{rows:,.1f}".removesuffix(".0")
+    return f"{rows:.1g}" if 0 < rows < 0.01 else f"{rows:,.2f}".rstrip("0").removesuffix(".")
 
 
 def percent(share: float, decimals: int = 1) -> str:
@@ -43,8 +43,8 @@ def duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds >= 1 else f"{number(seconds * 1000, 2)} ms"
 
 
-def counted(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+def counted(amount: float, noun: str) -> str:
+    return f"{count(amount)} {noun}{'' if count(amount) == '1' else 's'}"
 
 
 def listed(

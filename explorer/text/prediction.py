@@ -13,7 +13,7 @@ from explorer.cart.features import Feature
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Node, Tree
 from explorer.text import words
-from explorer.text.phrases import count, counted, listed, number, percent, shorten
+from explorer.text.phrases import count, listed, number, percent, shorten
 from explorer.text.scores import why_this_answer
 
 Paths = list[tuple[Node, float]]  # the leaves that a row reaches, with the share of it in each
@@ -28,9 +28,7 @@ def reason(leaf: Node, row: np.ndarray, settings: Settings) -> str:
         for index, condition in rule_of(leaf).items()
         for feature in [tree.features[index]]
     ]
-    rows = counted(leaf.n_samples, "training row")
-    if tree.fractional:
-        rows = f"{count(leaf.weight if tree.classes is None else leaf.counts.sum())} training rows"
+    rows = words.rows_text(leaf, "training row")
     alike = f"Here {listed(facts, most=12)}. That leaf holds {rows}"
     if leaf.parent is None:
         alike = f"The only leaf holds {rows}"

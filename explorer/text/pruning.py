@@ -1,8 +1,10 @@
 """How many leaves, and why, in words."""
 
 from explorer.analysis.prepared import Fit
+from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.measures import R2, score_tree
 from explorer.analysis.scoring.validation import Curve, Sizes
-from explorer.text import words
+from explorer.text.phrases import counted
 from explorer.text.scores import TITLES, measure_text
 
 
@@ -30,15 +32,17 @@ def advice(sizes: Sizes, curve: Curve) -> tuple[str, str]:
     )
 
 
-def reduced_error(whole: Fit, pruned: Fit) -> str:
+def reduced_error(whole: Fit, pruned: Fit, goal: Goal) -> str:
+    """`whole` is the tree before pruning, grown on the same rows."""
     prepared = pruned.prepared
+    held, measure = prepared.sample.take(prepared.validation), goal.measure
+    measure = R2 if prepared.regression else measure
     before, after = (
-        words.score(prepared.score(fit.predicted, prepared.validation), prepared.regression)
-        for fit in (whole, pruned)
+        measure_text(measure, score_tree(fit.tree, held, measure, goal)) for fit in (whole, pruned)
     )
     return (
-        f"We set aside {len(prepared.validation):,} training rows and grow a tree on the rest, "
-        "with no depth limit. From the leaves up, we cut each split that does not help on the rows "
-        f"set aside. That keeps {pruned.tree.n_leaves:,} of {leaves(whole.tree.n_leaves)}, and the "
-        f"score on those rows goes from {before} to {after}."
+        f"We set aside {counted(len(held.y), 'training row')} and grow a tree on the rest, with no "
+        "depth limit. From the leaves up, we cut each split that does not help on the rows set "
+        f"aside. That keeps {pruned.tree.n_leaves:,} of {leaves(whole.tree.n_leaves)}, and the "
+        f"{TITLES[measure]} on those rows goes from {before} to {after}."
     )

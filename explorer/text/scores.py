@@ -117,15 +117,31 @@ def cross_validated(measure: str, scores: np.ndarray) -> str:
     )
 
 
+def leaf_note(tree: Tree) -> str:
+    """What every picture and export must say if a leaf may not give its commonest class."""
+    if threshold := threshold_of(tree):
+        return _says_if(tree, threshold.label, "at least", threshold.rate)
+    if tree.class_weights is None or not np.ptp(tree.class_weights):
+        return ""
+    if len(tree.class_weights) > 2:
+        return "Classes are weighted, so a leaf may not say its commonest."
+    heavier = int(tree.class_weights.argmax())
+    return _says_if(tree, heavier, "more than", vote_threshold(tree, heavier))
+
+
 def how_leaves_answer(tree: Tree, goal: Goal) -> str:
-    name = f"“{words.answer(tree, goal.positive)}”"
     if goal.threshold is not None:
-        return f"A leaf says {name} if at least {percent(goal.threshold)} of its rows are {name}."
+        return leaf_note(tree)
     if tree.stats.shape[1] > 2:
+        name = f"“{words.answer(tree, goal.positive)}”"
         vote = "commonest class" if tree.class_weights is None else "class of greatest weight"
         return f"No threshold is set, so a leaf says its {vote}. The slider sets one for {name}."
-    rate = percent(vote_threshold(tree, goal.positive))
-    return f"A leaf says {name} if more than {rate} of its rows are {name}."
+    return _says_if(tree, goal.positive, "more than", vote_threshold(tree, goal.positive))
+
+
+def _says_if(tree: Tree, label: int, relation: str, rate: float) -> str:
+    name = f"“{words.answer(tree, label)}”"
+    return f"A leaf says {name} if {relation} {percent(rate)} of its rows are {name}."
 
 
 def why_this_answer(leaf: Node) -> str:
@@ -145,7 +161,7 @@ def why_this_answer(leaf: Node) -> str:
 
 def about_leaves(fit: Fit, positive: int) -> str:
     what = "mean" if fit.prepared.regression else f"share of {_names(fit, [positive])}"
-    text = f"Each leaf's {what} on its training rows. Lift is that over the whole table's."
+    text = f"Each leaf's {what} on its training rows. Lift is that over all training rows'."
     if len(fit.prepared.test):
         text += " Under the figure for test rows: their number, and its 95% interval."
     if fit.tree.fractional:

@@ -2,28 +2,17 @@
 
 from explorer.analysis.editing.own_split import Obstacle, Outcome
 from explorer.analysis.prepared import Fit
-from explorer.analysis.rivals import Rival, are_tied
-from explorer.cart.learn import Settings
+from explorer.analysis.rivals import Rival
+from explorer.cart.learn import Settings, as_rows
 from explorer.cart.routing import Stop
 from explorer.cart.tree import Node
 from explorer.text import words
-from explorer.text.arithmetic import gain_text
-from explorer.text.phrases import count, listed, percent, shorten
+from explorer.text.arithmetic import gain_text, told_apart
+from explorer.text.phrases import counted, listed, percent, shorten
 
-_STOPS = {
-    Stop.PURE: "all its rows have the same answer, so there is nothing left to separate",
-    Stop.MAX_DEPTH: "it is at the depth limit, max_depth = {s.max_depth}",
-    Stop.MIN_SAMPLES_SPLIT: "it has too few rows for min_samples_split = {s.min_samples_split:g}",
-    Stop.SAME_VALUES: "no feature can tell its rows apart",
-    Stop.MIN_SAMPLES_LEAF: "every split would leave a branch too few rows for "
-    "min_samples_leaf = {s.min_samples_leaf:g}",
-    Stop.MIN_IMPURITY_DECREASE: "its best split gains too little for "
-    "min_impurity_decrease = {s.min_impurity_decrease:g}",
-    Stop.CHOSEN: "it was made a leaf by hand",
-}
 _OBSTACLES = {
-    Obstacle.SMALL_BRANCH: "The search may not take yours: one branch has a size of {rows}, too "
-    "small for min_samples_leaf = {s.min_samples_leaf:g}.",
+    Obstacle.SMALL_BRANCH: "The search may not take yours: one branch has {rows}, too few for "
+    "min_samples_leaf = {s.min_samples_leaf:g}.",
     Obstacle.OTHER_SHAPE: "The search does not try yours under categorical_splits = "
     "{s.categorical_splits}.",
     Obstacle.GAIN_BELOW_AVERAGE: "But a split competes on its ratio only if its gain is at least "
@@ -38,10 +27,23 @@ def story(fit: Fit, node: Node, rivals: list[Rival]) -> str:
     """What the node holds, and why it asks its question or none."""
     holds = f"This node holds {words.place(node)}."
     if node.is_leaf:
-        return f"{holds} Growth stopped because {_why_stopped(fit, node, rivals)}."
+        return f"{holds} It is a leaf because {_why_stopped(fit, node, rivals)}."
     if node.path in fit.by_hand:
         return f"{holds} Its question, “{words.split_text(node)}”, was chosen by hand."
     return f"{holds} {_why_chosen(fit.settings, node, rivals)} {_same_answers(node, fit.settings)}"
+
+
+def achieves(node: Node, settings: Settings) -> str:
+    """What a split does, to follow "it"."""
+    if node.known < 1:  # then its gain is not the fall from this node to its children
+        return f"gains {gain_text(node.gain)}"
+    return f"lowers {words.impurity_name(node.tree, settings.criterion)} by {gain_text(node.gain)}"
+
+
+def weighs_by_share(settings: Settings, stump: Node) -> bool:
+    """Whether some limit judges this split by its gain times its node's share of the rows."""
+    cuts = settings.max_leaf_nodes or settings.ccp_alpha
+    return bool(settings.min_impurity_decrease or (cuts and stump.known == 1))
 
 
 def arithmetic_title(stump: Node, role: str, fit: Fit, has_gaps: bool) -> str:
@@ -65,14 +67,14 @@ def own_split(outcome: Outcome, best: Node, settings: Settings) -> tuple[str, st
     """A lead with the student's score, and how it stands against the search's."""
     scores = "has a gain ratio of" if settings.measure.by_ratio else "gains"
     relation = "more than" if outcome.score > outcome.best_score else "less than"
-    sentence = (
-        f"{'as good as' if outcome.is_tied else relation} {gain_text(outcome.best_score)} for the "
-        f"search's “{words.split_text(best)}”."
-    )
+    own_score, best_score = told_apart(outcome.score, outcome.best_score)
+    if outcome.is_tied:
+        relation, own_score = "as good as", (best_score := gain_text(outcome.best_score))
+    sentence = f"{relation} {best_score} for the search's “{words.split_text(best)}”."
     if outcome.obstacle:
-        rows = count(outcome.smallest_branch)
+        rows = counted(outcome.smallest_branch, "row")
         sentence += " " + _OBSTACLES[outcome.obstacle].format(rows=rows, s=settings)
-    return f"Yours {scores} {gain_text(outcome.score)},", sentence
+    return f"Yours {scores} {own_score},", sentence
 
 
 def _why_chosen(settings: Settings, node: Node, rivals: list[Rival]) -> str:
@@ -82,7 +84,7 @@ def _why_chosen(settings: Settings, node: Node, rivals: list[Rival]) -> str:
     others = [
         shorten(node.tree.features[rival.feature].name)
         for rival in rivals
-        if rival.feature != node.feature_idx and are_tied(rival.stump, node, by_ratio)
+        if rival.feature != node.feature_idx and rival.is_tied
     ]
     tied = listed(others, most=3, joiner="or")
     tie = f" A split of {tied} does as well, and the earlier column wins."
@@ -90,9 +92,44 @@ def _why_chosen(settings: Settings, node: Node, rivals: list[Rival]) -> str:
 
 
 def _why_stopped(fit: Fit, leaf: Node, rivals: list[Rival]) -> str:
-    settings, most = fit.settings, fit.settings.max_leaf_nodes
-    if leaf.stop is not Stop.CUT:
-        return _STOPS[leaf.stop].format(s=settings)
+    settings = fit.settings
+    match leaf.stop:
+        case Stop.PURE:
+            return "all its rows have the same answer, so there is nothing left to separate"
+        case Stop.SAME_VALUES:
+            return "no feature can tell its rows apart"
+        case Stop.CHOSEN:
+            return "it was left unsplit by hand"
+        case Stop.MAX_DEPTH if settings.max_depth and leaf.depth >= settings.max_depth:
+            return f"it has reached the depth limit, max_depth = {settings.max_depth}"
+        case Stop.MIN_SAMPLES_SPLIT:
+            return f"it has fewer than {_fewest(fit, 'min_samples_split')}"
+        case Stop.MIN_SAMPLES_LEAF:
+            fewest = _fewest(fit, "min_samples_leaf")
+            return f"each split that the search tries leaves a branch with fewer than {fewest}"
+        case Stop.MIN_IMPURITY_DECREASE:
+            return _gains_too_little(fit, leaf, rivals[0].stump.gain)
+    return _why_cut(settings, rivals)
+
+
+def _fewest(fit: Fit, name: str) -> str:
+    """A limit may be given as a share of the training rows."""
+    limit = getattr(fit.settings, name)
+    rows = counted(as_rows(limit, len(fit.prepared.train)), "row")
+    return f"the {rows} that {name} = {limit:g} asks for"
+
+
+def _gains_too_little(fit: Fit, leaf: Node, gain: float) -> str:
+    least, share = fit.settings.min_impurity_decrease, leaf.weight / fit.tree.root.weight
+    whole = "rows" if fit.tree.class_weights is None else "weight"
+    return (
+        f"its best split gains {gain_text(gain)} on {percent(share)} of the {whole}. That makes "
+        f"{told_apart(gain * share, least)[0]}, less than min_impurity_decrease = {least:g}"
+    )
+
+
+def _why_cut(settings: Settings, rivals: list[Rival]) -> str:
+    most = settings.max_leaf_nodes
     pruners = {
         f"ccp_alpha = {settings.ccp_alpha:g}": settings.ccp_alpha,
         f"pruning_confidence = {settings.pruning_confidence}": settings.pruning_confidence,
@@ -103,7 +140,7 @@ def _why_stopped(fit: Fit, leaf: Node, rivals: list[Rival]) -> str:
     if most and branches > 2 and (not cutters or branches > most):
         return f"the {branches:,} branches of its best split do not fit in max_leaf_nodes = {most}"
     if most and not cutters:
-        return f"other splits gained more, and used up max_leaf_nodes = {most}"
+        return f"other splits used up max_leaf_nodes = {most}, the largest share × gain first"
     cutters += [f"max_leaf_nodes = {most}"] * bool(most)
     return f"its split was cut by {listed(cutters, joiner='or') or 'pruning'}"
 
@@ -113,9 +150,9 @@ def _same_answers(node: Node, settings: Settings) -> str:
     children = node.children
     if node.tree.classes is None or any(not c.is_leaf or c.value != node.value for c in children):
         return ""
-    answer, name = words.answer(node.tree, node.value), settings.measure.impurity_name
+    answer = words.answer(node.tree, node.value)
     shares = [percent(child.rates[int(node.value)]) for child in children]
-    reason = f"it lowers {name} by {gain_text(node.gain)}, and the search counts that, not mistakes"
+    reason = f"it {achieves(node, settings)}, and the search counts that, not mistakes"
     if node.gain < 1e-12:
         reason = "the search takes even a split of no gain, in case it opens the way to a good one"
     return (

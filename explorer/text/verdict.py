@@ -163,12 +163,12 @@ def encoding_text(prepared: PreparedTable, settings: Settings) -> str:
 
 def no_twin(node: Node, counterpart: Node, in_ours: bool) -> str:
     """Why the other tree selects a larger node. Empty if it has one with just the same rows."""
-    if counterpart.n_samples == node.n_samples:
+    if counterpart.size == node.size:
         return ""
     other_tree = "Our tree" if in_ours else "scikit-learn's tree"
     return (
-        f"{other_tree} has no node with just the selected {counted(node.n_samples, 'row')}. It "
-        f"shows the smallest that holds them all, which has {counterpart.n_samples:,}."
+        f"{other_tree} has no node with just the selected {words.rows_text(node)}. It shows the "
+        f"smallest that they all reach, which has {words.rows_text(counterpart)}."
     )
 
 

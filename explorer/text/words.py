@@ -119,8 +119,13 @@ def rule_text(rule: Rule, features: Sequence[Feature], most: int = 6) -> str:
     return " and ".join(rule_parts(rule, features, most=most)) or "all rows"
 
 
+def rows_text(node: Node, noun: str = "row") -> str:
+    """ "50 rows", or as J48 has it where gaps share rows between branches, "253.41 rows"."""
+    return counted(node.size, noun)
+
+
 def place(node: Node) -> str:
-    rows = counted(node.n_samples, "row")
+    rows = rows_text(node)
     if node.parent is None:
         return f"all {rows}"
     return f"the {rows} where {rule_text(rule_of(node), node.tree.features)}"
@@ -143,8 +148,9 @@ def shares_text(node: Node, most: int = 4) -> str:
     return listed([f"{answer(node.tree, k)}: {count(node.counts[k])}" for k in order], most=most)
 
 
-def impurity_name(criterion: str) -> str:
-    return CRITERIA[criterion].impurity_name
+def impurity_name(tree: Tree, criterion: str) -> str:
+    """Under class weights it is not that of the counts on show."""
+    return "weighted " * (tree.class_weights is not None) + CRITERIA[criterion].impurity_name
 
 
 def _one_or_others(branch: Condition, before: Condition, feature: Feature) -> str:

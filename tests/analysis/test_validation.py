@@ -66,6 +66,7 @@ def test_validation_rows_come_from_the_training_rows():
     plain = example("titanic", 0.25).prepared
     prepared = plain.split_for(Settings(reduced_error=True))
     assert sorted([*prepared.train, *prepared.validation]) == plain.train.tolist()
+    assert fit_tree(prepared, Settings()).tree.root.n_samples == len(prepared.train)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -168,7 +168,9 @@ def drawn_branch(label, value):
     sign, drawn = label.split()
     if "…" in drawn and repr(value).startswith(drawn.partition("…")[0]):
         return None
-    return int(not {"≤": operator.le, "<": operator.lt}[sign](value, float(drawn.replace("…", ""))))
+    return int(
+        not {"≤": operator.le, "<": operator.lt}[sign](value, float(drawn.replace("…", "1")))
+    )
 
 
 @pytest.mark.parametrize("scale", [1e-9, 1, 1e4, 1e12])

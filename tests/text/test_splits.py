@@ -34,23 +34,28 @@ def as_python(latex):
 def check_sums(fit, node):
     """Work every line out from the printed figures, as a student with a calculator would."""
     stump = by_hand.try_split(fit, node, node.question)
-    latex = arithmetic(stump, fit.settings.measure, on_known_rows(fit, node, stump))
+    latex = arithmetic(stump, fit.settings.measure, on_known_rows(fit, node, stump), fit.tree.root)
     lines = latex.removesuffix(r" \end{aligned}").split(r" \\[2pt] ")
     sample = fit.sample_at(node)
     branches = node.question.branches(sample.X[:, node.feature_idx])
     groups = [branches >= 0, *(branches == i for i in range(len(node.children)))]
     printed = {}
-    for line, rows in zip(lines, groups + [None] * 4, strict=False):
+    for line, rows in zip(lines, groups + [None] * 5, strict=False):
         name, sums = line.split(" &: ")
         working, result = map(as_python, re.split(r" = | \\approx ", sums))
         printed[name] = float(result)
         mantissa, _, power = result.partition("e")
         unit = 10.0 ** (int(power or 0) - len(mantissa.partition(".")[2]))
-        if "cdots" not in sums and "gain ratio" not in name:
+        if "cdots" not in sums and "gain ratio" not in name and "share" not in name:
             names = {"log2": math.log2, "y": sample.y[rows], "w": sample.row_weights[rows]}
             assert eval(working, names) == pytest.approx(float(result), abs=1.6 * unit), line
         if name == r"\text{gain}":
             assert float(result) == pytest.approx(node.gain, abs=0.51 * unit)
+        if "share" in name:
+            decrease = node.gain * node.weight / fit.tree.root.weight
+            assert float(result) == pytest.approx(decrease, abs=0.51 * unit + 1e-12 * node.impurity)
+            assert eval(working) == pytest.approx(decrease, 0.05, 1e-9 * node.impurity)
+    assert any("share" in name for name in printed)
     return printed
 
 

@@ -24,7 +24,7 @@ def leaf_table(fit: Fit, positive: int) -> pd.DataFrame:
     """One row a leaf, left to right, indexed by node.
 
     `rate` is the share of the `positive` class among its training rows, or their mean, and `lift`
-    is that over the whole table's. `test_rate` is the same on its test rows, and has the 95%
+    is that over the root's. `test_rate` is the same on its test rows, and has the 95%
     interval `low` to `high`. What cannot be known is NaN.
     """
     tree, prepared = fit.tree, fit.prepared
@@ -47,7 +47,7 @@ def leaf_table(fit: Fit, positive: int) -> pd.DataFrame:
     columns = {
         "leaf": leaf_numbers(tree),
         "answer": tree.nodes["value"],
-        "rows": tree.nodes["n_samples"],
+        "rows": tree.sizes,
         "rate": rate,
         "lift": rate / rate[0] if has_lift else np.nan,
         "test_rows": test_rows,

@@ -69,7 +69,7 @@ def _box(boxes: np.ndarray, node: Node) -> Box:
 def _boxes(tree: Tree) -> np.ndarray:
     """Per node, ((left, right), (bottom, top)). First branches lie to the left, or on top."""
     nodes = tree.nodes
-    sizes, parents = nodes["weight" if tree.fractional else "n_samples"] * 1.0, nodes["parent"]
+    sizes, parents = tree.sizes * 1.0, nodes["parent"]
     before = np.cumsum(sizes) - sizes  # siblings stand side by side
     before -= before[nodes["first_child"][parents]]
     family = np.bincount(parents[1:], sizes[1:], len(nodes))[parents[1:]]

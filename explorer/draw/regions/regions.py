@@ -15,7 +15,6 @@ from explorer.draw.regions.mixed import mixed_regions
 from explorer.draw.regions.plane import Box, Plane, Region
 from explorer.draw.regions.points import Layout, point_traces
 from explorer.text import words
-from explorer.text.phrases import counted
 
 MOST_HOVERED = 300  # the largest regions answer the mouse; slivers are only painted
 MOST_REGIONS = 5_000  # about twenty pixels each; of more, the smallest are merged
@@ -107,7 +106,7 @@ def _bars(regions: list[Region], palette: Palette) -> Trace:
     )
     text = {
         leaf: hover(
-            f"{words.answer(leaf.tree, leaf.value)} ({counted(leaf.n_samples, 'row')})",
+            f"{words.answer(leaf.tree, leaf.value)} ({words.rows_text(leaf)})",
             *words.rule_parts(rule, leaf.tree.features)[-12:],
         )
         for leaf, rule in {leaf: rule for _, leaf, rule in regions}.items()
@@ -132,7 +131,7 @@ def _labels(regions: list[Region]) -> Trace:
     texts = []
     for ((left, right), (bottom, top)), leaf, _ in regions:
         answer = words.answer(leaf.tree, leaf.value)
-        full = f"{answer} · {counted(leaf.n_samples, 'row')}"
+        full = f"{answer} · {words.rows_text(leaf)}"
         text = full if len(full) * LETTER_WIDTH <= right - left else answer
         has_room = has_room_for_label(np.array(right - left), np.array(top - bottom))
         texts.append(hover(text) if has_room else "")

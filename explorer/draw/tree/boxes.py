@@ -7,7 +7,7 @@ from explorer.draw.palette import GREY, Palette, class_colour, translucent
 from explorer.draw.tree.font import clipped, text_width
 from explorer.draw.tree.shapes import Box, moved, paint, rect, text
 from explorer.text import words
-from explorer.text.phrases import counted, percent, shorten
+from explorer.text.phrases import percent, shorten
 
 PAD, GAP = 6, 7
 ONE_LINE, TWO_LINES = 20, 29  # heights
@@ -18,7 +18,7 @@ _PLAIN = translucent(GREY, 0.1)
 
 def slim_question(node: Node, palette: Palette, widest: float) -> Box:
     """One line, which fits between two branches' words. Its rows are written beside it."""
-    name, rows = _feature_name(node, widest), _rows(node)
+    name, rows = _feature_name(node, widest), words.rows_text(node)
     width = text_width(name, bold=True) + 2 * PAD
     svg = _outline(width, ONE_LINE) + text(name, PAD, 8, bold=True)
     svg += _bar(node, palette, PAD, 15.3, width - 2 * PAD, 2.7)
@@ -28,7 +28,7 @@ def slim_question(node: Node, palette: Palette, widest: float) -> Box:
 
 def question(node: Node, palette: Palette, widest: float, chart: Box | None) -> Box:
     """The name and the rows, above a chart of the rows or else beside their bar."""
-    name, rows = _feature_name(node, widest), _rows(node)
+    name, rows = _feature_name(node, widest), words.rows_text(node)
     if chart is None:
         width = max(text_width(name, bold=True) + 2 * PAD, _footer_width(node))
         svg = _outline(width, TWO_LINES) + text(name, width / 2, FIRST_LINE, 0.5, bold=True)
@@ -56,7 +56,7 @@ def leaf(node: Node, palette: Palette, width: float, chart: Box | None = None) -
     svg += text(share, width - PAD, FIRST_LINE, 1, muted=node.tree.classes is None)
     if chart is None:
         return Box(width, height, svg + _footer(node, palette, width))
-    svg += text(_rows(node), PAD, SECOND_LINE, muted=True)
+    svg += text(words.rows_text(node), PAD, SECOND_LINE, muted=True)
     return Box(width, height, svg + moved(chart.svg, (width - chart.width) / 2, TWO_LINES))
 
 
@@ -80,10 +80,6 @@ def _feature_name(node: Node, widest: float) -> str:
     return clipped(shorten(node.tree.features[node.question.feature].name), widest, bold=True)
 
 
-def _rows(node: Node) -> str:
-    return counted(node.n_samples, "row")
-
-
 def _hidden(count: int) -> str:
     return f"+ {count:,} nodes"
 
@@ -100,13 +96,14 @@ def _outline(width: float, height: float, dashed: bool = False) -> str:
 
 
 def _footer_width(node: Node) -> float:
-    return SHORTEST_BAR + GAP + text_width(_rows(node)) + 2 * PAD
+    return SHORTEST_BAR + GAP + text_width(words.rows_text(node)) + 2 * PAD
 
 
 def _footer(node: Node, palette: Palette, width: float) -> str:
     """The bar leaves room for the root's rows where it can, so that all bars are as long."""
-    rows, inside = _rows(node), width - 2 * PAD - GAP
-    length = max(inside - text_width(_rows(node.tree.root)), SHORTEST_BAR)
+    rows, inside = words.rows_text(node), width - 2 * PAD - GAP
+    longest = words.rows_text(node.tree.root) + ".00" * node.tree.fractional
+    length = max(inside - text_width(longest), SHORTEST_BAR)
     bar = _bar(node, palette, PAD, SECOND_LINE - 2.2, length, 5)
     return bar + text(rows, width - PAD, SECOND_LINE, 1, muted=True)
 

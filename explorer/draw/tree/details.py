@@ -9,7 +9,7 @@ from explorer.analysis.rules import Rule, branch_conditions, extended
 from explorer.cart.tree import Node, Path
 from explorer.draw.palette import Palette, class_colour
 from explorer.text import words
-from explorer.text.phrases import count, counted, listed, number, shorten
+from explorer.text.phrases import count, listed, number, shorten
 
 MOST_CATEGORIES, MOST_CLASSES = 60, 10
 
@@ -36,7 +36,7 @@ def with_rules(nodes: list[Node]) -> Iterator[tuple[Node, Path, str]]:
 
 def counts(node: Node, palette: Palette) -> list[tuple[str, str | None]]:
     """Phrases, each with the colour of its swatch if it has one."""
-    parts: list[tuple[str, str | None]] = [(counted(node.n_samples, "row"), None)]
+    parts: list[tuple[str, str | None]] = [(words.rows_text(node), None)]
     if node.tree.classes is None:
         return [*parts, (words.shares_text(node), palette.hue(node.value))]
     order = np.argsort(-node.counts, kind="stable")[: np.count_nonzero(node.counts)].tolist()
@@ -48,7 +48,7 @@ def counts(node: Node, palette: Palette) -> list[tuple[str, str | None]]:
 
 
 def facts(node: Node, criterion: str, as_leaf: bool) -> str:
-    impurity = f"{words.impurity_name(criterion)} {number(node.impurity, 3)}"
+    impurity = f"{words.impurity_name(node.tree, criterion)} {number(node.impurity, 3)}"
     if as_leaf:
         return f"Predicts {words.answer(node.tree, node.value)}; {impurity}."
     split, asked = node.question, words.split_text(node)

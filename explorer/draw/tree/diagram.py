@@ -141,6 +141,6 @@ class Diagram:
         """As thick as its share of the rows, in the colour of the answer that it leans to."""
         if node is None:
             return line(place.branch, GREY, 1, 'stroke-dasharray="3 2"')
-        thickness = 1.2 + (THICKEST_BRANCH - 1.2) * node.n_samples / self.tree.root.n_samples
+        thickness = 1.2 + (THICKEST_BRANCH - 1.2) * node.size / self.tree.root.size
         stroke = line(place.branch, translucent(self.palette.hue(node.value), 0.6), thickness)
         return stroke + text(place.label, *place.label_at, 0.5) * bool(place.label)

@@ -7,7 +7,8 @@ from explorer.cart.tree import Node, Tree
 from explorer.draw.palette import GREY, Palette, translucent
 from explorer.text import words
 from explorer.text.escape import for_dot
-from explorer.text.phrases import counted, percent, shorten
+from explorer.text.phrases import percent, shorten
+from explorer.text.scores import leaf_note
 
 _FONT = {"fontname": "Arial", "fontsize": "12"}
 
@@ -19,12 +20,14 @@ def to_dot(tree: Tree, palette: Palette) -> str:
         node_attr={"shape": "box", "style": "filled", **_FONT},
         edge_attr={"arrowhead": "none", "color": GREY, **_FONT},
     )
+    if note := leaf_note(tree):
+        graph.attr(label=f"<{for_dot(note)}>", labelloc="t", **_FONT)
     for index in range(len(tree.nodes)):
         graph.node(f"n{index}", **_box(Node(tree, index), palette))
     for index in np.flatnonzero(tree.is_inner).tolist():
         node = Node(tree, index)
         for child, wordings in zip(node.children, words.branch_wordings(node), strict=True):
-            thickness = f"{1 + 6 * child.n_samples / tree.root.n_samples:.1f}"
+            thickness = f"{1 + 6 * child.size / tree.root.size:.1f}"
             label = f"<{for_dot(wordings[0]) or ' '}>"
             graph.edge(f"n{index}", f"n{child.index}", label, penwidth=thickness)
     return graph.source
@@ -37,7 +40,7 @@ def _box(node: Node, palette: Palette) -> dict[str, str]:
     else:
         title = shorten(node.tree.features[node.question.feature].name)
         look = {"fillcolor": translucent(GREY, 0.1), "color": GREY}
-    rows = counted(node.n_samples, "row")
+    rows = words.rows_text(node)
     if node.is_leaf and node.tree.classes is not None:
         rows = f"{percent(node.rates[int(node.value)])} of {rows}"
     return {"label": f"<<B>{for_dot(title) or ' '}</B><BR/>{rows}>", **look}

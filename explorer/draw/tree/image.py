@@ -8,7 +8,9 @@ from explorer.draw.tree import font
 from explorer.draw.tree.diagram import Diagram
 from explorer.draw.tree.folding import top_splits
 from explorer.draw.tree.shapes import Box, moved, rect, text
-from explorer.text.phrases import counted, number, shorten
+from explorer.text import words
+from explorer.text.phrases import number, shorten
+from explorer.text.scores import leaf_note
 
 MOST_SPLITS, MOST_LEVELS = 250, 40  # layout holds the interpreter, and other visitors wait
 MOST_TOP_DOWN = 16  # leaves; with more, a tree is narrower left to right
@@ -39,9 +41,12 @@ def to_image(
 def _page(diagram: Diagram, target: str) -> Box:
     tree, (tree_width, tree_height) = diagram.tree, diagram.size
     title = f"Predicting {shorten(target)}" if target else "A decision tree"
-    title += f", learnt from {counted(tree.root.n_samples, 'row')}"
+    title += f", learnt from {words.rows_text(tree.root)}"
     inside = max(tree_width, font.text_width(title, bold=True) * TITLE_SCALE, NARROWEST)
     legend = _scale(diagram.palette) if diagram.palette.span else _swatches(tree, inside)
+    if note := leaf_note(tree):
+        svg = legend.svg + text(note, 0, legend.height + LINE / 2)
+        legend = Box(max(legend.width, font.text_width(note)), legend.height + LINE, svg)
     top = MARGIN + LINE * TITLE_SCALE + legend.height + MARGIN
     width, height = round(max(inside, legend.width) + 2 * MARGIN), round(top + tree_height + MARGIN)
     heading = f'<g transform="scale({TITLE_SCALE})">{text(title, 0, LINE / 2 - 2, bold=True)}</g>'

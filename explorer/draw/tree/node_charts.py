@@ -146,7 +146,7 @@ def _points(
 
 
 def _pie(node: Node) -> str:
-    radius = max(5, (LEAF_HEIGHT / 2 - 2) * (node.n_samples / node.tree.root.n_samples) ** 0.25)
+    radius = max(5, (LEAF_HEIGHT / 2 - 2) * (node.size / node.tree.root.size) ** 0.25)
     x, y = LEAF_WIDTH / 2, LEAF_HEIGHT / 2 - 2
     shares, svg = node.rates, ""
     # An arc needs two distinct ends, so a whole turn stops just short.

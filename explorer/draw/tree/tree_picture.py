@@ -10,6 +10,7 @@ from explorer.cart.tree import Path
 from explorer.draw.tree import boxes, details, layout, node_charts
 from explorer.draw.tree.diagram import Diagram
 from explorer.draw.tree.folding import top_splits
+from explorer.text.scores import leaf_note
 
 SMALLEST_SCALE = 11.05 / 12  # text is set at 12 px and never opens under 11
 EASY_SCALE = 1.1  # room to spare goes to larger text first, and then to longer branches
@@ -77,4 +78,5 @@ def picture(diagram: Diagram, criterion: str) -> dict[str, Any]:
         "height": height,
         "sideways": diagram.sideways,
         "nodes": nodes,
+        "note": leaf_note(diagram.tree),
     }

@@ -102,7 +102,7 @@ def by_validation_rows(context: Context) -> None:
     settings = unpruned(context.settings)
     pruned = fits.grow(context.cache, context.prepared, replace(settings, reduced_error=True))
     whole = fits.grow(context.cache, pruned.prepared, settings)
-    messages.say(pruning_words.reduced_error(whole, pruned))
+    messages.say(pruning_words.reduced_error(whole, pruned, context.goal))
     show_beside_regions(context, offer_of(context, pruned, "reduced_error", True))
 
 

@@ -88,7 +88,8 @@ def working(context: Context, fit: Fit, node: Node, index: int, rivals: list[Riv
         known = on_known_rows(fit, node, stump)
         with sums:
             messages.caption(sentences.arithmetic_title(stump, role, fit, known is not None))
-            st.latex(arithmetic(stump, fit.settings.measure, known))
+            root = fit.tree.root if sentences.weighs_by_share(fit.settings, stump) else None
+            st.latex(arithmetic(stump, fit.settings.measure, known, root))
 
 
 def on_demand(context: Context, fit: Fit, node: Node) -> None:
@@ -98,6 +99,8 @@ def on_demand(context: Context, fit: Fit, node: Node) -> None:
         numbers = fit.prepared.row_numbers[fit.training_rows(node)]
         rows = context.table.frame.iloc[numbers[: table_view.MOST_ROWS] - 1]
         table_view.show(rows[[context.problem.target, *context.problem.features]], len(numbers))
+        if abs(node.size - len(numbers)) > 1e-6:
+            st.caption(f"Of these {len(numbers):,} rows, those with a gap higher up count in part.")
     if chosen == "source":
         st.caption("This is the code that is running now: explorer/cart/split_search.py.")
         st.code(inspect.getsource(split_search), line_numbers=True, height=480)

@@ -99,7 +99,9 @@ def list_differences(both: Comparison) -> None:
             _select_ours(Node(tree, index).path)
 
     listed = differences[(page - 1) * PER_PAGE : page * PER_PAGE]
-    components.mount("panel", "differences", _table(listed, verdict.elsewhere * (page == pages)), pick=show)
+    components.mount(
+        "panel", "differences", _table(listed, verdict.elsewhere * (page == pages)), pick=show
+    )
 
 
 def _select_ours(path: Path | None) -> None:

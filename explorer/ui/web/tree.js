@@ -6,6 +6,7 @@ import { isEscapeForTree, neighbour } from "./tree_keys.js";
 import { Zoom } from "./tree_zoom.js";
 
 const FRAME = `
+  <div class="note"></div>
   <div class="viewport"><svg role="tree"></svg></div>
   <div class="message" role="status"></div>
   <div class="footer">
@@ -30,7 +31,7 @@ class TreeView {
     this.frame.className = "tree";
     this.frame.innerHTML = FRAME;
     this.frame.view = this;
-    for (const part of ["viewport", "tools", "details", "message"]) {
+    for (const part of ["note", "viewport", "tools", "details", "message"]) {
       this[part] = this.frame.querySelector(`.${part}`);
     }
     this.svg = this.viewport.firstChild;
@@ -45,6 +46,7 @@ class TreeView {
     this.frame.style.setProperty("--height", data.height);
     this.svg.setAttribute("aria-label", data.label);
     this.message.textContent = data.message ?? "";
+    this.note.textContent = data.picture?.note ?? "";
     this.tools.hidden = !data.picture;
     Object.assign(this.button("unfold"), { textContent: data.unfold, hidden: !data.unfold });
 
