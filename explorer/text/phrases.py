@@ -28,6 +28,10 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:.{digits}g}"
 
 
+def in_full(value: float) -> str:
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
 def count(rows: float) -> str:
     """Rows that are weighted, or shared between branches, need not be whole."""
     return f"{rows:.1g}" if 0 < rows < 0.01 else f"{rows:,.2f}".rstrip("0").removesuffix(".")

@@ -9,11 +9,10 @@ from explorer.analysis.predicting.what_if import Change
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
 from explorer.analysis.scoring.decision import threshold_of, unweighted
-from explorer.cart.features import Feature
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Node, Tree
 from explorer.text import words
-from explorer.text.phrases import count, listed, number, percent, shorten
+from explorer.text.phrases import count, in_full, listed, number, percent, shorten
 from explorer.text.scores import why_this_answer
 
 Paths = list[tuple[Node, float]]  # the leaves that a row reaches, with the share of it in each
@@ -73,16 +72,12 @@ def mixture(tree: Tree, paths: Paths, answer: float, most: int) -> str:
 
 def what_if(change: Change, row: np.ndarray, tree: Tree) -> str:
     feature = tree.features[change.feature]
-    now, then = (_in_full(value, feature) for value in (row[change.feature], change.value))
+    now, then = (  # not rounded, which could carry a number across a threshold
+        in_full(v) if feature.kind == "number" and not np.isnan(v) else words.value_text(v, feature)
+        for v in (row[change.feature], change.value)
+    )
     answer = words.answer(tree, change.answer)
     return f"If {shorten(feature.name)} were {then} instead of {now}, it would say {answer}."
-
-
-def _in_full(value: float, feature: Feature) -> str:
-    """Rounding could carry a value across a threshold."""
-    if feature.kind == "number" and not np.isnan(value):
-        return repr(float(value) + 0.0).removesuffix(".0")
-    return words.value_text(value, feature)
 
 
 def unfamiliar(fit: Fit, row: np.ndarray, features: Iterable[int]) -> list[str]:

@@ -131,7 +131,7 @@ def _gains_too_little(fit: Fit, leaf: Node, gain: float) -> str:
 def _why_cut(settings: Settings, rivals: list[Rival]) -> str:
     most = settings.max_leaf_nodes
     pruners = {
-        f"ccp_alpha = {settings.ccp_alpha:g}": settings.ccp_alpha,
+        f"ccp_alpha = {settings.ccp_alpha:g} (the price of each added leaf)": settings.ccp_alpha,
         f"pruning_confidence = {settings.pruning_confidence}": settings.pruning_confidence,
         "reduced-error pruning": settings.reduced_error,
     }

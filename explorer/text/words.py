@@ -10,7 +10,7 @@ from explorer.cart.criteria import CRITERIA
 from explorer.cart.features import UNSEEN, Feature
 from explorer.cart.routing import midpoint
 from explorer.cart.tree import Node, Split, Tree
-from explorer.text.phrases import count, counted, listed, number, percent, shorten
+from explorer.text.phrases import counted, in_full, listed, number, percent, shorten
 
 FEWEST_DECIMALS, FEWEST_CUT = 3, 4  # of a long threshold, the digits kept and those left off
 
@@ -44,7 +44,7 @@ def threshold_text(split: Split, feature: Feature, exact: bool = False) -> str:
     trails off in "…", after enough decimals to part the training values on either side."""
     if feature.kind == "date":
         return date(split.threshold)
-    full = repr(_written(split) + 0.0).removesuffix(".0")
+    full = in_full(_written(split))
     digits, e, power = full.partition("e")
     whole, _, decimals = digits.partition(".")
     zeros = len(decimals) - len(decimals.lstrip("0"))
@@ -138,14 +138,11 @@ def is_negated(condition: Condition, feature: Feature) -> bool:
     return through > max(2, (condition.among.total + feature.has_missing) / 2)
 
 
-def shares_text(node: Node, most: int = 4) -> str:
-    """ "37 versicolor and 38 virginica", or the mean or median and its spread."""
-    if node.tree.classes is None:
-        centre = node.tree.centre
-        spread = math.sqrt(max(node.impurity, 0)) if centre == "mean" else node.impurity
-        return f"{centre} {number(node.value)} ± {number(spread, 3)}"
-    order = np.argsort(-node.counts, kind="stable")[: np.count_nonzero(node.counts)]
-    return listed([f"{answer(node.tree, k)}: {count(node.counts[k])}" for k in order], most=most)
+def spread_text(node: Node) -> str:
+    """Of a number: the mean or median, and how far the rows lie from it."""
+    centre = node.tree.centre
+    spread = math.sqrt(max(node.impurity, 0)) if centre == "mean" else node.impurity
+    return f"{centre} {number(node.value)} ± {number(spread, 3)}"
 
 
 def impurity_name(tree: Tree, criterion: str) -> str:

@@ -4,6 +4,13 @@ from benchmarks.serving import settle
 from tests.browser.actions import address, choose
 
 
+def test_the_tree_says_when_a_threshold_chooses_its_answers(open_app):
+    page = open_app("/score?dataset=attrition&view=leaves&threshold=0.2")
+    expect(page.locator(".tree .note")).to_contain_text("“quit” if at least 20%")
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator(".tree .note")).to_be_hidden()
+
+
 def test_the_leaves_sort_and_select(open_app):
     page = open_app("/score?dataset=attrition&view=leaves")
     page.locator("[data-sort=rows]").click()

@@ -156,8 +156,8 @@ def test_the_picture_of_impurity_is_measured_by_the_criterion(criterion, figures
 def test_a_median_is_not_called_a_mean():
     usual = fitted(pd.DataFrame({"x": [1, 1, 1], "y": [1, 2, 9]}), regression=True)
     fit = fit_tree(usual.prepared, replace(usual.settings, criterion="absolute_error"))
-    assert words.shares_text(usual.tree.root) == "mean 4 ± 3.56"
-    assert words.shares_text(fit.tree.root) == "median 2 ± 2.67"
+    assert words.spread_text(usual.tree.root) == "mean 4 ± 3.56"
+    assert words.spread_text(fit.tree.root) == "median 2 ± 2.67"
 
 
 def test_a_split_made_by_hand_is_not_called_the_best():

@@ -174,7 +174,7 @@ def test_an_upload_touches_no_shared_cache_and_goes_when_replaced(visit):
 def test_an_unexpected_error_is_plain_and_logged_without_data(visit, monkeypatch, caplog):
     user, cell = visit("/"), "a private " + "cell"
 
-    def fail(*_):
+    def fail(*_, **options):
         raise KeyError(cell)
 
     monkeypatch.setattr("explorer.ui.views.regions_view.plane", fail)

@@ -43,8 +43,10 @@ class Slices:
 
     def backgrounds(self, axes: Sequence[int]) -> np.ndarray:
         """For each slice along these axes, the answer that is drawn behind each of the rows."""
-        on_axes = np.isin(self._asked, axes)
-        return self._leaves(on_axes).T * self.tree.nodes["value"] @ self._leaves(~on_axes)
+        on_axes, leaves = np.isin(self._asked, axes), ~self.tree.is_inner
+        answers = (self._leaves(on_axes) * self.tree.nodes["value"][:, None])[leaves]
+        # Not `@`, whose threads cost more than so small a sum.
+        return np.einsum("ls,lr->sr", answers, self._leaves(~on_axes)[leaves] * 1.0)
 
     def _leaves(self, is_open: np.ndarray) -> np.ndarray:
         """Which leaves each row reaches, if it may also enter every node that is open."""

@@ -68,14 +68,9 @@ def highlighted(regions: Figure, fit: Fit, layout: Layout, node: Node, palette: 
         rows = np.union1d(rows, plotted(own, FEWEST_SELECTED))
     dimmed = {"rows": {"opacity": 0.2}, "rows stacked": {"visible": False}}
     traces = [trace | dimmed.get(trace.get("name"), {}) for trace in regions["data"]]
-    outlined = with_outline(regions | {"data": traces}, layout, node, "solid")
-    outlined["data"] += point_traces(fit, layout, palette, rows, "selected rows")
-    return outlined
-
-
-def with_outline(regions: Figure, layout: Layout, node: Node, dash: str) -> Figure:
-    outline = outlines(layout.boxes_of(node), ACCENT, 3, dash) | {"name": "selection"}
-    return regions | {"data": [*regions["data"], outline]}
+    outline = outlines(layout.boxes_of(node), ACCENT, 3) | {"name": "selection"}
+    points = point_traces(fit, layout, palette, rows, "selected rows")
+    return regions | {"data": [*traces, outline, *points]}
 
 
 def with_row(regions: Figure, plane: Plane, row: np.ndarray, answer: float) -> Figure:

@@ -38,7 +38,7 @@ def counts(node: Node, palette: Palette) -> list[tuple[str, str | None]]:
     """Phrases, each with the colour of its swatch if it has one."""
     parts: list[tuple[str, str | None]] = [(words.rows_text(node), None)]
     if node.tree.classes is None:
-        return [*parts, (words.shares_text(node), palette.hue(node.value))]
+        return [*parts, (words.spread_text(node), palette.hue(node.value))]
     order = np.argsort(-node.counts, kind="stable")[: np.count_nonzero(node.counts)].tolist()
     for k in order[:MOST_CLASSES]:
         parts.append((f"{words.answer(node.tree, k)}: {count(node.counts[k])}", class_colour(k)))
