@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.analysis.table_feature import TableFeature
 from explorer.cart import prune
 from explorer.cart.criteria import is_mistake
 from explorer.cart.engine.compiling.background import is_compiling
@@ -39,7 +38,6 @@ class PreparedTable:
         cls, X: pd.DataFrame, y: pd.Series, regression: bool, train: np.ndarray, test: np.ndarray
     ) -> "PreparedTable":
         features, encoded = describe_and_encode(X)
-        features = tuple(map(TableFeature.of, features, encoded.T))
         targets, classes = encode_target(y, regression)
         sample = Sample(encoded, targets, features, classes)
         return cls(sample, str(y.name), X.index.to_numpy() + 1, train, test)
@@ -65,13 +63,10 @@ class PreparedTable:
         return self.sample.take(self.train)
 
     def split_for(self, settings: Settings) -> "PreparedTable":
-        """The table as a tree of these settings uses it: with validation rows, or without."""
-        if settings.reduced_error:
-            return self if len(self.validation) else self._with_validation
-        if len(self.validation):
-            train = np.sort(np.concatenate([self.train, self.validation]))
-            return replace(self, train=train, validation=self.validation[:0])
-        return self
+        """With validation rows set aside, if these settings need them. Once aside, they stay so."""
+        return (
+            self._with_validation if settings.reduced_error and not len(self.validation) else self
+        )
 
     @cached_property
     def _with_validation(self) -> "PreparedTable":

@@ -12,7 +12,7 @@ from explorer.analysis.scoring.decision import threshold_of, unweighted
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Node, Tree
 from explorer.text import words
-from explorer.text.phrases import count, counted, listed, number, percent, shorten
+from explorer.text.phrases import count, in_full, listed, number, percent, shorten
 from explorer.text.scores import why_this_answer
 
 Paths = list[tuple[Node, float]]  # the leaves that a row reaches, with the share of it in each
@@ -27,9 +27,7 @@ def reason(leaf: Node, row: np.ndarray, settings: Settings) -> str:
         for index, condition in rule_of(leaf).items()
         for feature in [tree.features[index]]
     ]
-    rows = counted(leaf.n_samples, "training row")
-    if tree.fractional:
-        rows = f"{count(leaf.weight if tree.classes is None else leaf.counts.sum())} training rows"
+    rows = words.rows_text(leaf, "training row")
     alike = f"Here {listed(facts, most=12)}. That leaf holds {rows}"
     if leaf.parent is None:
         alike = f"The only leaf holds {rows}"
@@ -74,9 +72,10 @@ def mixture(tree: Tree, paths: Paths, answer: float, most: int) -> str:
 
 def what_if(change: Change, row: np.ndarray, tree: Tree) -> str:
     feature = tree.features[change.feature]
-    now, then = (words.value_text(value, feature) for value in (row[change.feature], change.value))
-    if feature.kind == "number" and not np.isnan(change.value):
-        then = number(change.value, 17 if float(then) != change.value else 7)
+    now, then = (  # not rounded, which could carry a number across a threshold
+        in_full(v) if feature.kind == "number" and not np.isnan(v) else words.value_text(v, feature)
+        for v in (row[change.feature], change.value)
+    )
     answer = words.answer(tree, change.answer)
     return f"If {shorten(feature.name)} were {then} instead of {now}, it would say {answer}."
 

@@ -10,6 +10,10 @@ from explorer.text import words
 from explorer.text.phrases import counted, listed, number, percent
 
 _RED = "Red marks where."
+SAME_QUESTION = (
+    "Each such row lies between the two programs' thresholds, or has a category or a gap that no "
+    "training row at its node had."
+)
 _CAUSES = {
     Cause.TIE: ("ties", "The two are equally good."),
     Cause.FLOAT32: (
@@ -75,18 +79,15 @@ def headline(verdict: Verdict) -> tuple[str, str]:
     differences = verdict.differences
     answers = "give every row the same answer"
     if verdict.disagreements:
-        share = percent(max(verdict.disagreements / verdict.rows, 0.001))
-        answers = f"disagree on {verdict.disagreements:,} of {verdict.rows:,} rows ({share})"
+        share = verdict.disagreements / verdict.rows
+        part = percent(share) if share >= 0.001 else "under 0.1%"
+        answers = f"disagree on {verdict.disagreements:,} of {verdict.rows:,} rows ({part})"
     if not differences and not verdict.disagreements:
         if verdict.by_hand:
             return "The tree shaped by hand is the one that scikit-learn grew.", ""
         return "Both programs grew the same tree.", ""
     if not differences:
-        return (
-            f"The trees ask the same questions, but {answers}.",
-            "Each such row lies between the two programs' thresholds, or has a category or a gap "
-            "that no training row at its node had.",
-        )
+        return f"The trees ask the same questions, but {answers}.", SAME_QUESTION
     causes = dict.fromkeys(difference.cause for difference in differences)
     if set(causes) == {Cause.TIE}:
         ties = counted(len(differences), "tie")
@@ -162,12 +163,12 @@ def encoding_text(prepared: PreparedTable, settings: Settings) -> str:
 
 def no_twin(node: Node, counterpart: Node, in_ours: bool) -> str:
     """Why the other tree selects a larger node. Empty if it has one with just the same rows."""
-    if counterpart.n_samples == node.n_samples:
+    if counterpart.size == node.size:
         return ""
     other_tree = "Our tree" if in_ours else "scikit-learn's tree"
     return (
-        f"{other_tree} has no node with just the selected {counted(node.n_samples, 'row')}. It "
-        f"shows the smallest that holds them all, which has {counterpart.n_samples:,}."
+        f"{other_tree} has no node with just the selected {words.rows_text(node)}. It shows the "
+        f"smallest that they all reach, which has {words.rows_text(counterpart)}."
     )
 
 

@@ -15,7 +15,6 @@ from explorer.draw.regions.mixed import mixed_regions
 from explorer.draw.regions.plane import Box, Plane, Region
 from explorer.draw.regions.points import Layout, point_traces
 from explorer.text import words
-from explorer.text.phrases import counted
 
 MOST_HOVERED = 300  # the largest regions answer the mouse; slivers are only painted
 MOST_REGIONS = 5_000  # about twenty pixels each; of more, the smallest are merged
@@ -69,14 +68,9 @@ def highlighted(regions: Figure, fit: Fit, layout: Layout, node: Node, palette: 
         rows = np.union1d(rows, plotted(own, FEWEST_SELECTED))
     dimmed = {"rows": {"opacity": 0.2}, "rows stacked": {"visible": False}}
     traces = [trace | dimmed.get(trace.get("name"), {}) for trace in regions["data"]]
-    outlined = with_outline(regions | {"data": traces}, layout, node, "solid")
-    outlined["data"] += point_traces(fit, layout, palette, rows, "selected rows")
-    return outlined
-
-
-def with_outline(regions: Figure, layout: Layout, node: Node, dash: str) -> Figure:
-    outline = outlines(layout.boxes_of(node), ACCENT, 3, dash) | {"name": "selection"}
-    return regions | {"data": [*regions["data"], outline]}
+    outline = outlines(layout.boxes_of(node), ACCENT, 3) | {"name": "selection"}
+    points = point_traces(fit, layout, palette, rows, "selected rows")
+    return regions | {"data": [*traces, outline, *points]}
 
 
 def with_row(regions: Figure, plane: Plane, row: np.ndarray, answer: float) -> Figure:
@@ -107,7 +101,7 @@ def _bars(regions: list[Region], palette: Palette) -> Trace:
     )
     text = {
         leaf: hover(
-            f"{words.answer(leaf.tree, leaf.value)} ({counted(leaf.n_samples, 'row')})",
+            f"{words.answer(leaf.tree, leaf.value)} ({words.rows_text(leaf)})",
             *words.rule_parts(rule, leaf.tree.features)[-12:],
         )
         for leaf, rule in {leaf: rule for _, leaf, rule in regions}.items()
@@ -132,7 +126,7 @@ def _labels(regions: list[Region]) -> Trace:
     texts = []
     for ((left, right), (bottom, top)), leaf, _ in regions:
         answer = words.answer(leaf.tree, leaf.value)
-        full = f"{answer} · {counted(leaf.n_samples, 'row')}"
+        full = f"{answer} · {words.rows_text(leaf)}"
         text = full if len(full) * LETTER_WIDTH <= right - left else answer
         has_room = has_room_for_label(np.array(right - left), np.array(top - bottom))
         texts.append(hover(text) if has_room else "")
