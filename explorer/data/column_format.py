@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-import numpy as np
 import pandas as pd
 
 from explorer.data import one_cell
 from explorer.data.kinds import Kind
+from explorer.text.phrases import date, in_full
 
 # What the categories are to a program that takes the file at face value, such as pandas. Codes
 # are digits that must stay as typed, like "00184", but that such a program reads as numbers.
@@ -66,15 +66,14 @@ class ColumnFormat:
     def written(self, value: float) -> str:
         """Text from which `value_of` gives the value back."""
         if self.kind == "date":
-            moment = np.datetime64(round(value * 1e6), "us")
-            return str(np.datetime_as_string(moment, unit="auto")).replace("T", " ")
+            return date(value)
         if self.holds_times and (seconds := round(abs(value) * 3600)) / 3600 == abs(value):
             time = (
                 f"{seconds // 3600}:{seconds // 60 % 60:02}"
                 + f":{seconds % 60:02}".removesuffix(":00")
             )
             return f"-{time}" if value < 0 else time
-        return repr(float(value)).removesuffix(".0").replace(".", self.decimal or ".")
+        return in_full(value).replace(".", self.decimal or ".")
 
     @cached_property
     def matching(self) -> str:

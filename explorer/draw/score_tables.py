@@ -79,13 +79,14 @@ def leaves_table(
     positive: int,
     chosen: Node | None = None,
     sort: str | None = None,
+    scored: str = "test",
 ) -> str:
     """The first leaves of `table`, and the chosen one. With `sort`, the headings are buttons."""
     tree, regression, tested = fit.tree, fit.prepared.regression, len(fit.prepared.test) > 0
     rate = "mean" if regression else shorten(tree.classes[positive], SHORT_NAME)  # type: ignore[index]
     titles = {"leaf": "leaf", "rule": "rule", "answer": "says", "rows": "rows", "rate": rate}
     titles |= {"lift": "lift"} if table["lift"].notna().any() else {}
-    titles |= {"test_rate": "on test rows"} if tested else {}
+    titles |= {"test_rate": f"on {scored} rows"} if tested else {}
     below = np.zeros(len(table), bool) if chosen is None else chosen.holds(table.index.to_numpy())
     shown = (np.arange(len(table)) < MOST_LEAVES) | (table.index == (chosen and chosen.index))
     rows = []

@@ -11,7 +11,9 @@ from explorer.export import branches
 from explorer.export.python_cells import comment, helpers_for
 from explorer.export.python_variables import Variables
 from explorer.export.rules import SHARED_GAPS
-from explorer.text.phrases import counted, shorten
+from explorer.text import words
+from explorer.text.phrases import shorten
+from explorer.text.scores import leaf_note
 
 _DEEPEST_ELSE = 20  # Python allows 100 levels of indentation
 _LIKELIEST = f'''
@@ -36,6 +38,7 @@ def python_function(fit: Fit, formats: Formats) -> str:
         *imports,
         "\n",
         f"# Predicts {shorten(fit.prepared.target)}. For a DataFrame: table.apply(predict, axis=1)",
+        *comment(leaf_note(tree)),
         "def predict(row):",
         '    """`row` maps column names to values: a dict, or a row of a DataFrame."""',
         *variables.assignments,
@@ -56,7 +59,7 @@ def _questions(tree: Tree, variables: Variables, classes: list[Any] | None) -> l
         if isinstance(item, str):
             lines.append("    " * indent + item)
         elif item.is_leaf:
-            answer, rows = branches.leaf_answer(item, classes), counted(item.n_samples, "row")
+            answer, rows = branches.leaf_answer(item, classes), words.rows_text(item)
             waiting.append((indent, f"return {answer!r}  # {rows}"))
         else:
             children, flat = item.children, indent > _DEEPEST_ELSE

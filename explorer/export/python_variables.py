@@ -11,7 +11,7 @@ from explorer.cart.tree import Node
 from explorer.data.column_format import Formats
 from explorer.export.branches import BranchTest
 from explorer.export.python_cells import helper_names, reading
-from explorer.text import words
+from explorer.text.phrases import date
 
 _LONGEST_VARIABLE = 30
 _TAKEN = {*keyword.kwlist, *dir(builtins), "row", "reach", "shares", "likeliest"}
@@ -61,7 +61,7 @@ class Variables:
 
     def remark(self, test: BranchTest) -> str:
         on_date = self.features[test.feature].kind == "date" and test.operand is not None
-        return f"  # {words.date(test.operand)}" if on_date else ""
+        return f"  # {date(test.operand)}" if on_date else ""
 
 
 def _variable(name: str, taken: set[str]) -> str:

@@ -15,6 +15,7 @@ from explorer.compare.reference import parameters
 from explorer.data.column_format import Formats
 from explorer.export.branches import threshold_test, typed_classes
 from explorer.export.python_cells import helpers_for, reading
+from explorer.text.scores import leaf_note
 
 _SCRIPT = '''"""The tree that Tree Explorer showed for scikit-learn, release {release} or later."""
 
@@ -143,7 +144,7 @@ def _prediction(tree: Tree) -> str:
 
 def _printing(tree: Tree) -> str:
     if threshold_of(tree):
-        return _PRINT_DECIDED
+        return f"    print({leaf_note(tree)!r})\n{_PRINT_DECIDED}"
     classes = "" if tree.classes is None else ", class_names=CLASSES[model.classes_]"
     return f"    print(export_text(model, feature_names=names{classes}))"
 

@@ -12,6 +12,7 @@ from explorer.export.rules import SHARED_GAPS
 from explorer.export.sql_columns import READ, SqlColumn
 from explorer.export.sql_dialects import DIALECTS, Dialect
 from explorer.text.phrases import shorten
+from explorer.text.scores import leaf_note
 
 TABLE = "my_table"
 Columns = dict[int, SqlColumn]  # by feature
@@ -53,6 +54,7 @@ def select(fit: Fit, formats: Formats, dialect: str = "sqlite") -> str:
         f"-- From Tree Explorer, for {sql.title}. It predicts {shorten(fit.prepared.target)}.\n"
         f"-- Replace {TABLE} with your table's name. If it comes from a file, load it as text.\n"
         "-- A row gets NULL if one of its cells cannot be read with certainty.\n"
+        + f"-- {leaf_note(tree)}\n" * bool(leaf_note(tree))
         + (_mixing_query if tree.fractional else _plain_query)(tree, columns, classes, sql)
     )
 

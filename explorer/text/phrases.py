@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 LONGEST_NAME = 48
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -30,6 +32,11 @@ def number(value: float, digits: int = 4) -> str:
 
 def in_full(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def date(seconds: float) -> str:
+    moment = np.datetime64(round(seconds * 1e6), "us")
+    return str(np.datetime_as_string(moment, unit="auto")).replace("T", " ")
 
 
 def count(rows: float) -> str:

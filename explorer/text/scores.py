@@ -93,7 +93,7 @@ def _against_guessing(fit: Fit, standing: Standing) -> str:
     measure = standing.measure
     ours, guessed = (measure_text(measure, s) for s in (standing.score, standing.guess_score))
     guess = "the mean" if measure == R2 else _names(fit, [int(standing.guess)])
-    rows = "On these rows," if standing.rows == "new" else standing.rows.title()
+    rows = "On these rows," if standing.rows in ("new", "given") else standing.rows.title()
     return f"{rows} {TITLES[measure]} {ours}; always saying {guess}: {guessed}."
 
 

@@ -10,7 +10,7 @@ from explorer.cart.criteria import CRITERIA
 from explorer.cart.features import UNSEEN, Feature
 from explorer.cart.routing import midpoint
 from explorer.cart.tree import Node, Split, Tree
-from explorer.text.phrases import counted, in_full, listed, number, percent, shorten
+from explorer.text.phrases import counted, date, in_full, listed, number, percent, shorten
 
 FEWEST_DECIMALS, FEWEST_CUT = 3, 4  # of a long threshold, the digits kept and those left off
 
@@ -19,11 +19,6 @@ def score(value: float | None, regression: bool) -> str:
     if value is None:
         return "–"
     return f"{value:.3f}" if regression else percent(value)
-
-
-def date(seconds: float) -> str:
-    moment = np.datetime64(round(seconds * 1e6), "us")
-    return str(np.datetime_as_string(moment, unit="auto")).replace("T", " ")
 
 
 def value_text(value: float, feature: Feature) -> str:

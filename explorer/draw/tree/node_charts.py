@@ -11,7 +11,7 @@ from explorer.draw.palette import GREY, Palette, class_colour, translucent
 from explorer.draw.tree.font import clipped
 from explorer.draw.tree.shapes import Box, line, paint, rect, text
 from explorer.text import words
-from explorer.text.phrases import number
+from explorer.text.phrases import date, number
 
 WIDTH, PLOT_HEIGHT, AXIS_HEIGHT = 156, 40, 16
 LEAF_WIDTH, LEAF_HEIGHT = 72, 44
@@ -82,9 +82,7 @@ def _number_axis(node: Node, values: np.ndarray) -> _Axis:
     places = np.where(goes_left, np.minimum(places, -1e-6), np.maximum(places, 0))
     cut = -math.floor(np.nanmin(places))
     feature = node.tree.features[split.feature]
-    first, last = (
-        words.date(v)[:10] if feature.kind == "date" else number(v, 3) for v in (low, high)
-    )
+    first, last = (date(v)[:10] if feature.kind == "date" else number(v, 3) for v in (low, high))
     ends = ("≤ " * bool(known.min() < low) + first, "≥ " * bool(known.max() > high) + last)
     return _Axis(places + cut, cut + math.floor(np.nanmax(places)) + 1, [cut], ends)
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.analysis.table_feature import TableFeature
 from explorer.cart.features import Feature
 from explorer.cart.routing import EVERY_BRANCH
 from explorer.cart.tree import Node, Split, Tree
@@ -21,7 +20,7 @@ def in_own_units(tree: Tree, columns: list[Column], seen: np.ndarray) -> tuple[T
 
     `seen` holds the rows as the tree itself gets them.
     """
-    features, places = _features(tree, columns)
+    features, places, X = _features(tree, columns)
     nodes = tree.nodes.copy()
     listed: list[tuple[int, int]] = []
     # For each node, the categories of each feature that an earlier question has sent elsewhere.
@@ -30,7 +29,7 @@ def in_own_units(tree: Tree, columns: list[Column], seen: np.ndarray) -> tuple[T
         node, before = Node(tree, index), gone.pop(index)
         j = node.question.feature
         place = places[j]
-        split = _reworded(node, columns[j], features[place].column, seen[:, j])
+        split = _reworded(node, columns[j], X[:, place], seen[:, j])
         here = tuple(pair for pair in split.listed if pair[0] not in before.get(place, ()))
         for branch, child in enumerate(node.children):
             if not child.is_leaf:
@@ -44,13 +43,12 @@ def in_own_units(tree: Tree, columns: list[Column], seen: np.ndarray) -> tuple[T
         split.write(nodes, index, node.children[0].index, len(listed))
         listed += split.listed
     pairs = np.array(listed, np.int32).reshape(-1, 2)
-    X = np.column_stack([feature.column for feature in features])
     return replace(tree, nodes=nodes, listed=pairs, features=tuple(features)), X
 
 
-def _features(tree: Tree, columns: list[Column]) -> tuple[list[TableFeature], list[int]]:
-    """One feature for each source, and which of them each of the tree's columns comes from."""
-    features: list[TableFeature] = []
+def _features(tree: Tree, columns: list[Column]) -> tuple[list[Feature], list[int], np.ndarray]:
+    """A feature for each source, which of them each of the tree's columns comes from, and X."""
+    features, encoded = list[Feature](), []
     places: dict[Any, int] = {}
     keys = [(id(column.source), column.categories) for column in columns]
     for key, column, feature in zip(keys, columns, tree.features, strict=True):
@@ -60,8 +58,9 @@ def _features(tree: Tree, columns: list[Column]) -> tuple[list[TableFeature], li
             has_missing = feature.has_missing or bool(column.source.isna().any())
             feature = replace(feature, name=column.source.name, has_missing=has_missing)
             places[key] = len(features)
-            features.append(TableFeature.of(feature, feature.encode(column.source)))
-    return features, [places[key] for key in keys]
+            features.append(feature)
+            encoded.append(feature.encode(column.source))
+    return features, [places[key] for key in keys], np.column_stack(encoded)
 
 
 def _reworded(node: Node, column: Column, source: np.ndarray, seen: np.ndarray) -> Split:

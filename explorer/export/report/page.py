@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from importlib.resources import files
 
 from explorer.analysis.prepared import Fit
-from explorer.analysis.scoring.decision import Goal, threshold_of
+from explorer.analysis.scoring.decision import Goal
 from explorer.analysis.scoring.leaves import leaf_table
 from explorer.analysis.scoring.scores import Scores, score_fit
 from explorer.draw import score_tables
@@ -39,11 +39,11 @@ class Background:
 
 def report_page(fit: Fit, goal: Goal, palette: Palette, background: Background) -> str:
     scores = score_fit(fit, goal)
+    if background.rows_are_given:
+        scores = replace(scores, standing=replace(scores.standing, rows="given"))
     lead, verdict = summary(fit, scores)
     if background.rows_are_given:
-        lead, verdict = summary(fit, _on_rows(scores, "new"))  # which is worded "On these rows"
         verdict += " This holds for other rows only if the tree learned from none of these."
-        scores = _on_rows(scores, "given")
     title = for_html(f"What predicts {shorten(fit.prepared.target)}?")
     size = f"{fit.tree.n_leaves:,} {'leaf' if fit.tree.n_leaves == 1 else 'leaves'}"
     return f"""<!doctype html>
@@ -69,10 +69,6 @@ def report_page(fit: Fit, goal: Goal, palette: Palette, background: Background) 
 </body>
 </html>
 """
-
-
-def _on_rows(scores: Scores, rows: str) -> Scores:
-    return replace(scores, standing=replace(scores.standing, rows=rows))
 
 
 def _asset(name: str) -> str:
@@ -101,9 +97,6 @@ def _picture(fit: Fit, palette: Palette, remarks: Sequence[str]) -> str:
     tree = fit.tree
     svg = to_image(tree, "svg", palette, fit.prepared.target).decode()
     reading = ["Start at the first question, and follow a row's answers to a leaf.", *remarks]
-    if threshold := threshold_of(tree):
-        label, rate = f"“{words.answer(tree, threshold.label)}”", percent(threshold.rate)
-        reading.append(f"A leaf says {label} if at least {rate} of its rows are.")
     reading += [SHARED_GAPS] * tree.fractional
     buttons = "".join(
         f'<button data-zoom="{factor}" aria-label="{name}">{sign}</button>'
@@ -138,8 +131,7 @@ def _leaves(fit: Fit, goal: Goal, rows: str) -> str:
     if len(fit.prepared.test):
         notes.append(f"Under the figure on {rows} rows are their number and a 95% interval.")
     table = table.sort_values(order, ascending=False, kind="stable")
-    leaves = score_tables.leaves_table(fit, table, goal.positive)
-    return _paragraph(notes) + leaves.replace(">on test rows</th>", f">on {rows} rows</th>")
+    return _paragraph(notes) + score_tables.leaves_table(fit, table, goal.positive, scored=rows)
 
 
 def _importances(fit: Fit) -> str:

@@ -168,7 +168,8 @@ def _controls(context: Context, plane: Plane, held: list[int]) -> None:
             write = partial(set_axis, position)
             controls.bound(st.selectbox, "xy"[position], label, shown[position], write, **options)
         for index in held:
-            value_input.show("at.", index, features[index], plane.held[index])
+            column = context.table.reading.formats[features[index].name]
+            value_input.show("at.", index, features[index], column, plane.held[index])
     if len(features) > 2:
         st.button(
             "Retrain on just these two",
