@@ -33,6 +33,8 @@ class Cells:
     encoding: str | None = None  # of a text file that is not Unicode
     sample_words: list[str] = field(default_factory=list)  # as read in that encoding
     roles: dict[int, str] = field(default_factory=dict)  # "target", "meta", "ignore" or "weight"
+    left_out: dict[str, str] = field(default_factory=dict)  # a sentence for each kind of rows
+    ragged: dict[str, list[int]] = field(default_factory=dict)  # rows to leave out, by kind
 
     @property
     def is_text(self) -> bool:
@@ -82,6 +84,11 @@ def spread_sample(column: pa.ChunkedArray, size: int) -> pa.Array:
     return pa.chunked_array(
         [chunk[::step] for chunk in column.chunks], column.type
     ).combine_chunks()
+
+
+def row_text(cells: Iterable[str]) -> str:
+    """A row as a message quotes it."""
+    return quoted(", ".join(filter(None, (cell.strip(PADDING) for cell in cells))))
 
 
 def trimmed(texts: pa.Array) -> pa.Array:

@@ -18,7 +18,7 @@ ENCODINGS = {
     "mac_roman": "Mac Roman",
     "cp932": "Japanese (Shift JIS)",
     "gb18030": "Chinese (GB18030)",
-    "big5": "Chinese (Big5)",
+    "cp950": "Chinese (Big5)",
     "cp949": "Korean (949)",
 }
 
@@ -34,7 +34,7 @@ _LANGUAGES = {
     "cp874": "th",
     "cp932": "ja",
     "gb18030": "zh",
-    "big5": "zh-hant zh-hk zh-mo zh-tw",
+    "cp950": "zh-hant zh-hk zh-mo zh-tw",
     "cp949": "ko",
 }
 _CODE_PAGES = {tag: page for page, tags in _LANGUAGES.items() for tag in tags.split()}

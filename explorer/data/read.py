@@ -17,7 +17,8 @@ from explorer.data.formats.any_format import read_cells, reading_bytes, sheet_na
 from explorer.data.infer.categories import category_format
 from explorer.data.infer.decimal_mark import find_mark, trained_mark
 from explorer.data.infer.number_column import percent_scale
-from explorer.data.infer.rows import only_records, without_totals
+from explorer.data.infer.rows import only_records, without_rows
+from explorer.data.infer.summaries import summary_rows
 from explorer.data.infer.table import type_columns
 from explorer.data.kinds import column_kind
 from explorer.data.options import ReadOptions
@@ -49,6 +50,7 @@ class Reading:
     encoding: str | None = None  # of text that is not Unicode
     encoding_assumed: bool = False
     sample_words: list[str] = field(default_factory=list)  # as read in that encoding
+    left_out: dict[str, str] = field(default_factory=dict)  # a sentence for each kind of rows
 
 
 def read_table(source: str | os.PathLike[str] | IO[bytes], **options: Any) -> pd.DataFrame:
@@ -87,19 +89,28 @@ def read_bytes(data: bytes, options: ReadOptions = _DEFAULTS) -> Reading:
 
 
 def read_new_rows(
-    data: bytes, options: ReadOptions, training: Reading, names: Collection[str]
+    data: bytes,
+    options: ReadOptions,
+    training: Reading,
+    names: Collection[str],
+    target: str | None = None,
 ) -> tuple[Reading, pd.DataFrame]:
-    """Those of the columns `names` that the file has, read as in training, and all as written."""
-    trained = training.formats
+    """Those of `names` and `target` that the file has, read as in training, and all as written."""
+    # As text, the columns that the tree does not use have no say in the decimal mark.
+    trained = {
+        name: column if name in names else replace(column, kind="category")
+        for name, column in training.formats.items()
+    }
     options = replace(options, assumed_encoding=training.encoding or options.assumed_encoding)
     cells = read_cells(data, options, trained)
     absent = {name.casefold(): name for name in trained if name not in cells.names}
     cells.names = [n if n in trained else absent.get(n.casefold(), n) for n in cells.names]
     cells = _records(cells, options, trained)
     positions = filled_columns(cells, {*cells.names} - {""})
-    wanted = {name: at for name, at in positions.items() if name in names}
+    wanted = {name: at for name, at in positions.items() if name in (*names, target)}
     as_written = pa.table({name: cells.columns[at] for name, at in positions.items()})
-    return _typed(cells, wanted, options, trained), as_written.to_pandas(integer_object_nulls=True)
+    reading = _typed(cells, wanted, options, training.formats)
+    return reading, as_written.to_pandas(integer_object_nulls=True)
 
 
 def adjust(table: pd.DataFrame, options: ReadOptions = _DEFAULTS) -> Reading:
@@ -126,19 +137,18 @@ def _format_of(column: pd.Series) -> ColumnFormat:
 
 def _records(cells: Cells, options: ReadOptions, trained: Formats) -> Cells:
     """The rows that hold data, with the decimal mark settled."""
-    cells = only_records(cells)
+    cells = only_records(cells, options)
     if not len(cells.columns[0]):
         raise ValueError("The file has a header but no rows of data.")
-    kinds = {name: column.kind for name, column in trained.items()} | dict(options.types)
-    columns = zip(cells.names, cells.columns, strict=True)
-    numeric = [column for name, column in columns if kinds.get(name, "number") == "number"]
     cells.mark = (
-        cells.mark or options.decimal or find_mark(numeric, cells.separator, options, trained)
+        cells.mark
+        or options.decimal
+        or find_mark(cells.names, cells.columns, cells.separator, options, trained)
     )
     mark = cells.mark or trained_mark(trained) or "."
     if mark == ",":
         cells.notes.append("Numbers are read with a decimal comma.")
-    return without_totals(cells, mark)
+    return without_rows(cells, {"summaries": summary_rows(cells, mark, options)}, options)
 
 
 def _typed(
@@ -149,7 +159,7 @@ def _typed(
     target = next((name for name, role in roles.items() if role == "target"), None)
     return Reading(
         table,
-        cells.notes + notes,
+        [*cells.notes, *cells.left_out.values(), *notes],
         formats,
         cells.sheets,
         cells.sheet,
@@ -160,6 +170,7 @@ def _typed(
         encoding=cells.encoding,
         encoding_assumed=cells.encoding is not None and options.encoding is None,
         sample_words=cells.sample_words,
+        left_out=cells.left_out,
     )
 
 

@@ -126,3 +126,28 @@ def test_a_file_left_by_back_is_still_read_as_the_user_answered(open_app):
     settle(page)
     choose(page, "Dataset", "days.csv")
     expect(page.locator(OURS)).to_contain_text("2020-02")
+
+
+def test_a_bad_line_is_skipped_and_a_total_is_kept_with_a_click_each(open_app):
+    rents = [300 + 7 * n * n for n in range(20)]
+    lines = [f"{rent / 10},{rent},{'no' if rent > 900 else 'yes'}" for rent in rents]
+    lines = ["Flats to let", "area,rent,let", *lines[:5], "7,8,9,no", *lines[5:], f",{sum(rents)},"]
+    data = "\n".join(lines).encode()
+    page = open_app("/data")
+    upload_named(page, "flats.csv", data)
+    expect(page.locator(".st-key-refusal")).to_contain_text("Line 8")
+    page.get_by_role("button", name="Skip that line").click()
+    prompt = page.locator(".st-key-ask_target")
+    for named in ("Flats to let", "7,8,9,no", str(sum(rents))):
+        expect(prompt).to_contain_text(named)
+    expect(page.get_by_text("20 rows and 3 columns")).to_be_visible()
+    settle(page)
+    page.locator(".st-key-keep_summaries button").click()
+    expect(page.get_by_text("21 rows and 3 columns")).to_be_visible()
+    expect(prompt).not_to_contain_text("summary")
+    settle(page)
+    assert (address(page)["keep"], address(page)["skip"]) == ("summaries", "bad_lines")
+    again = open_app("/data?" + page.url.partition("?")[2])
+    upload_named(again, "flats.csv", data)
+    expect(again.get_by_text("21 rows and 3 columns")).to_be_visible()
+    expect(again.locator(".st-key-ask_target")).to_contain_text("Flats to let")

@@ -5,6 +5,7 @@ import decimal
 import io
 import zipfile
 
+import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -73,6 +74,52 @@ def test_a_stray_word_is_named_by_its_row_in_the_sheet(read, xlsx):
         read(xlsx(data=[[], [], ["x", "y"], [1, "a"], [], ["two", "b"], [3, "a"]]))
 
 
+def test_a_cell_merged_over_rows_is_in_each(read):
+    rows = [
+        ["Plots"],
+        ["site", "n", "m"],
+        ["A", 1, 5],
+        [None, 2],
+        [None, 7],
+        ["B", 4, 6],
+        [None, 5],
+    ]
+    merges = [(0, 0, 0, 2), (2, 4, 0, 0), (5, 6, 0, 0), (2, 3, 2, 2)]
+    old, new = xlwt.Workbook(), openpyxl.Workbook()
+    sheet = old.add_sheet("data", cell_overwrite_ok=True)
+    for top, bottom, left, right in merges:  # the table starts at B3
+        sheet.merge(top + 2, bottom + 2, left + 1, right + 1)
+        new.active.merge_cells(None, top + 3, left + 2, bottom + 3, right + 2)
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            if cell:
+                sheet.write(row + 2, column + 1, cell)
+                new.active.cell(row + 3, column + 2, cell)
+    for book in (old, new):
+        book.save(file := io.BytesIO())
+        expected = {"site": list("AAABB"), "n": [1, 2, 7, 4, 5], "m": [5, 5, None, 6, None]}
+        assert read(file.getvalue()) == expected
+
+
+def test_a_long_text_merged_over_many_rows_counts_towards_the_limit(read, lower_limits):
+    book = openpyxl.Workbook()
+    for row in [["x", "y"], ["a" * 30_000, 1]] + [[None, 2]] * 100:
+        book.active.append(row)
+    book.active.merge_cells("A2:A102")
+    book.save(file := io.BytesIO())
+    lower_limits(unpacked_megabytes=2)
+    with pytest.raises(ValueError, match="limit of 2 MB"):
+        read(file.getvalue())
+
+
+def test_times_and_durations_are_written_in_hours(read, xlsx):
+    spans = [datetime.timedelta(seconds=seconds) for seconds in (93_784, -5_400, 61.5)]
+    rows = [["t", "y"], *([cell, "a"] for cell in (datetime.time(13, 5), *spans))]
+    assert read(xlsx(data=rows), types={"t": "category"})["t"] == [
+        *("13:05:00", "26:03:04", "-1:30:00", "0:01:01.500000")
+    ]
+
+
 def test_a_cover_and_a_list_of_variables_are_passed_over(reading, xlsx):
     cover, variables = [["Trial", ""], ["Term", 2]], [["Name", "Meaning"], ["x", "Size"]]
     rows = [["x", "y"]] + [[1, "a"]] * 20
@@ -96,6 +143,28 @@ def test_an_archive_offers_its_tables(reading, read):
     assert read(data, features={"x": "number"}) == {"x": [7, 8, 9, 10]}
     with pytest.raises(ValueError, match=r'no table "absent\.csv"'):
         read(data, sheet="absent.csv")
+
+
+@pytest.mark.parametrize(
+    ("small", "large", "chosen"),
+    [
+        ("trains.csv", "licenses.csv", "licenses.csv"),
+        ("constraint.csv", "rows.csv", "rows.csv"),
+        ("2024_Training.csv", "rows.csv", "2024_Training.csv"),
+        ("rows.txt", "LICENSE.txt", "rows.txt"),
+    ],
+)
+def test_the_choice_in_an_archive(reading, small, large, chosen):
+    files = {small: "x,y\n1,a", large: "x,y\n1,a\n2,b", "tiny.txt": "a b"}
+    assert reading(zipped(files)).sheet == chosen
+
+
+def test_an_answer_is_about_the_table_that_was_chosen_in_the_archive(read):
+    data = zipped({"train.csv": "x,y\n1,a", "b.csv": "p,q\n1,a\n2,b,c"})
+    with pytest.raises(ChoiceNeeded) as raised:
+        read(data, sheet="b.csv")
+    (answer,) = raised.value.answers.values()
+    assert read(data, **vars(answer)) == {"p": [1], "q": ["a"]}
 
 
 def test_an_archive_of_one_workbook_offers_its_sheets(read, xlsx):
@@ -146,6 +215,25 @@ def test_orange_declares_types_and_roles(reading):
 @pytest.mark.parametrize("flags", ["", "\t"])
 def test_orange_with_no_roles(read, flags):
     assert read(f"x\ty / c\td / {flags} / 1\t2") == {"x": [1], "y": ["2"]}
+
+
+@pytest.mark.parametrize(
+    ("header", "target"),
+    [
+        ("x\ty / continuous\t7 sea\\ bird / \t", None),
+        ("x\ty / c\t7 sea\\ bird / unit=light\\ years\tclass", "y"),
+        ("C#x\tcD#y", "y"),
+    ],
+)
+def test_files_as_orange_writes_them(read, reading, header, target):
+    text = f"{header} / 1.5\tsea bird / ~\t7 / 2\t~"
+    assert read(text) == {"x": [1.5, None, 2], "y": ["sea bird", "7", None]}
+    assert reading(text).target == target
+
+
+def test_plain_tables_are_not_taken_for_oranges(read):
+    assert read("x\ty / New York\tSan Jose /  / Oslo\tRome")["x"] == ["New York", "Oslo"]
+    assert list(read("C#skill,pay / 1,2")) == ["C#skill", "pay"]
 
 
 def test_single_letters_are_not_taken_for_an_orange_header(read):
@@ -208,6 +296,10 @@ def test_arff(read, line_end):
         "day": [pd.Timestamp("2024-01-31"), None],
         "class": ["0", "1"],
     }
+
+
+def test_a_record_of_gaps_stays_in_a_format_of_records(read):
+    assert read('[{"x": 1, "y": "a"}, {"x": null, "y": null}]')["x"] == [1, None]
 
 
 def test_sparse_arff(read):

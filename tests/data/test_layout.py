@@ -26,7 +26,6 @@ CLEAN = {"x": [1.5, 2.5, 4], "n": [10, 20, 30], "y": ["a", "b", "a"]}
         "x\tn\ty / 1.5\t\t10\ta / 2.5\t20\tb / 4\t30\ta",
         'x , n , y / 1.5, 10, "a" / 2.5, 20, "b" / 4, 30, a ',
         "'x','n','y' / '1.5','10','a' / 2.5, '20', 'b' / '4','30','a'",
-        "x,n,y / -,-, / 1.5,10,a / 2.5,20,b / 4,30,a",
         "sep=: / x:n:y / 1.5:10:a / 2.5:20:b / 4:30:a",
         "\ufeffsep=; / x;n;y / 1,5;10;a / 2,5;20;b / 4;30;a",
         "My results /  / x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a",
@@ -38,8 +37,7 @@ CLEAN = {"x": [1.5, 2.5, 4], "n": [10, 20, 30], "y": ["a", "b", "a"]}
         "x,n,y / 1.5,10,a, / 2.5,20,b, / 4,30,a,",
         "x,n,y / 1.5,10,a / 2.5,20,b,, / 4,30,a",
         ",x,n,notes,y / ,1.5,10,,a / ,2.5,20, ,b / ,4,30,,a",
-        "x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a / 8,60,Total",
-        "x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a / 8,60,Total /  / Source: ONS, 2020 / Note: a,,",
+        "x,n,y / 1.5,10,a / 2.5,20,b / 4,30,a /  / Source: ONS, 2020 / Note: a,,",
         "```csv / x,n,y / 1.5,10,a / # checked / 2.5,20,b / 4,30,a / ```",
         "x,n,y / 1.5,10,a / x,n,y / 2.5,20,b / 4,30,a",
         " x | n | y / ---+---+--- / 1.5 | 10 | a / 2.5 | 20 | b / 4 | 30 | a / (3 rows)",
@@ -72,7 +70,7 @@ def test_a_chosen_encoding(read):
     ("language", "encoding", "word"),
     [
         ("zh-CN", "gbk", "颜色"),
-        ("zh-TW", "big5", "顏色"),
+        ("zh-TW", "cp950", "恒春"),
         ("ru", "cp1251", "вес"),
         ("pl-PL", "cp1250", "Łódź"),
         ("de-AT", "cp1252", "Köln"),
@@ -110,6 +108,17 @@ def test_a_western_file_that_is_not_in_the_assumed_code_page(reading):
         (",x,y / a,cold,wet / b,hot,dry", ["column 1", "x", "y"], 2),
         ("0,1,2 / 5,3,1 / 0,1,2", ["0", "1", "2"], 2),
         ("country,2019,2020 / Peru,3.5,4 / Chad,1,2", ["country", "2019", "2020"], 2),
+        ("kind,400,410 / ash,0.1,0.5 / oak,0.2,0.4", ["kind", "400", "410"], 2),
+        ("land,2021,2020 / Peru,3.5,4 / Chad,1,2", ["land", "2021", "2020"], 2),
+        ("land,2022,2021,2020 / Peru,900,2500,3100", ["land", "2022", "2021", "2020"], 1),
+        ("land,2024-01-31 / Peru,3.5 / Chad,1", ["land", "2024-01-31"], 2),
+        ("Height:,Likes: / 150,no / 160,yes", ["Height:", "Likes:"], 2),
+        ("x,n,y / -,-,- / 1,2,a", ["x", "n", "y"], 2),
+        (
+            "id,Tea?,Milk? / ,Answer,Answer" + " / 7,no,yes / 8,yes,no" * 5,
+            ["id", "Tea? (Answer)", "Milk? (Answer)"],
+            10,
+        ),
         ('"x" "y" / "1" 5.1 "a" / "2" 4.9 "b"', ["column 1", "x", "y"], 2),
         ("a,a,,a (2) / 1,2,3,4 / 5,6,7,8", ["a", "a (3)", "column 3", "a (2)"], 2),
         ('"body\nmass",y / 1,a / 2,b', ["body mass", "y"], 2),
@@ -177,11 +186,7 @@ def test_a_slip_in_the_first_row_does_not_make_it_a_header(read, slip):
 def test_lines_that_excel_ends_early_are_completed(reading):
     result = reading("x,y,note / " + "1,a,hi / " * 80 + "2,b / " * 16)
     assert result.table["note"].isna().sum() == 16
-    assert "16 lines end early, the first being line 82" in " ".join(result.notes)
-
-
-def test_a_row_merely_called_total_stays(read):
-    assert read("brand,n / Shell,1 / Esso,2 / Total,7")["n"] == [1, 2, 7]
+    assert "16 short lines, starting at line 82" in " ".join(result.notes)
 
 
 @pytest.mark.parametrize(
@@ -221,6 +226,7 @@ def test_refusals_name_the_cause(reading, text, message):
         ({"encoding": "klingon"}, "no text encoding"),
         ({"encoding": "ascii"}, "Line 2 is not text in ascii"),
         ({"separator": "::"}, "one plain character"),
+        ({"keep": "totals"}, "rows to keep must be among titles"),
         ({"decimal": "x"}, "point or a comma"),
         ({"types": {"x": "float"}}, "number, category or date"),
     ],
@@ -239,16 +245,3 @@ def test_the_same_upload_read_twice_and_from_a_path(tmp_path):
     pd.testing.assert_frame_equal(first, read_table(tmp_path / "table.xlsx"))
     with pytest.raises(ValueError, match="Cannot read"):
         read_table(tmp_path / "absent.csv")
-
-
-@pytest.mark.parametrize(
-    ("ending", "marks"),
-    [
-        ("Average,4.67", [2, 4, 8]),
-        ("Total,14 / Average,4.67", [2, 4, 8]),
-        ("Mean,4.67 / Sum,14", [2, 4, 8]),
-        ("average,6", [2, 4, 8, 6]),
-    ],
-)
-def test_a_closing_row_of_averages_is_no_record(read, ending, marks):
-    assert read(f"level,mark / low,2 / fair,4 / high,8 / {ending}")["mark"] == marks

@@ -27,6 +27,10 @@ FEBRUARY_FIRST = pd.Timestamp("2024-02-01")
         ("x;y / 439,76 €;a", {}, "x;z / 1.900 €;a / 2.300 €;b", [1900, 2300]),
         ("x;y / 439,76 €;a", {}, "x / 1.900 EUR", [1900]),
         ("x;y / 439,76 €;a", {}, "x,z / 1900.5,a / 1.125,b", [1900.5, 1.125]),
+        ("x;y / 1,5;a", {}, "x,y / 1.900,a", [1900]),
+        ("x;y / 1.500;2", {"decimal": ","}, "x;y;due / 7.144;0.5;09.2025", [7144]),
+        ("x;y / 1.500;2", {"decimal": ","}, '[{"x": "7.144"}, {"x": 7.144}]', [7144, 7.144]),
+        ("x;y / 15;a", {}, "x;z / 1,5;0.5 / 2,125;0.25", [1.5, 2.125]),
         ("x;y / 4.5;a", {}, "x;z / 1.900;a", [1.9]),
         ("x,y / 5,a", {"missing_words": ["-999"]}, "x / -999.0 / 3", [None, 3]),
         ("x,y / 5,a / lost,b", {"types": {"x": "number"}}, "x / lost / 3", [None, 3]),
@@ -62,7 +66,7 @@ def test_percentages_in_a_workbook_are_fractions(reading, xlsx):
     [
         ("x,y / 5,a", "x / ten", [[None]]),
         ("x,y / 2024-01-31,a", "x / soon", [[None]]),
-        ("x;y / 1,5;a", "x,y / 1.900,a", [[1.9], [1900]]),
+        ("x;y / 15;a", "x;y / 1.900;a", [[1.9], [1900]]),
         ("x,y / 2024-01-31,a", "x / 01/02/2024", [[FEBRUARY_FIRST], [pd.Timestamp("2024-01-02")]]),
     ],
 )
@@ -71,6 +75,25 @@ def test_what_training_does_not_settle_is_asked(reading, training, new, values):
         new_rows(reading(training), new)
     answers = raised.value.answers.values()
     assert [new_rows(reading(training), new, **vars(answer)) for answer in answers] == values
+
+
+def test_neither_the_target_nor_an_unused_column_changes_the_mark(reading, xlsx):
+    training = reading("km;price / 1.500;2,5")
+    rows = [["km", "price", "due"], ["7.144", "0.5", "09.2025"]]
+    for data in (xlsx(new=rows), "\n".join(map(";".join, rows)).encode()):
+        table = read_new_rows(data, ReadOptions(), training, ["km"], "price")[0].table
+        assert table.iloc[0].tolist() == [7144, 0.5]
+
+
+def test_new_rows_with_both_marks_are_asked_about(reading):
+    with pytest.raises(ChoiceNeeded, match=r'both "1\.25" and "2,5"'):
+        new_rows(reading("x;y / 1,5;a"), "x;y / 2,5;a / 1.25;a / 1.900;a")
+
+
+def test_a_second_row_is_joined_to_the_names_only_if_training_did_so(reading):
+    assert new_rows(reading("x,z / (cm),(kg) / 1,2 / 3,4"), "x,z / (cm),(kg) / 5,6") == [5]
+    words_first = "x,z / lost,unknown / 5,6 / 7,8"
+    assert new_rows(reading("x,z / 1,2"), words_first, types={"x": "number"}) == [None, 5, 7]
 
 
 def test_another_unit_is_refused(reading):

@@ -94,3 +94,28 @@ def test_a_target_that_the_file_names_is_not_called_a_guess(visit):
     user = visit("/data")
     user.upload("pet\tsize\nd\tc\nclass\t\ncat\t1\ndog\t9")
     assert "The file names its target" in user.text
+
+
+def test_a_missing_word_may_have_a_decimal_comma(visit):
+    data = "heat;rain;off\n-99,0;0,0;a\n3,5;0;b\n-99,0;1,5;a\n7,5;9,0;b"
+    user = visit("/data")
+    user.upload(data)
+    user.set("read_missing_words", "-99,0, lost")
+    reloaded = visit("/data?" + urlencode(user.link | {"missing_words": "-99,0"}))
+    reloaded.upload(data)
+    for each in (user, reloaded):
+        assert each.context.table.frame.isna().sum().tolist() == [2, 0, 0]
+
+
+def test_a_link_that_says_big5_reads_what_windows_writes(visit):
+    user = visit("/data?dataset=upload&encoding=big5")
+    user.upload("x,town\n1,恒春\n2,台北".encode("cp950"))
+    assert user.context.table.frame["town"][0] == "恒春"
+
+
+def test_a_row_left_out_of_new_rows_is_named_and_can_be_kept(visit):
+    user = visit("/predict?dataset=iris&max_depth=2")
+    user.upload("petal length,petal width\n1.4,0.2\n,\n6,2.3", key="new_rows")
+    assert "2 rows" in user.text and "Left out 1 empty row" in user.text
+    user.click("Keep in the table")
+    assert "3 rows" in user.text and "Left out 1 empty row" not in user.text

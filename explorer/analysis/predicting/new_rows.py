@@ -22,6 +22,7 @@ class Predictions:
     table: pd.DataFrame  # the answers, then the file's cells as written
     notes: list[str]
     reading_notes: list[str]
+    left_out: dict[str, str]
     sheet: str | None
     scores: Scores | None  # if the file has the target
 
@@ -33,7 +34,7 @@ def predict_file(
     tree, recipe = fit.tree, fit.prepared.recipe
     names = [tree.features[index].name for index in tree.features_used()]
     try:
-        reading, as_written = read_new_rows(data, options, training, [*names, recipe.column])
+        reading, as_written = read_new_rows(data, options, training, names, recipe.column)
         unscored = []
     except ValueError as error:  # a target that cannot be read is no reason not to predict
         reading, as_written = read_new_rows(data, options, training, names)
@@ -52,7 +53,9 @@ def predict_file(
         except ValueError as error:
             unscored = [f"The file has no score. {error}"]
     table = _in_front(_answers(X, fit), as_written)
-    return Predictions(table, notes + unscored, reading.notes, reading.sheet, scores)
+    return Predictions(
+        table, notes + unscored, reading.notes, reading.left_out, reading.sheet, scores
+    )
 
 
 def known_targets(y: pd.Series, tree: Tree) -> tuple[np.ndarray, np.ndarray, list[str]]:

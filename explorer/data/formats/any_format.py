@@ -14,6 +14,7 @@ from explorer.data.formats.parquet import is_parquet, read_parquet
 from explorer.data.formats.peak_memory import peak_bytes
 from explorer.data.formats.text import non_ascii_words, to_utf8
 from explorer.data.formats.workbook import is_workbook, list_sheets, read_workbook
+from explorer.data.infer.decimal_mark import trained_mark
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import quoted
 
@@ -22,8 +23,8 @@ def read_cells(data: bytes, options: ReadOptions, trained: Formats) -> Cells:
     """`trained` holds the training table's formats if these are new rows, and is else empty."""
     file, name = _unpacked(data, options, bool(trained))
     if name is None:
-        return _read_file(file, options, trained)
-    cells = _read_file(file, replace(options, sheet=None), trained)
+        return _read_file(file, options.sheet, options, trained)
+    cells = _read_file(file, None, options, trained)
     notes = [f"Read {quoted(name)} from the ZIP archive.", *cells.notes]
     return replace(cells, notes=notes, sheets=list_tables(data), sheet=name)
 
@@ -57,19 +58,19 @@ def _unpacked(data: bytes, options: ReadOptions, new_rows: bool) -> tuple[bytes,
     return unpack_table(data, options.sheet, "test" if new_rows else "train")
 
 
-def _read_file(data: bytes, options: ReadOptions, trained: Formats) -> Cells:
+def _read_file(data: bytes, sheet: str | None, options: ReadOptions, trained: Formats) -> Cells:
     if is_archive(data):
         raise ValueError("The ZIP archive holds another ZIP archive. Unpack it first.")
     peak_bytes(data)  # refuses what would not fit
     if is_workbook(data):
-        return read_workbook(data, options, trained)
+        return read_workbook(data, sheet, options, trained)
     if is_parquet(data):
         return read_parquet(data, options)
     text, encoding = to_utf8(data, options)
     if is_arff(text):
         cells = read_arff(text.decode())
     elif is_json(text):
-        cells = read_json(text.decode(), options.decimal or ".")
+        cells = read_json(text.decode(), options.decimal or trained_mark(trained) or ".")
     else:
         cells = read_delimited(text, options, trained)
     cells.notes.insert(0, f"The text is read as {ENCODINGS.get(encoding, encoding)}.")

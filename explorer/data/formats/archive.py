@@ -1,6 +1,7 @@
 """Find and unpack a table in a ZIP archive."""
 
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,7 +48,7 @@ def list_tables(data: bytes) -> list[str]:
 
 
 def unpack_table(data: bytes, name: str | None, likely_name: str) -> tuple[bytes, str]:
-    """The table called `name`, else one whose name has `likely_name`, else the largest."""
+    """The table called `name`, else one named with the word `likely_name`, else the largest."""
     with opened_zip(data) as archive:
         tables = _tables(archive)
         if not tables:
@@ -61,7 +62,8 @@ def unpack_table(data: bytes, name: str | None, likely_name: str) -> tuple[bytes
 
         def likelihood(member: ZipInfo) -> tuple[bool, bool, int]:
             path = PurePosixPath(member.filename.lower())
-            return likely_name in path.stem, path.suffix in _TABLES, member.file_size
+            word = re.search(f"(?<![a-z]){likely_name}(ing)?(data|set)?(?![a-z])", path.stem)
+            return word is not None, path.suffix in _TABLES, member.file_size
 
         member = max(chosen, key=likelihood)
         limits.check_bytes(member.file_size, f"Unpacked, {quoted(member.filename)}")
@@ -71,7 +73,8 @@ def unpack_table(data: bytes, name: str | None, likely_name: str) -> tuple[bytes
 
 def _tables(archive: ZipFile) -> list[ZipInfo]:
     def is_table(path: PurePosixPath) -> bool:
-        is_aside = path.name.startswith((".", "~$", "readme", "license", "licence"))
-        return path.suffix in _TABLES + _MAYBE_TABLES and not is_aside
+        is_prose = path.stem.startswith(("readme", "license", "licence"))
+        suffixes = _TABLES if is_prose else _TABLES + _MAYBE_TABLES
+        return path.suffix in suffixes and not path.name.startswith((".", "~$"))
 
     return [m for m in archive.infolist() if is_table(PurePosixPath(m.filename.lower()))]

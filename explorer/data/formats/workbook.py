@@ -2,10 +2,12 @@
 
 import datetime
 import io
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, islice
+from functools import partial
+from itertools import islice
 from typing import Any
 
 import pyarrow as pa
@@ -16,12 +18,14 @@ from explorer.data.formats.archive import is_archive, is_zip
 from explorer.data.formats.workbook_size import HAS_PASSWORD
 from explorer.data.infer.decimal_mark import find_mark, trained_mark
 from explorer.data.infer.header import HEAD_ROWS, find_layout, is_empty
-from explorer.data.limits import check_shape
+from explorer.data.limits import check_shape, check_unpacked_bytes
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import listed, quoted
 
 _XLS = b"\xd0\xcf\x11\xe0"
 _MOST_COVER_ROWS = 100
+
+_Merges = list[tuple[tuple[int, int], tuple[int, int]]]  # the first and last row and column
 
 
 def is_workbook(data: bytes) -> bool:
@@ -33,35 +37,40 @@ def list_sheets(data: bytes) -> list[str]:
         return _worksheets(workbook)
 
 
-def read_workbook(data: bytes, options: ReadOptions, trained: Formats) -> Cells:
+def read_workbook(data: bytes, name: str | None, options: ReadOptions, trained: Formats) -> Cells:
     with _opened(data) as workbook:
         names = _worksheets(workbook)
-        if options.sheet not in (None, *names):
+        if name not in (None, *names):
             raise ValueError(
-                f"The workbook has no sheet {quoted(options.sheet)}. "
-                f"It has {listed([quoted(name) for name in names])}."
+                f"The workbook has no sheet {quoted(name)}. "
+                f"It has {listed(list(map(quoted, names)))}."
             )
-        choices = names if options.sheet is None else [options.sheet]
-        sheet = _likeliest_sheet(workbook, choices, trained)
+        has_merges = not is_zip(data) or b"xl/workbook.xml" in data  # Calamine gives none for ODS
+        load = partial(workbook.get_sheet_by_name, load_merged_cells=has_merges)
+        choices = names if name is None else [name]
+        sheet = _likeliest_sheet(load, choices, _hidden(workbook), trained)
         if sheet is not None:
-            return replace(_read_sheet(sheet, options, trained), sheets=names, sheet=sheet.name)
-    where = "The workbook" if options.sheet is None else f"The sheet {quoted(options.sheet)}"
+            merges = sheet.merged_cell_ranges if has_merges else []
+            cells = _read_sheet(sheet, merges, options, trained)
+            return replace(cells, sheets=names, sheet=sheet.name)
+    where = "The workbook" if name is None else f"The sheet {quoted(name)}"
     raise ValueError(f"{where} has no table: it is empty, or has only one row or one column.")
 
 
-def _likeliest_sheet(workbook: Any, names: list[str], trained: Formats) -> Any:
+def _likeliest_sheet(
+    load: Callable[[str], Any], names: list[str], hidden: set[str], trained: Formats
+) -> Any:
     """The first sheet with a table, passing over covers and lists of variables, which are small.
 
     For new rows it is the first that has the most of the training table's columns.
     """
-    hidden = _hidden(workbook)
     sizes: dict[str, int] = {}
     known_columns, sheet = {}, None
     for name in names:
         if sizes and name in hidden:
             break
         del sheet  # one sheet in memory at a time
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = load(name)
         if sheet.height > 1 and sheet.width > (0 if trained else 1):
             sizes[name] = sheet.height * sheet.width
             head = sheet.to_python(nrows=HEAD_ROWS) if trained else [[]]
@@ -75,7 +84,7 @@ def _likeliest_sheet(workbook: Any, names: list[str], trained: Formats) -> Any:
     if chosen == sheet.name:
         return sheet
     del sheet
-    return workbook.get_sheet_by_name(chosen, load_merged_cells=False)
+    return load(chosen)
 
 
 @contextmanager
@@ -109,38 +118,47 @@ def _hidden(workbook: Any) -> set[str]:
     return {s.name for s in workbook.sheets_metadata if s.visible != SheetVisibleEnum.Visible}
 
 
-def _read_sheet(sheet: Any, options: ReadOptions, trained: Formats) -> Cells:
+def _read_sheet(sheet: Any, merges: _Merges, options: ReadOptions, trained: Formats) -> Cells:
     check_shape(sheet.height - 1, sheet.width)
-    mark = options.decimal or _mark_of_text_cells(sheet, options, trained)
-    rows = enumerate(
-        [_as_text(cell, mark) for cell in row] for row in sheet.iter_rows(preserve_errors=True)
-    )
-    filled = ((number, row) for number, row in rows if not is_empty(row))
-    head = list(islice(filled, HEAD_ROWS))
+    texts = ([_as_text(cell, ".") for cell in row] for row in _rows(sheet, merges))
+    head = list(islice((each for each in enumerate(texts) if not is_empty(each[1])), HEAD_ROWS))
     layout = find_layout([row for _, row in head], options, trained)
-    numbers = []
-
-    def body() -> Iterator[list[str]]:
-        for number, row in chain(head[layout.first_data_row :], filled):
-            numbers.append(number + 1)
-            yield row
-
+    start = head[layout.first_data_row][0] if head[layout.first_data_row :] else head[-1][0] + 1
+    # Only numbers that are stored as text have a decimal mark.
+    columns = zip(*islice(_rows(sheet, merges), start, start + HEAD_ROWS), strict=True)
+    typed = [
+        pa.chunked_array([[c for c in each if isinstance(c, str)]], "string") for each in columns
+    ]
+    mark = options.decimal or find_mark(layout.names, typed, None, options, trained)
+    mark = mark or trained_mark(trained) or "."
+    body = ([_as_text(cell, mark) for cell in row] for row in _rows(sheet, merges))
     return Cells(
         layout.names,
-        columns_from_rows(body(), len(layout.names)),
+        columns_from_rows(islice(body, start, None), len(layout.names)),
         [f"Read the sheet {quoted(sheet.name)}.", *layout.notes],
-        lambda rows: [f"row {numbers[row]:,}" for row in rows],
+        lambda rows: [f"row {start + row + 1:,}" for row in rows],
         mark=mark,
         from_workbook=True,
+        left_out=layout.left_out,
     )
 
 
-def _mark_of_text_cells(sheet: Any, options: ReadOptions, trained: Formats) -> str:
-    """The decimal mark of the numbers that are stored as text."""
-    columns = zip(*islice(sheet.iter_rows(), HEAD_ROWS), strict=True)
-    texts = ([cell for cell in column if isinstance(cell, str)] for column in columns)
-    arrays = [pa.chunked_array([column], pa.string()) for column in texts]
-    return find_mark(arrays, None, options, trained) or trained_mark(trained) or "."
+def _rows(sheet: Any, merges: _Merges) -> Iterator[list[Any]]:
+    """A cell that is merged over several rows is in each of them."""
+    last_rows = defaultdict(list)
+    for (top, left), (bottom, _) in merges:
+        if 0 <= left - sheet.start[1] < sheet.width:
+            last_rows[top].append((left - sheet.start[1], bottom))
+    merged: dict[int, tuple[Any, int]] = {}
+    copied = 0
+    for number, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+        merged = {at: each for at, each in merged.items() if number <= each[1]}
+        for at, (cell, _) in merged.items():
+            row[at] = cell
+            copied += len(str(cell))
+            check_unpacked_bytes(copied)
+        merged |= {at: (row[at], bottom) for at, bottom in last_rows.get(number, ())}
+        yield row
 
 
 def _as_text(cell: Any, mark: str) -> str:
@@ -151,6 +169,9 @@ def _as_text(cell: Any, mark: str) -> str:
         return repr(cell).removesuffix(".0").replace(".", mark)
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
-    if isinstance(cell, int | datetime.date | datetime.time | datetime.timedelta):
+    if isinstance(cell, int | datetime.date | datetime.time):
         return str(cell)
+    if isinstance(cell, datetime.timedelta):
+        hours, rest = divmod(abs(cell), datetime.timedelta(hours=1))
+        return f"{'-' * (cell.days < 0)}{hours}{str(rest)[1:]}"  # `rest` is written 0:MM:SS
     return cell.value  # an error, such as #DIV/0!

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from explorer.data.cells import spread_sample, trimmed
 from explorer.data.column_format import Formats
 from explorer.data.errors import ChoiceNeeded
-from explorer.data.infer.numbers import OTHER_MARK, fit_mark, without_units
+from explorer.data.infer.numbers import OTHER_MARK, cast_numbers, fit_mark, without_units
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import quoted
 
@@ -19,13 +19,56 @@ _FITS_BOTH = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
 def find_mark(
+    names: Sequence[str],
     columns: Sequence[pa.ChunkedArray],
     separator: str | None,
     options: ReadOptions,
     trained: Formats,
 ) -> str | None:
     """The mark that the file shows. None if it needs none, or if training's mark is to hold."""
-    columns = [column for column in columns if _has_a_mark(column)]
+    formats = {name.casefold(): column for name, column in trained.items()}
+    usual, voters, known = trained_mark(trained), [], []
+    for at, (name, column) in enumerate(zip(names, columns, strict=False)):
+        name = name or f"column {at + 1}"
+        learned = trained.get(name) or formats.get(name.casefold())
+        kind = learned and learned.kind if trained else dict(options.types).get(name, "number")
+        if kind == "number" and _has_a_mark(column):
+            voters.append(column)
+            known.append((learned and learned.decimal) or usual or "")
+    if usual:
+        return _other_than_trained(voters, known, options)
+    return _own_mark(voters, separator, options)
+
+
+def trained_mark(trained: Formats) -> str | None:
+    return next((column.decimal for column in trained.values() if column.decimal), None)
+
+
+def _other_than_trained(
+    columns: list[pa.ChunkedArray], known: list[str], options: ReadOptions
+) -> str | None:
+    """New rows have a mark of their own if some number needs it, and none needs the other."""
+    if all(cast_numbers(column, mark, ()) for column, mark in zip(columns, known, strict=True)):
+        return None
+    examples, differs = {}, False
+    for column, trained in zip(columns, known, strict=True):
+        digits, _ = _numbers(column.unique())
+        for mark, other in OTHER_MARK.items():
+            if len(proof := digits.filter(pc.invert(fit_mark(digits, other)))):
+                examples[mark] = quoted(proof[0].as_py())
+                differs |= mark != trained
+    if differs and len(examples) > 1:
+        raise ChoiceNeeded(
+            f"The file has both {examples['.']} and {examples[',']}. "
+            "Say which the decimal mark is.",
+            {"A point": replace(options, decimal="."), "A comma": replace(options, decimal=",")},
+        )
+    return next(iter(examples)) if differs else None
+
+
+def _own_mark(
+    columns: list[pa.ChunkedArray], separator: str | None, options: ReadOptions
+) -> str | None:
     samples = [_numbers(spread_sample(column, _SAMPLE_ROWS))[0] for column in columns]
     if mark := _proven(samples):
         return mark
@@ -40,10 +83,8 @@ def find_mark(
             marks.add(_likely_mark(digits, either, bool(units), separator))
     if example is None:
         return None
-    known, marks = trained_mark(trained), marks - {None} or marks
-    if known and marks <= {known, None}:
-        return None
-    if not known and len(marks) == 1 and None not in marks:
+    marks = marks - {None} or marks
+    if len(marks) == 1 and None not in marks:
         return marks.pop()
     written = example[-4]
     whole, decimal = example.replace(written, ""), example.replace(written, ".")
@@ -55,10 +96,6 @@ def find_mark(
             f"Thousands: {whole}": replace(options, decimal=OTHER_MARK[written]),
         },
     )
-
-
-def trained_mark(trained: Formats) -> str | None:
-    return next((column.decimal for column in trained.values() if column.decimal), None)
 
 
 def _has_a_mark(column: pa.ChunkedArray) -> bool:

@@ -1,53 +1,84 @@
-"""Leave out the rows that hold no record: empty ones, remarks, repeated headers and totals."""
+"""Leave out the rows that hold no record, and name them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.data.cells import Cells, is_blank
-from explorer.data.infer.distinct import Distinct
-from explorer.data.infer.numbers import parse_numbers
-from explorer.text.phrases import counted, quoted
+from explorer.data.cells import Cells, is_blank, row_text, spread_sample
+from explorer.data.options import ReadOptions
+from explorer.text.phrases import counted, listed
 
 RULE = r"\+?-{3,}\+[-+]*$"  # as database shells draw between rows
-# How a line starts that is a footnote, a comment, a code fence or a database shell's count.
-REMARK = rf"(?i)^ *(?:(?:sources?|notes?|quelle|fuente) ?:|#+(?: |$)|```|\(\d+ rows?\)|{RULE})"
-_TOTAL = re.compile(r"\s*(grand )?(totals?|totale|totaal|sum|summe|suma|gesamt)\s*:?\s*", re.I)
-_AVERAGE = re.compile(r"\s*(averages?|avg|mean|mittelwert|moyenne|promedio)\s*:?\s*", re.I)
-_SUMMARIES = (("totals", _TOTAL, np.sum, 0.001), ("averages", _AVERAGE, np.mean, 0.01))
+# How a comment, a footnote, a code fence, a database shell's count and "Source: ONS" start.
+_REMARKS = (r"#+(?: |$)", r"\*+ ?\w", "```", r"\(\d+ \w+\)$", r"[^\W\d][\w ]*:(?: |$)", RULE)
+_PROSE = r".*[^\W\d]{2} [^\W\d]{2}"
+_NOUNS = {
+    "summaries": "summary row",
+    "remarks": "remark",
+    "repeated_headers": "repeated header",
+    "empty_rows": "empty row",
+    "short_lines": "short line",
+    "bad_lines": "bad line",
+}
 
 
-def only_records(cells: Cells) -> Cells:
+def remark_pattern(first_cells: Iterable[str]) -> re.Pattern[str]:
+    """What shows a line with no other cells to be a remark, given how the records start."""
+    cells = list(first_cells)
+    shapes = [shape for shape in _REMARKS if not any(re.match(shape, cell) for cell in cells)]
+    if cells and not any(re.search(r"[^\W\d]", cell) for cell in cells):
+        shapes.append(_PROSE)
+    return re.compile(f" *(?:{'|'.join(shapes) or '(?!)'})")
+
+
+def only_records(cells: Cells, options: ReadOptions) -> Cells:
+    if not (cells.separator or cells.from_workbook):
+        return cells  # the other formats can hold nothing but records
     first = cells.columns[0]
-    first_cell_only = _rows_where(cells, lambda at, column: is_blank(column) | (at == 0))
-    remarks = headers = first_cell_only[:0]
-    if cells.is_text:
-        remarks = first_cell_only[
-            pc.match_substring_regex(first.take(first_cell_only), REMARK).to_numpy()
-        ]
-        if any(map(str.isalpha, "".join(cells.names))):  # a record may equal the names 0, 1, 2
-            headers = _rows_where(cells, lambda at, c: pc.equal(c, cells.names[at]).to_numpy())
-    left_out = {
-        "empty row": first_cell_only[is_blank(first.take(first_cell_only))],
-        "remark": remarks,
-        "repeated header row": headers,
-    }
-    notes = []
-    for what, rows in left_out.items():
-        if rows.size:
-            example = f", such as {quoted(first[int(rows[0])])}" if rows is remarks else ""
-            notes.append(f"Left out {counted(rows.size, what)}{example}.")
-    if not notes:
+    lone = _rows_where(cells, lambda at, column: is_blank(column) | (at == 0))
+    empty = lone[is_blank(first.take(lone))]
+    found = {kind: np.array(rows, int) for kind, rows in cells.ragged.items()}
+    if 0 < len(lone) < len(first):
+        others = first.take(np.delete(np.arange(len(first)), lone))
+        remark = remark_pattern(spread_sample(others, 1000).to_pylist())
+        remarks = lone[[bool(remark.match(text)) for text in first.take(lone).to_pylist()]]
+        found["remarks"] = np.union1d(remarks, found.get("remarks", remarks))
+    if any(map(str.isalpha, "".join(cells.names))):  # a record may be 0, 1, 2
+        found["repeated_headers"] = _rows_where(
+            cells, lambda at, column: pc.equal(column, cells.names[at]).to_numpy()
+        )
+    # Spreadsheets pad a table with empty rows. Only one between records could be a record.
+    end, no_records = len(first), {*empty, *found.get("remarks", ())}
+    while end - 1 in no_records:
+        end -= 1
+    found["empty_rows"] = empty[empty < end]
+    return without_rows(cells, found, options, unnamed=empty[empty >= end])
+
+
+def without_rows(
+    cells: Cells, found: dict[str, np.ndarray], options: ReadOptions, unnamed: Iterable[int] = ()
+) -> Cells:
+    """Leave out each kind of rows that the user has not asked to keep."""
+    found = {kind: rows for kind, rows in found.items() if len(rows) and kind not in options.keep}
+    dropped = np.concatenate([np.fromiter(unnamed, int), *found.values()])
+    if not dropped.size:
         return cells
-    kept = np.delete(np.arange(len(first)), np.concatenate(list(left_out.values())))
+    left_out = dict(cells.left_out)
+    for kind, rows in found.items():
+        texts = [row_text(str(c[row]) for c in cells.columns) for row in rows[:2].tolist()]
+        which = (
+            "" if kind in ("empty_rows", "repeated_headers") else f": {listed(texts, len(rows))}"
+        )
+        left_out[kind] = f"Left out {counted(len(rows), _NOUNS[kind])}{which}."
+    kept = np.delete(np.arange(len(cells.columns[0])), dropped)
     return replace(
         cells,
         columns=[column.take(kept) for column in cells.columns],
-        notes=cells.notes + notes,
+        left_out=left_out,
         places=lambda rows: cells.places(kept[list(rows)].tolist()),
     )
 
@@ -60,21 +91,3 @@ def _rows_where(cells: Cells, test: Callable[[int, pa.ChunkedArray], np.ndarray]
         if rows.size:
             rows = rows[test(position, column.take(rows))]
     return rows
-
-
-def without_totals(cells: Cells, mark: str, most: int = 2) -> Cells:
-    """A last row goes only if it is labelled as a total or average, and really is a column's."""
-    for what, label, summary, tolerance in _SUMMARIES:
-        if len(cells.columns[0]) < 3 or not any(label.fullmatch(str(c[-1])) for c in cells.columns):
-            continue
-        above = replace(cells, columns=[column[:-1] for column in cells.columns])
-        if most > 1:  # a sheet may end with both
-            above = without_totals(above, mark, most - 1)
-        for column in map(Distinct.of, cells.columns):
-            numbers = parse_numbers(column.texts, mark).values[column.codes]
-            records = numbers[: len(above.columns[0])]
-            records, last = records[np.isfinite(records)], numbers[-1]
-            if records.size and last and np.isclose(summary(records), last, tolerance):
-                note = f"Left out a last row, which holds the {what}."
-                return replace(above, notes=[*above.notes, note])
-    return cells

@@ -82,6 +82,7 @@ def carry_out(attempt: Attempt) -> None:
     new, options, on_show = attempt.source, attempt.options, source()
     table = new.read(options)
     before = on_show.read(reading_link.from_link()) if on_show else None
+    named = before.reading.left_out if before else {}
     if isinstance(new, File) and _is_awaited(new):
         link.put("file", new.fingerprint)
     elif before and new == on_show and table.reading.sheet == before.reading.sheet:
@@ -101,6 +102,8 @@ def carry_out(attempt: Attempt) -> None:
         work = link.table_work()
         if new != on_show and table.reading.encoding_assumed:
             work.asks_about_encoding = True
+        if table.reading.left_out and (new != on_show or table.reading.left_out != named):
+            work.asks_about_guess = True
         if not link.get("target", link.one_of(table.frame.columns), ""):
             link.put("target", table.target)
             work.target_is_a_guess = work.asks_about_guess = True

@@ -61,6 +61,7 @@ def _answer(file: File, options: ReadOptions, context: Context) -> None:
     messages.caption(
         " ".join([f"{shorten(file.name)}: {counted(len(table), 'row')}.", *predictions.notes])
     )
+    read_options.show_left_out("batch_keep", predictions.left_out, options, _change)
     table_view.show(table, len(table))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         downloads.button("CSV", "predictions.csv", partial(spreadsheet.to_csv, table))

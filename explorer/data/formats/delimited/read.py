@@ -5,20 +5,22 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from explorer.data.cells import Cells, columns_from_rows
 from explorer.data.column_format import Formats
-from explorer.data.formats.delimited.orange import orange_header
+from explorer.data.errors import ChoiceNeeded
+from explorer.data.formats.delimited.orange import GAP, orange_header
 from explorer.data.formats.delimited.quotes import has_only_standard_quotes, with_standard_quotes
 from explorer.data.formats.delimited.records import SPACES, Records
 from explorer.data.formats.delimited.separator import SEPARATOR_NAMES, find_separator
 from explorer.data.formats.text import count_lines
 from explorer.data.infer.header import HEAD_ROWS, Layout, find_layout, is_empty
-from explorer.data.infer.rows import REMARK, RULE
+from explorer.data.infer.rows import RULE, remark_pattern
 from explorer.data.limits import check_rows, check_shape, fits_shape
 from explorer.data.options import ReadOptions
-from explorer.text.phrases import counted, quoted
+from explorer.text.phrases import counted, listed, quoted
 
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _FILLED_LINE = re.compile(rb"\S[^\r\n]*")
@@ -36,14 +38,9 @@ def read_delimited(text: bytes, options: ReadOptions, trained: Formats) -> Cells
     records = Records(text, separator)
     located = ((row, records.offset, records.line) for row in records if not _is_spacer(row))
     head = list(islice(located, HEAD_ROWS))
-    declared: dict[int, str] = {}
-    roles: dict[int, str] = {}
-    mark = None
-    if options.header is not False and (orange := orange_header(text, separator)):
-        (declared, roles), mark = orange, options.decimal or "."
-        first_data_row = sum(line <= 3 for _, _, line in head)
-        note = "Read the second and third lines as Orange's column types and roles."
-        layout = Layout([name.strip() for name in head[0][0]], first_data_row, [note])
+    if orange := options.header is not False and orange_header(text, separator):
+        first_data_row = sum(line <= orange.lines for _, _, line in head)
+        layout = Layout(orange.names, first_data_row, ["Read Orange's column types and roles."])
     else:
         layout = find_layout([row for row, _, _ in head], options, trained)
     width = len(layout.names)
@@ -61,24 +58,28 @@ def read_delimited(text: bytes, options: ReadOptions, trained: Formats) -> Cells
 
     notes = [f"Columns are separated by {SEPARATOR_NAMES.get(separator, quoted(separator))}."]
     notes += layout.notes
-    columns = _read_with_arrow(text, offset, separator, width)
-    if columns is None:
+    cells = Cells(layout.names, [], notes, places, separator=separator, left_out=layout.left_out)
+    cells.columns = _read_with_arrow(text, offset, separator, width)
+    if not cells.columns:
         if b'"' not in text:  # so each line is a row
             check_rows(_FILLED_LINE.finditer(text, offset), width)
+        whole = [row for row, _, _ in head[layout.first_data_row :] if len(row) == width]
+        remark = remark_pattern(row[0] for row in whole if not is_empty(row[1:]))
         body = Records(text, separator, offset, line)
-        columns = columns_from_rows(_rows_of_width(body, width, notes), width)
-    return Cells(layout.names, columns, notes, places, declared, separator, mark, roles=roles)
+        cells.columns = columns_from_rows(_rows_of_width(body, cells, remark, options), width)
+    if orange:
+        cells.declared, cells.roles, cells.mark = orange.kinds, orange.roles, options.decimal or "."
+        cells.columns = [pc.if_else(pc.equal(column, GAP), "", column) for column in cells.columns]
+    return cells
 
 
-def _read_with_arrow(
-    text: bytes, offset: int, separator: str, width: int
-) -> list[pa.ChunkedArray] | None:
-    """The quick way: the columns from `offset` on, or None if the text needs mending."""
+def _read_with_arrow(text: bytes, offset: int, separator: str, width: int) -> list[pa.ChunkedArray]:
+    """The quick way: the columns from `offset` on, or none if the text needs mending."""
     if separator == SPACES or not fits_shape(count_lines(text, offset), width):
-        return None  # Arrow cannot stop at a limit
+        return []  # Arrow cannot stop at a limit
     # Arrow would not see a quote after a space, and would let an open one swallow other rows.
     if not has_only_standard_quotes(text, offset, separator):
-        return None
+        return []
     names = [str(position) for position in range(width)]
     try:
         table = pyarrow.csv.read_csv(
@@ -90,7 +91,7 @@ def _read_with_arrow(
             ),
         )
     except pa.ArrowInvalid:
-        return None
+        return []
     check_shape(len(table), width)
     return table.columns
 
@@ -99,38 +100,54 @@ def _is_spacer(row: list[str]) -> bool:
     return is_empty(row) or (len(row) == 1 and re.match(RULE, row[0]) is not None)
 
 
-def _rows_of_width(records: Records, width: int, notes: list[str]) -> Iterator[list[str]]:
-    """Give every row `width` cells. Short rows are padded if they are many, and else refused."""
-    rows = short = 0
-    first_short: tuple[int, list[str]] = (0, [])
-    for row in records:
-        rows += 1
-        if len(row) != width and re.match(REMARK, row[0]):
-            row = [records.separator.join(row)]
-        elif len(row) != width and not is_empty(row):
+def _rows_of_width(
+    records: Records, cells: Cells, remark: re.Pattern[str], options: ReadOptions
+) -> Iterator[list[str]]:
+    """Give every row a cell for each name, and list in `cells.ragged` those to be left out."""
+    width, count, has_lone_cell = len(cells.names), 0, False
+    ragged = cells.ragged = {"remarks": [], "short_lines": [], "bad_lines": []}
+    first: dict[str, tuple[int, list[str]]] = {}
+    for count, row in enumerate(records, 1):
+        if len(row) != width and not is_empty(row if len(row) < width else row[width:]):
             # Between spaces, a short row does not show which of its cells is missing.
-            if not is_empty(row[width:]) or len(row) == 1 or records.separator == SPACES:
-                raise _ragged(records.line, row, width)
-            if len(row) < width:
-                first_short = first_short if short else (records.line, row)
-                short += 1
+            kind = "bad_lines" if len(row) > width or cells.separator == SPACES else "short_lines"
+            kind = "remarks" if remark.match(row[0]) else kind
+            has_lone_cell |= kind == "short_lines" and len(row) == 1
+            ragged[kind].append(count - 1)
+            first.setdefault(kind, (records.line, row))
+            if kind != "short_lines":  # whole, to be quoted
+                row = [records.separator.join(row)]
         yield row if len(row) == width else (row + [""] * width)[:width]
-    if short:
-        if short < min(_EXCEL_BLOCK, max(3, rows / 4)):
-            raise _ragged(*first_short, width)
-        notes.append(
-            f"{counted(short, 'line')} end early, the first being line {first_short[0]:,}. "
-            "Their last cells are read as missing."
+    short = len(ragged["short_lines"])
+    is_excels = short >= min(_EXCEL_BLOCK, max(3, count / 4)) and not has_lone_cell
+    if short and (is_excels or "short_lines" in options.keep):
+        ragged["short_lines"] = []
+        cells.notes.append(
+            f"Read the last cells as missing in {counted(short, 'short line')}, "
+            f"starting at line {first['short_lines'][0]:,}."
         )
+    faults = [first[kind] for kind in ("short_lines", "bad_lines") if ragged[kind]]
+    if faults and "bad_lines" not in options.skip:
+        raise _ask_about_lines(*min(faults), cells, count, options)
 
 
-def _ragged(line: int, row: list[str], width: int) -> ValueError:
-    advice = (
-        "Put quotation marks around a value that contains the separator."
-        if len(row) > width
-        else "Complete the line or delete it."
-    )
-    return ValueError(
+def _ask_about_lines(
+    line: int, row: list[str], cells: Cells, count: int, options: ReadOptions
+) -> ChoiceNeeded:
+    width, short, bad = len(cells.names), cells.ragged["short_lines"], cells.ragged["bad_lines"]
+    rows = sorted(short + bad)
+    message = (
         f"Line {line:,}, starting {quoted(row[0])}, has {counted(len(row), 'cell')} where the "
-        f"table has {counted(width, 'column')}. {advice}"
+        f"table has {counted(width, 'column')}."
     )
+    if others := rows[1:]:
+        message += f" The count is also wrong in {listed(cells.places(others[:3]), len(others))}."
+    if len(row) > width:
+        message += " Put quotation marks around a value that contains the separator."
+    answers = {}
+    if len(rows) <= max(3, count / 10):  # more suggest a wrong separator
+        label = f"Skip those {len(rows):,} lines" if others else "Skip that line"
+        answers[label] = options.skipping("bad_lines")
+    if not bad:
+        answers["Read the last cells as missing"] = options.keeping("short_lines")
+    return ChoiceNeeded(message, answers)

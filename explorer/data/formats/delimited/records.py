@@ -10,6 +10,7 @@ from explorer.data.limits import check_shape
 SPACES = " "  # as a separator: any run of spaces and tabs
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_QUOTED_OR_BLANK = re.compile(r'((?<!\S)"(?:[^"]|"")*+"?)|[ \t\r\n]+')
 _LONGEST_LINE = 2**20  # bytes
 
 
@@ -57,5 +58,13 @@ class Records:
             if match.end() - match.start() > _LONGEST_LINE:
                 raise ValueError(f"Line {self.line:,} is too long to be a row of a table.")
             line = match.group().decode()
-            yield line.replace("\t", " ").strip() if self.separator == SPACES else line
+            yield self._with_plain_spaces(line) if self.separator == SPACES else line
         self._ran_out = True
+
+    def _with_plain_spaces(self, line: str) -> str:
+        """Spaces for tabs, and none at the ends, except within quotes."""
+        open_quote = '"' * (self._next_line > self.line + 1)  # from the line before
+        if not open_quote and '"' not in line:
+            return line.replace("\t", " ").strip()
+        line = _QUOTED_OR_BLANK.sub(lambda match: match[1] or " ", open_quote + line)
+        return line.strip(" ").removeprefix(open_quote)

@@ -1,4 +1,4 @@
-"""Guesses about a table that only its owner can confirm: its encoding, its target and any leak."""
+"""Guesses about a table that only its owner can confirm: encoding, rows, target and any leak."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from explorer.ui.state.choices import Choices
 from explorer.ui.state.context import Context
 from explorer.ui.state.session import session
 from explorer.ui.views.every_page import sidebar
-from explorer.ui.widgets import controls, messages
+from explorer.ui.widgets import controls, messages, read_options
 
 
 def ask_about_encoding(chosen: Choices) -> None:
@@ -69,6 +69,11 @@ def ask_about_target(chosen: Choices) -> None:
             width=190,
         )
         st.button("That is right", on_click=close)
+        if left_out := chosen.table.reading.left_out:
+            with st.container(key="left_out", gap=None):
+                read_options.show_left_out(
+                    "keep", left_out, reading_link.from_link(), tables.correct
+                )
 
 
 def ask_about_leak(context: Context) -> None:

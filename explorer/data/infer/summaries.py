@@ -1,0 +1,106 @@
+"""Find the closing rows that hold the sums or means of the records above them.
+
+A record can equal its column's mean by luck, so the match must also be too good for chance.
+"""
+
+import math
+import re
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from explorer.data.cells import Cells, is_blank, row_text
+from explorer.data.errors import ChoiceNeeded
+from explorer.data.infer.distinct import Distinct
+from explorer.data.infer.grid import Grid
+from explorer.data.infer.numbers import cast_numbers, parse_numbers
+from explorer.data.options import ReadOptions
+
+_LAST_ROWS = 4
+_PROOF = 1 / 1000
+# People who tick the middle of one short scale tick the middle of all, so those prove nothing.
+_TELLING = 1 / 20
+
+
+def summary_rows(cells: Cells, mark: str, options: ReadOptions) -> np.ndarray:
+    count = len(cells.columns[0])
+    first = max(2, count - _LAST_ROWS)
+    if first >= count or not cells.is_text or "summaries" in options.keep:
+        return np.array([], int)
+    tail = Grid(list(zip(*(column[first:].to_pylist() for column in cells.columns), strict=True)))
+
+    @cache
+    def numbers(at: int) -> np.ndarray:
+        if plain := cast_numbers(cells.columns[at], mark, ()):
+            return plain[0]
+        column = Distinct.of(cells.columns[at])
+        return parse_numbers(column.texts, mark).values[column.codes]
+
+    rows = first + np.flatnonzero(np.isfinite(tail.numbers).any(axis=1))
+    for start, end in enumerate(rows.tolist()):
+        chance = math.prod(_chance(cells, numbers, tail, row - count, end) for row in rows[start:])
+        if chance < (_TELLING if "summaries" in options.skip else _PROOF):
+            return rows[start:]
+        if chance < _TELLING:
+            raise ChoiceNeeded(
+                f"The closing row {row_text(tail.texts[end - first])} could be a record, or the "
+                "sum or mean of those above. Say which.",
+                {
+                    "A summary: leave it out": options.skipping("summaries"),
+                    "A record: keep it": options.keeping("summaries"),
+                },
+            )
+    return rows[:0]
+
+
+def _chance(
+    cells: Cells, numbers: Callable[[int], np.ndarray], tail: Grid, row: int, records: int
+) -> float:
+    """That a record would look so like a summary. Infinite if `row`, from the end, is none."""
+    labels = np.flatnonzero(tail.words[row] | tail.dates[row]).tolist()
+    if len(labels) > 1:
+        return math.inf
+    chances = {}
+    for at in np.flatnonzero(np.isfinite(tail.numbers[row])).tolist():
+        above = numbers(at)[:records]
+        chance = _chance_of_number(above[np.isfinite(above)], numbers(at)[row], tail.texts[row, at])
+        if chance == math.inf:
+            return chance
+        chances[hash(above.argsort(kind="stable").tobytes())] = chance  # a copy adds nothing
+    blanks = (cells.columns[at][:records] for at in np.flatnonzero(tail.texts[row] == ""))
+    oddities = int(any(not is_blank(column).any() for column in blanks))
+    for at in labels:
+        categories = cells.columns[at][:records].unique()
+        if categories.index(cells.columns[at][row]).as_py() >= 0:
+            return math.inf
+        oddities += int(2 * len(categories) <= records or np.isfinite(numbers(at)[:records]).all())
+    if telling := [chance for chance in chances.values() if chance < _TELLING]:
+        return math.prod(telling) / records**oddities  # any one record may be the odd one
+    return 1 if min(chances.values()) < 0.5 else math.inf
+
+
+@np.errstate(all="ignore")
+def _chance_of_number(above: np.ndarray, number: float, text: str) -> float:
+    """That a value like those above would be this near their sum or mean. Infinite if it is not."""
+    if len(above) < 2 or not np.isfinite(number):
+        return math.inf
+    digits = re.sub(r"\D", "", re.split(r"(?<=\d) ?[^\W\d]", text)[0]) or "0"
+    last_digit = abs(number / float(digits)) if float(digits) else 0.1 ** (len(digits) - 1)
+    unit = max(last_digit, 1e-9 * np.abs(above).max(), 1e-300)
+    # A spreadsheet adds up the digits that it does not show.
+    hidden = min(math.sqrt(len(above)) * unit, abs(number) / 1000)
+    error = abs(above.sum() - number)
+    if not error <= 0.501 * unit + hidden:
+        error = abs(above.mean() - number)
+        if not error <= 0.501 * unit:
+            return math.inf
+    distances = np.rint((above - number) / unit).astype(np.int64)
+    if not distances.any():
+        return 1
+    step = np.gcd.reduce(distances)  # 100, 200 and 300 are three values, not two hundred
+    spread = max(distances.max(), 0) - min(distances.min(), 0)
+    chance = max(step, 2 * error / unit) / (spread + step)
+    is_outside = not above.min() <= number <= above.max()
+    is_finer = np.gcd.reduce(np.diff(distances)) > step
+    return max(chance / (len(above) if is_outside or is_finer else 1), np.mean(distances == 0))
