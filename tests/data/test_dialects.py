@@ -8,7 +8,6 @@ import random
 import zipfile
 
 import pandas as pd
-import pytest
 import xlwt
 
 from explorer.data.read import ChoiceNeeded, read_bytes

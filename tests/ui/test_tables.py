@@ -117,5 +117,5 @@ def test_a_row_left_out_of_new_rows_is_named_and_can_be_kept(visit):
     user = visit("/predict?dataset=iris&max_depth=2")
     user.upload("petal length,petal width\n1.4,0.2\n,\n6,2.3", key="new_rows")
     assert "2 rows" in user.text and "Left out 1 empty row" in user.text
-    user.click("Keep in the table")
+    user.click(":primary[Keep in the table]")
     assert "3 rows" in user.text and "Left out 1 empty row" not in user.text

@@ -77,17 +77,16 @@ def _tidied(name: str) -> str:
 
 
 def _count_titles(grid: Grid, rows: Sequence[Sequence[str]]) -> int:
-    """The rows above the first full one if that clearly holds names, else above a half-full one."""
+    """The rows above the first full one. If that is a record, a half-full row may name it."""
     filled, width = grid.texts != "", usual_width(rows)
     counts, used = filled.sum(axis=1), np.flatnonzero(filled.mean(axis=0) >= 0.5)
-    is_comment = [row[0].startswith("#") and len(row) != width for row in rows]
-    is_lone = (counts == 1) & (filled[:, used[:1]].any(axis=1) | (counts.max() > 2))
-    possible = ~(is_lone | is_comment)
+    is_text = [len(row) != width and (len(row) == 1 or row[0].startswith("#")) for row in rows]
+    possible = ~(is_text | ((counts == 1) & (counts.max() > 2)))
     # The first column may hold row names, and then has no name of its own.
     full = possible & filled[:, used[1:]].all(axis=1) & ~filled[:, width:].any(axis=1)
     row = int(full.argmax())
     signs = grid.signs(row)
-    if (signs.strange | signs.numbers).sum() > 2 * signs.recurring.sum() and _is_header(grid, row):
+    if signs.strange.sum() >= 2 * signs.recurring.sum() and _is_header(grid, row) is not False:
         return row
     return int((possible & (2 * counts >= len(used))).argmax())
 
@@ -141,11 +140,13 @@ def _continues_header(grid: Grid, row: int, options: ReadOptions) -> bool:
         return False
     if signs.misfits.sum() == len(words) and any(word[0] in "([$€£%°" for word in words):
         return True
+    if {*grid.texts[row]} <= {"-", ""}:
+        return True  # no column has a unit
     if signs.strange.sum() > 1 and not grid.texts[row, 0] and all(grid.texts[row + 1 :, 0]):
         return True  # every record has its first cell
     if len(set(grid.texts[row, signs.misfits])) > 1:
         raise ChoiceNeeded(
-            f"The row under the names, {row_text(words)}, could be units or data. Say which.",
+            f"The row under the names, {row_text(grid.texts[row])}, could be units or data.",
             {
                 "Join it to the names": replace(options, header=2),
                 "It is data": options.keeping("second_header"),

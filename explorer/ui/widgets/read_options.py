@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -23,8 +24,13 @@ def show_left_out(
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
             st.markdown(messages.led(sentence, ""), width="content")
             if kind in ROW_CHOICES["keep"]:
-                keep = [options.keeping(kind)]
-                st.button("Keep in the table", key=f"{key}_{kind}", on_click=change, args=keep)
+                keep = partial(change, options.keeping(kind))
+                st.button(
+                    ":primary[Keep in the table]",
+                    key=f"{key}_{kind}",
+                    on_click=keep,
+                    type="tertiary",
+                )
 
 
 def show(key: str, options: ReadOptions, change: Callable[[ReadOptions], None]) -> None:
