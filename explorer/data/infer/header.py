@@ -86,7 +86,8 @@ def _count_titles(grid: Grid, rows: Sequence[Sequence[str]]) -> int:
     full = possible & filled[:, used[1:]].all(axis=1) & ~filled[:, width:].any(axis=1)
     row = int(full.argmax())
     signs = grid.signs(row)
-    if signs.strange.sum() >= 2 * signs.recurring.sum() and _is_header(grid, row) is not False:
+    is_record = signs.strange.sum() < 2 * signs.recurring.sum() or _is_header(grid, row) is False
+    if full.any() and not is_record:
         return row
     return int((possible & (2 * counts >= len(used))).argmax())
 
