@@ -110,6 +110,7 @@ def test_a_western_file_that_is_not_in_the_assumed_code_page(reading):
         ("x, / 1,2 / 3,4", ["x", "column 2"], 2),
         ("By:,Ann,, / a,b,c,d / p,q,r,s", ["a", "b", "c", "d"], 1),
         ("Pets / a,,c / 1,2, / 3,4, / 5,,7 / 6,,9 / 2,8,", ["a", "column 2", "c"], 5),
+        ("1,2 / yes,no / no,no", ["1", "2"], 2),
         ("0,1,2 / 5,3,1 / 0,1,2", ["0", "1", "2"], 2),
         ("country,2019,2020 / Peru,3.5,4 / Chad,1,2", ["country", "2019", "2020"], 2),
         ("kind,400,410 / ash,0.1,0.5 / oak,0.2,0.4", ["kind", "400", "410"], 2),

@@ -117,7 +117,7 @@ def _is_header(grid: Grid, row: int) -> bool | None:
         return True
     if not signs.values.any():
         share = signs.recurring.sum() / max(1, grid.words[row].sum())
-        if not grid.words[row].any() or share > 2 / 3:
+        if not grid.words[row:].any() or share > 2 / 3:
             return False
         return True if share < 1 / 3 and not signs.copied else None
     if signs.recurring.any():
