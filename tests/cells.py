@@ -20,7 +20,7 @@ class Case(NamedTuple):
 
 
 def saved(*rows):
-    csv.writer(text := io.StringIO(), delimiter=";").writerows(rows)
+    csv.writer(text := io.StringIO(), delimiter=";", lineterminator="\n").writerows(rows)
     return text.getvalue().encode()
 
 

@@ -9,21 +9,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.data.limits import check_shape
+from explorer.data.one_cell import PADDING
 from explorer.text.phrases import counted, listed, quoted
-
-# What surrounds a value unseen: spaces, no-break and zero-width spaces, NUL, a stray BOM.
-PADDING = " \t\r\n\x00\x1a\xa0\u200b\u202f\u3000\ufeff"
 
 _CELLS_PER_BATCH = 200_000
 
 
 @dataclass
 class Cells:
-    names: list[str]  # as written: may be blank or repeated
+    names: list[str]  # may be blank or repeated
     columns: list[pa.ChunkedArray]
     notes: list[str]
     # Where rows are in the file, such as "line 7". Asked only for a message, so it may be slow.
     places: Callable[[Sequence[int]], list[str]] = lambda rows: [f"row {r + 1:,}" for r in rows]
+    headings: Sequence[str] = ()  # the names as other programs see them, stray spaces and all
     declared: dict[int, str] = field(default_factory=dict)  # kinds that the format states
     separator: str | None = None  # of a text file
     mark: str | None = None  # the decimal mark, where the format has settled it

@@ -67,6 +67,10 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip(PADDING).replace("\xa0", " "))
 
 
+def tidy_name(heading: str) -> str:
+    return " ".join(tidy(heading).split())
+
+
 def digits_in(text: str, units: tuple[str, ...]) -> str:
     """The sign, digits and marks of an amount: "-1234,5" for "(1 234,5 €)"."""
     digits = written = unicodedata.normalize("NFKC", text)  # full-width digits, narrow spaces

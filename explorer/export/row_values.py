@@ -7,7 +7,15 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from explorer.data.one_cell import GAP_WORDS, category_key, hours_in, number_in, seconds_in, tidy
+from explorer.data.one_cell import (
+    GAP_WORDS,
+    category_key,
+    hours_in,
+    number_in,
+    seconds_in,
+    tidy,
+    tidy_name,
+)
 
 
 def cell(row: Any, name: str) -> Any:
@@ -15,7 +23,7 @@ def cell(row: Any, name: str) -> Any:
     if name in row:
         return row[name]
     for heading in dict(row):
-        if tidy(str(heading)).casefold().split() == tidy(name).casefold().split():
+        if tidy_name(str(heading)).casefold() == tidy_name(name).casefold():
             return row[heading]
     raise KeyError(name)
 

@@ -266,7 +266,7 @@ def test_parquet_types(read):
         "price": 1.25,
         "day": pd.Timestamp("2024-01-31"),
         "zoned": pd.Timestamp("1970-01-01"),
-        "clock": "09:30:00.000000",
+        "clock": 9.5,
         "code": "01",
         "big": "a",
         "small": 1,

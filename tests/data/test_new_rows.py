@@ -48,6 +48,12 @@ FEBRUARY_FIRST = pd.Timestamp("2024-02-01")
         ("x,y / 00184,a / 20121,b", {}, "x / 184 / 20121.0", ["00184", "20121"]),
         ("x,y / 31/01/2024,a", {}, "x / 01/02/2024", [FEBRUARY_FIRST]),
         ("x,y / 01/31/2024,a", {}, "x / 02/01/2024", [FEBRUARY_FIRST]),
+        ("x,y / 03/15/55,a / 03/15/94,b", {}, "x / 03/15/30", [pd.Timestamp("1930-03-15")]),
+        ("x,y / 1955-03-15,a", {}, "x / 03/15/60", [pd.Timestamp("1960-03-15")]),
+        ("x,y / 31/01/2024,a", {}, "x / 01/31/2024", [pd.Timestamp("2024-01-31")]),
+        ("x,y / WAHR,a / FALSCH,b", {}, "x / TRUE / false", ["WAHR", "FALSCH"]),
+        ("x,y / True,a / False,b", {}, "x / VRAI / FAUX", ["True", "False"]),
+        ("x,y / 9:30,a / 13:00,b", {}, "x / 10:15:00 / 8:30", [10.25, 8.5]),
         ("red,1 / red,2 / blue,3", {}, "blue,x", ["blue"]),
     ],
 )
@@ -94,6 +100,11 @@ def test_a_second_row_is_joined_to_the_names_only_if_training_did_so(reading):
     assert new_rows(reading("x,z / (cm),(kg) / 1,2 / 3,4"), "x,z / (cm),(kg) / 5,6") == [5]
     words_first = "x,z / lost,unknown / 5,6 / 7,8"
     assert new_rows(reading("x,z / 1,2"), words_first, types={"x": "number"}) == [None, 5, 7]
+
+
+def test_one_slip_does_not_turn_the_other_dates_round(reading):
+    with pytest.raises(ChoiceNeeded, match="01/02/2024"):
+        new_rows(reading("x,y / 31/01/2024,a"), "x / 01/02/2024 / 03/13/2024")
 
 
 def test_another_unit_is_refused(reading):

@@ -45,6 +45,7 @@ def read_json(text: str, mark: str) -> Cells:
         columns_from_rows(rows, len(names)),
         notes,
         lambda rows: [f"record {row + 1:,}" for row in rows],
+        headings=names,
         mark=mark,
     )
 

@@ -98,6 +98,7 @@ def _read(data: bytes, mark: str) -> Cells:
         table.columns,
         notes,
         declared={i: "category" for i, name in enumerate(table.column_names) if name in categories},
+        headings=table.column_names,
         mark=mark,
     )
 

@@ -137,6 +137,7 @@ def _read_sheet(sheet: Any, merges: _Merges, options: ReadOptions, trained: Form
         columns_from_rows(islice(body, start, None), len(layout.names)),
         [f"Read the sheet {quoted(sheet.name)}.", *layout.notes],
         lambda rows: [f"row {start + row + 1:,}" for row in rows],
+        headings=head[layout.header_row][1],
         mark=mark,
         from_workbook=True,
         left_out=layout.left_out,

@@ -9,7 +9,7 @@ from explorer.data.column_format import FIRST_YEAR, ColumnFormat
 from explorer.data.infer.column import SAMPLE, Column
 from explorer.data.infer.distinct import each_of
 
-DATE_PATTERN = one_cell.DATE.pattern
+_PATTERN = one_cell.DATE.pattern
 _LATEST_MIDDLE = 2034  # of a run of two-digit years: 25 to 40 lies ahead, and 30 to 60 behind
 
 
@@ -32,14 +32,14 @@ def read_iso_dates(column: Column) -> bool:
 
 
 def read_dates(column: Column) -> bool:
-    if not column.kind and not pc.match_substring_regex(column.sample, DATE_PATTERN).true_count:
+    if not column.kind and not pc.match_substring_regex(column.sample, _PATTERN).true_count:
         return False
     remarks = ["read as dates"]
     try:
         values = column.texts.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
         day_first, first_year, ambiguous = None, None, None
     except pa.ArrowInvalid:  # not all ISO 8601
-        parts = pc.extract_regex(column.texts, DATE_PATTERN)
+        parts = pc.extract_regex(column.texts, _PATTERN)
         days = pc.struct_field(parts, "day").drop_null().unique().to_pylist()
         first_year = _first_year(column, days, remarks)
         day_first, ambiguous = _order(column, days, remarks)

@@ -104,7 +104,7 @@ def _has_a_mark(column: pa.ChunkedArray) -> bool:
     return any(b"." in content or b"," in content for content in contents)
 
 
-def _numbers(texts: pa.Array) -> tuple[pa.Array, list[str]]:
+def _numbers(texts: pa.Array) -> tuple[pa.Array, tuple[str, ...]]:
     """The numbers among the texts, and their units, if most texts with a digit are numbers."""
     texts = trimmed(texts.filter(pc.match_substring_regex(texts, r"^\D{0,20}\d.{0,40}$")))
     digits, units = without_units(texts)

@@ -7,11 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.data.cells import PADDING
 from explorer.data.infer import missing
-from explorer.data.infer.dates import DATE_PATTERN
 from explorer.data.infer.distinct import Distinct
 from explorer.data.infer.numbers import parse_numbers
+from explorer.data.one_cell import DATE, PADDING
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Grid:
         point, comma = (parse_numbers(amounts, mark, firm=True).values for mark in ".,")
         self.numbers = np.where(np.isfinite(point), point, comma).reshape(shape)
         cells = Distinct(flat, np.arange(len(flat)))
-        self.dates = cells.matching(DATE_PATTERN).reshape(shape) & np.isnan(self.numbers)
+        self.dates = cells.matching(DATE.pattern).reshape(shape) & np.isnan(self.numbers)
         gaps = missing.among_numbers(cells).reshape(shape)
         self.words = ~np.isfinite(self.numbers) & ~self.dates & ~gaps
 

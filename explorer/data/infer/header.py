@@ -1,7 +1,6 @@
 """Find, in the first rows of a file, the title, the column names and the start of the data."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,10 +8,11 @@ from itertools import zip_longest
 
 import numpy as np
 
-from explorer.data.cells import PADDING, row_text
+from explorer.data.cells import row_text
 from explorer.data.errors import ChoiceNeeded
 from explorer.data.infer.grid import Grid
 from explorer.data.limits import check_shape
+from explorer.data.one_cell import PADDING, tidy_name
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import counted
 
@@ -25,6 +25,7 @@ class Layout:
     first_data_row: int
     notes: list[str]
     left_out: dict[str, str] = field(default_factory=dict)
+    header_row: int = 0
 
 
 def is_empty(row: Sequence[str]) -> bool:
@@ -53,14 +54,14 @@ def find_layout(
         note = "There is no header row, so the columns are numbered."
         return Layout([""] * usual_width(rows[start:]), start, [note], left_out)
 
-    names = list(map(_tidied, rows[start]))
+    header_row, names = start, list(map(tidy_name, rows[start]))
     if "titles" in options.keep:
         names += [""] * (usual_width(rows) - len(names))
     start += 1
     if start < len(rows) and all(re.fullmatch(r"(:?[-=]{2,}:?)?", c) for c in grid.texts[start]):
         start += 1  # the rule under a typed header
     elif start < len(rows) - 1 and "second_header" not in options.keep:
-        units = [_tidied(cell).strip("()[]").removesuffix("-") for cell in rows[start]]
+        units = [tidy_name(cell).strip("()[]").removesuffix("-") for cell in rows[start]]
         joined = [f"{n} ({u})" if n and u else n or u for n, u in zip_longest(names, units)]
         if options.header == 2 or (
             len({*joined} & {*trained}) > len({*names} & {*trained})
@@ -69,11 +70,7 @@ def find_layout(
         ):
             left_out["second_header"] = f"Joined {row_text(rows[start])} to the column names."
             names, start = [name or "" for name in joined], start + 1
-    return Layout(_fit_names(names, rows[start:]), start, [], left_out)
-
-
-def _tidied(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.strip(PADDING).split()))
+    return Layout(_fit_names(names, rows[start:]), start, [], left_out, header_row)
 
 
 def _count_titles(grid: Grid, rows: Sequence[Sequence[str]]) -> int:

@@ -14,6 +14,7 @@ from explorer.data.infer.categories import read_categories
 from explorer.data.infer.column import Column
 from explorer.data.infer.dates import read_dates, read_iso_dates
 from explorer.data.infer.number_column import read_numbers, read_plain_numbers
+from explorer.data.one_cell import tidy_name
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import listed, quoted
 
@@ -44,11 +45,18 @@ def type_columns(
     table = pd.DataFrame({column.name: column.values for column in columns}, copy=False)
     formats = {
         c.name: replace(
-            c.format, missing_words=tuple(sorted({*c.gap_words, *c.missing_words} - {""}))
+            c.format,
+            heading=_untidy_heading(cells, positions[c.name], c.name),
+            missing_words=tuple(sorted({*c.gap_words, *c.missing_words} - {""})),
         )
         for c in columns
     }
     return table, formats, _notes(columns)
+
+
+def _untidy_heading(cells: Cells, at: int, name: str) -> str | None:
+    heading = cells.headings[at] if at < len(cells.headings) else name
+    return heading if heading != name and tidy_name(heading) == tidy_name(name) else None
 
 
 def _read_numbers_or_dates(column: Column) -> None:

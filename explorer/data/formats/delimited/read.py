@@ -1,5 +1,7 @@
 """Read CSV, TSV and plain-text tables."""
 
+import csv
+import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -59,6 +61,8 @@ def read_delimited(text: bytes, options: ReadOptions, trained: Formats) -> Cells
     notes = [f"Columns are separated by {SEPARATOR_NAMES.get(separator, quoted(separator))}."]
     notes += layout.notes
     cells = Cells(layout.names, [], notes, places, separator=separator, left_out=layout.left_out)
+    header = io.StringIO(text[head[layout.header_row][1] : offset].decode(), newline="")
+    cells.headings = next(csv.reader(header, delimiter=separator), [])
     cells.columns = _read_with_arrow(text, offset, separator, width)
     if not cells.columns:
         if b'"' not in text:  # so each line is a row
