@@ -128,7 +128,7 @@ def start() -> None:
                     page.wait_for_selector(tree, timeout=120_000)
                     return (time.perf_counter() - started) * 1000
 
-        warm_up.compile_everything()  # fills the usual cache
+        warm_up.compile_now()  # fills the usual cache
         plain, cold, warm = [], [], []
         for _ in range(3):
             plain.append(first_tree(BASELINE, "[data-testid=stGraphVizChart] .node"))

@@ -4,10 +4,9 @@
     python -m benchmarks.training narrow entropy   the cases whose name holds any of these words
 
 One process and one thread. A time is the least CPU time of up to 40 calls of the public method,
-made until 1.5 seconds have passed, and includes validation and sorting. Numba compiles beforehand;
-that is timed apart, in a new process with an empty cache. `predict` is given 100,000 rows drawn
-from the table (10,000 for the widest). Loss is on the training rows: the share misclassified, or
-the mean squared error.
+made until 1.5 seconds have passed, and includes validation and sorting. Numba compiles beforehand.
+`predict` is given 100,000 rows drawn from the table (10,000 for the widest). Loss is on the
+training rows: the share misclassified, or the mean squared error.
 
 Memory is the peak that `tracemalloc` sees during `fit`; the compiled loops allocate nothing, so it
 sees every array. It is given without the finished tree and with it, because a tree with a leaf for
@@ -17,11 +16,8 @@ scikit-learn runs every case. It gets categories as one-hot columns, made outsid
 entropy in place of gain ratio. `peers.py` says where XGBoost and YDF run.
 """
 
-import os
 import platform
-import subprocess
 import sys
-import tempfile
 import tracemalloc
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -40,6 +36,7 @@ from threadpoolctl import threadpool_limits
 import explorer
 from benchmarks.peers import Fit, best_times, fit_peers, loss
 from benchmarks.tables import CASES, GROWING, GROWING_ROWS, Case
+from explorer.cart.engine.compiling import warm_up
 
 PREDICTED_ROWS, MOST_PREDICTED_CELLS = 100_000, 50_000_000
 OURS, SKLEARN, PEERS = "Ours", "scikit-learn", ("XGBoost", "YDF")
@@ -174,24 +171,6 @@ def summary_rows(results: list[Result], growing: dict[str, list[float]]) -> Iter
             yield [name, f"{figures[where]:.2f}x", where]
 
 
-FIRST_CALLS = """
-import time
-from explorer import DecisionTreeClassifier
-for X in ([[0], [1]], [["a"], ["b"]]):
-    start = time.process_time()
-    DecisionTreeClassifier().fit(X, [0, 1]).predict(X)
-    print(f"{time.process_time() - start:.2f}")
-"""
-
-
-def compile_rows() -> Iterable[list[str]]:
-    with tempfile.TemporaryDirectory() as cache:
-        command, variables = [sys.executable, "-c", FIRST_CALLS], {"NUMBA_CACHE_DIR": cache}
-        for state in ("Empty", "Filled"):
-            printed = subprocess.check_output(command, env=os.environ | variables, text=True)
-            yield [state, *printed.split()]
-
-
 def main(filters: list[str]) -> None:
     cases, growing_cases = (
         [case for case in group if any(word in case.label for word in filters or [""])]
@@ -199,6 +178,7 @@ def main(filters: list[str]) -> None:
     )
     if not cases and not growing_cases:
         sys.exit(f"No case's name holds any of {filters}.")
+    warm_up.compile_now()
     results = []
     with threadpool_limits(1):
         for case in cases:
@@ -215,8 +195,6 @@ def main(filters: list[str]) -> None:
     print_table("Cases: `fit` ms / leaves / training loss", header, map(case_row, results))
     header = ["Case", *(f"{n_rows:,} rows" for n_rows in GROWING_ROWS), "Each step"]
     print_table("Ten times the rows: `fit` ms", header, map(growth_row, growing, growing.values()))
-    header = ["Numba's cache", "Numbers", "Then categories"]
-    print_table("CPU seconds for the first `fit` and `predict`", header, compile_rows())
 
 
 if __name__ == "__main__":

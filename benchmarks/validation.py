@@ -16,6 +16,7 @@ from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
 from explorer.analysis.scoring.decision import Goal
 from explorer.analysis.scoring.measures import R2
 from explorer.analysis.scoring.validation import DEEPEST, cross_validate, fold_numbers, sizes_of
+from explorer.cart.engine.compiling import warm_up
 from explorer.cart.features import Sample, describe_and_encode, encode_target
 from explorer.cart.learn import Settings
 
@@ -52,7 +53,6 @@ def compare(name: str, X: np.ndarray, y: np.ndarray) -> None:
 def time_pruning_path(X: np.ndarray, y: np.ndarray) -> None:
     features, encoded = describe_and_encode(X)
     sample, settings = Sample(encoded, y, features, None), Settings(criterion="squared_error")
-    sizes_of(fitted(sample.take(np.arange(9)), settings), "ccp_alpha")  # compiling is not timed
     whole, started = fitted(sample, settings), time.process_time()
     sizes, found = sizes_of(whole, "ccp_alpha"), time.process_time()
     cross_validate(sizes, R2, Goal())
@@ -66,6 +66,7 @@ if __name__ == "__main__":
     print(
         "| Table | Ours | scikit-learn | Ratio | Largest gap in accuracy |\n|---|---|---|---|---|"
     )
+    warm_up.compile_now()
     with threadpool_limits(1):
         compare("10,000 × 20, 2 classes", *tables.floats(10_000, 20))
         compare("10,000 × 5, 5 classes", *tables.floats(10_000, 5, 5))

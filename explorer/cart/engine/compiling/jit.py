@@ -4,16 +4,15 @@ import pickle
 import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import wraps
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
-from explorer.cart.engine.compiling.background import is_quicker_than_waiting
+from explorer.cart.engine.compiling import background, plain
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,6 +29,7 @@ _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "no_cfunc_wrapper": True,
 }
+_DAMAGE = OSError, EOFError, pickle.UnpicklingError
 # A checksum of every file that holds compiled code.
 _TEXTS = map(Path.read_bytes, sorted(Path(__file__).parents[2].rglob("*.py")))
 _SOURCES = zlib.crc32(b"".join(text for text in _TEXTS if b"engine.compiling.jit" in text))
@@ -39,20 +39,29 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It lets other threads run and is cached on disk."""
     # Numba's cache notices edits to the kernel's own file only. The name covers the other files.
     function.__qualname__ += f"_{_SOURCES:x}"
+    if IS_DISABLED:
+        return cast(Function, partial(plain.run, function))
     compiled: Any = numba.njit(function, nogil=True, **_OPTIONS)
-    if not IS_DISABLED:
-        with suppress(RuntimeError):  # no folder is writable, so every process compiles
-            compiled._cache = _OptionalCache(function)
+    load_or_compile, cache = compiled._compile_for_args, None
+    with suppress(RuntimeError):  # no folder is writable, so every process compiles
+        compiled._cache = cache = _OptionalCache(function)
 
-    @wraps(function)
-    def run(*arguments: Any) -> Any:
-        if IS_DISABLED or is_quicker_than_waiting(compiled, arguments):
-            with np.errstate(all="ignore"):
-                return function(*arguments)
-        return compiled(*arguments)
+    def find_code(*arguments: Any) -> Any:
+        """Numba asks this what to run, when it has no machine code in memory for these types."""
+        types = tuple(map(numba.typeof, arguments))
 
-    vars(run)["compiled"] = compiled
-    return cast(Function, run)
+        def is_made() -> bool:
+            is_on_disk = cache is not None and cache.holds(types, compiled.targetctx)
+            return is_on_disk or types in compiled.overloads
+
+        if not is_made():
+            if plain.is_quicker(arguments):
+                return partial(plain.run, function)
+            background.wait_for(is_made)
+        return load_or_compile(*arguments)
+
+    compiled._compile_for_args = find_code
+    return compiled
 
 
 def step(function: Function) -> Function:
@@ -86,14 +95,19 @@ def by_number(functions: Mapping[int, Callable[..., Any]], pass_number: bool = F
 class _OptionalCache(FunctionCache):
     """Numba's disk cache, but a damaged or unwritable file costs only the time to compile."""
 
+    def holds(self, sig: Any, target_context: Any) -> bool:
+        with suppress(*_DAMAGE):
+            return self._cache_file.load(self._index_key(sig, target_context.codegen())) is not None
+        return False
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
             return super().load_overload(sig, target_context)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except _DAMAGE:
             with suppress(OSError):
                 self.flush()
             return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
+        with suppress(*_DAMAGE):
             super().save_overload(sig, data)

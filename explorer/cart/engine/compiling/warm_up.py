@@ -1,13 +1,16 @@
 """Compile the whole learner in the background, so that no visitor meets the compiler later."""
 
+import os
 import sys
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from explorer.cart.build import build
-from explorer.cart.engine.compiling.background import compile_in_background
+from explorer.cart.engine.compiling import plain
+from explorer.cart.engine.compiling.background import Stage, compile_in_background
 from explorer.cart.features import Feature, Sample
 from explorer.cart.grow import grow_nodes
 from explorer.cart.learn import Settings, learn
@@ -31,12 +34,13 @@ STAGES = (
 
 def start() -> None:
     """Return at once. Until the compiler is done, small tables are learnt in plain Python."""
-    helper = [sys.executable, "-P", str(Path(__file__).with_name("fill_cache.py"))]
-    compiled = vars(grow_nodes)["compiled"]
-    has_cache = hasattr(compiled, "stats") and compiled.stats.cache_path
+    script = Path(__file__).with_name("fill_cache.py")
+    helper = [sys.executable, "-P", str(script), str(os.getpid())]
+    has_cache = hasattr(grow_nodes, "stats") and grow_nodes.stats.cache_path
     compile_in_background(*STAGES, helper=helper if has_cache else ())
 
 
-def compile_everything() -> None:
-    for stage in STAGES:
+def compile_now(stages: Iterable[Stage] = STAGES) -> None:
+    plain.seconds_left = 0
+    for stage in stages:
         stage()
