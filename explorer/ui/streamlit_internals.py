@@ -28,7 +28,7 @@ from streamlit.web.server.starlette.starlette_server_config import XSRF_COOKIE_N
 
 SWEEP_SECONDS = 15
 YEAR_SECONDS = 365 * 86_400
-_REFUSED = "application/x-refused"
+REFUSED = "application/x-refused"  # the type of an upload for which there was no room
 
 
 def is_history_navigation() -> bool:
@@ -53,10 +53,23 @@ def can_upload() -> bool:
     return not (st.context.is_embedded and lacks_cookie)
 
 
-def take_upload(file: UploadedFile) -> bytes | None:
-    """The file's bytes, which Streamlit would hold until the session ends. None if refused."""
+def waiting_uploads(prefix: str) -> list[UploadedFile]:
+    """The files of the uploaders whose keys start so, until `release_upload`.
+
+    The browser names a file again with every move, until it hears that the uploader is gone.
+    """
+    values = (st.session_state.get(key) for key in st.session_state if str(key).startswith(prefix))
+    return [
+        value
+        for value in values
+        if isinstance(value, UploadedFile)
+        and _run().uploaded_file_mgr.get_files(_run().session_id, [value.file_id])
+    ]
+
+
+def release_upload(file: UploadedFile) -> None:
+    """Streamlit would hold its bytes until the session ends."""
     _run().uploaded_file_mgr.remove_file(_run().session_id, file.file_id)
-    return None if file.type == _REFUSED else file.getvalue()
 
 
 def protect_uploads(
@@ -79,7 +92,7 @@ def protect_uploads(
         parser.on_part_data = lambda *_: None
         form = await parse(parser)
         for file in filter(lambda value: isinstance(value, UploadFile), form.values()):
-            file.headers = Headers({"content-type": _REFUSED})
+            file.headers = Headers({"content-type": REFUSED})
         return form
 
     MultiPartParser.parse = parse_if_admitted  # type: ignore[method-assign, assignment]

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import APP, LAPTOP, chromium, find_browser, served, settle
+from tests.browser.slow_line import behind_a_slow_line
 
 expect.set_options(timeout=60_000)  # a busy machine is slow, not wrong
 
@@ -22,6 +23,13 @@ def server(browser):
     with served(APP) as server:
         yield server
         assert "Unexpected" not in server.log.read_text()
+
+
+@pytest.fixture(scope="session")
+def far_server(server):
+    """For `open_app(at=far_server)`."""
+    with behind_a_slow_line(server) as far:
+        yield far
 
 
 @pytest.fixture

@@ -58,8 +58,9 @@ class Live {
     const thumb = slider && thumbOf(this.held);
     const isAhead = Boolean(slider) && thumb !== slider.position;
     const frame = isAhead && !this.otherActionAt ? slider.frames.get(thumb) : undefined;
+    // Once the server has caught up, every part is put back, as one whose data is unchanged is not redrawn.
+    if (!isAhead && !document.body.classList.contains("ahead")) return;
     document.body.classList.toggle("ahead", isAhead);
-    if (frame === window.liveFrame && !isAhead) return;
     window.liveFrame = frame;
     for (const [key, part] of parts()) {
       part.element.closest(".stElementContainer")?.toggleAttribute("data-live", Boolean(frame?.[key]));

@@ -1,5 +1,6 @@
 """Widgets that show a value of the link and write their changes back to it."""
 
+import inspect
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -9,7 +10,7 @@ import streamlit as st
 
 from explorer.text.phrases import shorten
 from explorer.ui.state import link
-from explorer.ui.state.session import STAND_IN
+from explorer.ui.state.session import STAND_IN, session
 from explorer.ui.streamlit_internals import is_fragment_run, is_history_navigation
 
 
@@ -30,22 +31,26 @@ def bound(
     store = write or partial(link.put, key)
     if "options" in options:
         # The browser answers with an option's title. Other titles must make another widget, or
-        # an answer in the old ones would count as a change.
+        # an answer in the old ones would count as a change. So would one from before an upload.
         titles = map(options.get("format_func", str), options["options"])
-        key += f"~{hash((*options['options'], *titles))}"
+        key += f"~{hash((*options['options'], *titles, session().files_received))}"
     before = st.session_state.get(key, current)
     if key not in st.session_state or before != current:
         st.session_state[key] = current
+    last_heard = current
 
     def changed() -> None:
+        nonlocal last_heard
         value = st.session_state[key]
+        # Streamlit reports a change of any widget that it has removed and the browser still shows.
+        is_no_change, last_heard = value == last_heard, value
         # Back, and a request for frames, can both carry a value that the browser has yet to update.
-        if is_history_navigation() or (is_fragment_run() and value == before):
-            st.session_state[key] = current
+        if is_no_change or is_history_navigation() or (is_fragment_run() and value == before):
+            st.session_state[key] = last_heard = current
         else:
             store(value)
 
-    widget(label, key=key, on_change=changed, **options)
+    widget(label, key=key, on_change=changed, **_starting_at(current, widget, options) | options)
 
 
 def choice(
@@ -97,6 +102,15 @@ def titled(names: Iterable[str]) -> dict[str, str]:
 def on_demand(key: str, titles: Mapping[str, str]) -> str | None:
     """Extras below a page, at most one at a time. None is computed until it is chosen."""
     return st.pills("Show more", key=key, label_visibility="collapsed", **listing(titles))
+
+
+def _starting_at(value: Any, widget: Callable[..., Any], options: dict[str, Any]) -> dict[str, Any]:
+    """The default. A browser that draws a widget anew shows this, and sends it as the answer."""
+    parameters = inspect.signature(widget).parameters
+    if "index" in parameters:
+        listed = list(options["options"])
+        return {"index": listed.index(value) if value in listed else None}
+    return {"default" if "default" in parameters else "value": value}
 
 
 def _numbered_if_alike(titles: Mapping[Any, str]) -> dict[Any, str]:

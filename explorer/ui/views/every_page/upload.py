@@ -17,7 +17,7 @@ from explorer.ui.hosting.admission import NoRoom
 from explorer.ui.state import link, tables
 from explorer.ui.state.session import Attempt, session
 from explorer.ui.state.sources import File
-from explorer.ui.streamlit_internals import can_upload, take_upload
+from explorer.ui.streamlit_internals import REFUSED, can_upload, release_upload, waiting_uploads
 from explorer.ui.widgets import controls, messages, read_options
 
 _IN_A_FRAME = "Browsers do not let an app inside another site receive files."
@@ -25,24 +25,23 @@ _IN_A_FRAME = "Browsers do not let an app inside another site receive files."
 
 def uploader(name: str, label: str, receive: Callable[[File], None]) -> None:
     """It empties itself after each file, so it never names one that is not on show."""
-    key = f"{name}_{session().files_received}"
-
-    def take() -> None:
-        if (file := st.session_state[key]) is not None:
-            session().files_received += 1
-            if (data := take_upload(file)) is None:
-                st.toast(uploads.REFUSAL, duration="infinite")
-            else:
-                receive(_visitors_file(file.name, data))
-
+    state = session()
+    # Not in a callback: the user's next move can stop one halfway, and it is never called again.
+    for file in waiting_uploads(f"{name}_"):
+        if file.type != REFUSED:
+            receive(_visitors_file(file.name, file.getvalue()))
+        state.files_received += 1
+        release_upload(file)
+        if file.type != REFUSED:
+            st.rerun()
+        st.toast(uploads.REFUSAL, duration="infinite")
     if not can_upload():
         address = f"{st.context.url}?{urlencode(session().link.values, doseq=True)}"
         st.link_button("Open in a new tab to upload", address, help=_IN_A_FRAME)
         return
     st.file_uploader(
         f"{label} (up to {LIMITS.megabytes} MB)",
-        key=key,
-        on_change=take,
+        key=f"{name}_{state.files_received}",
         max_upload_size=LIMITS.megabytes,
         help="CSV, TSV, plain text, Excel, OpenDocument, Parquet, JSON, ARFF, Orange or a ZIP of "
         "those. It stays in memory and no other visitor can see it.",
