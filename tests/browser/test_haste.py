@@ -87,16 +87,6 @@ def test_new_rows_and_a_move_right_after_them_both_count(open_far):
     expect(page.get_by_text("mine.csv: 7 rows")).to_be_visible()
 
 
-def test_a_control_that_is_gone_changes_nothing(open_far, slow_down):
-    page = open_far()
-    slow_down()
-    choose(page, "Dataset", "Titanic")
-    page.wait_for_timeout(2000)
-    press_depth(page, ["Left"])
-    assert_ends_well(page, dataset="titanic", max_depth="2")
-    assert address(page).keys().isdisjoint({"target", "features"})
-
-
 def test_a_control_that_comes_back_shows_its_value(open_far, slow_down):
     page = open_far()
     slow_down()

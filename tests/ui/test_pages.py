@@ -163,7 +163,8 @@ def test_an_upload_touches_no_shared_cache_and_goes_when_replaced(visit):
     user.upload(PETS)
     tour(user)
     assert set(sources.SHARED._entries) <= before
-    frame = weakref.ref(user.context.table.frame)
+    frame, run = weakref.ref(user.context.table.frame), user.app.session_state["session"].run
+    run.choices = run.context = None  # as the app does, but `visit` keeps them
     user.upload(PETS.replace("cat", "fox"))
     assert "fox" in user.context.prepared.sample.classes
     user.run()  # Streamlit keeps the state of the run before
