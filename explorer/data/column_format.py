@@ -57,6 +57,7 @@ class ColumnFormat:
             return one_cell.seconds_in(text, self.day_first, self.first_year)
         if self.holds_times and ":" in text:
             return one_cell.hours_in(text)
+        # The file's own mark goes first, as it settles "1.234". Only one mark fits "1,5".
         marks = ",." if self.decimal == "," else ".,"
         read = (
             one_cell.number_in(text, m, self.removable_units, self.holds_fractions) for m in marks

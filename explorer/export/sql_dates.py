@@ -53,7 +53,8 @@ def is_no_date(date: str, column: ColumnFormat) -> str:
         f"SUBSTR({date}, 9, 2) NOT BETWEEN '01' AND '31'",
         f"SUBSTR({date}, 6, 5) IN ('02-30', '02-31', '04-31', '06-31', '09-31', '11-31')",
     ]
-    if any(not re.search(r"\d{4}", example) for example in column.examples):
+    days = filter(None, map(one_cell.DATE.match, column.examples))
+    if any(not re.search(r"\d{4}", found["day"]) for found in days):
         years = f"'{column.first_year}' AND '{column.first_year + 99}'"
         tests.append(f"SUBSTR({date}, 1, 4) NOT BETWEEN {years}")  # a loader chose the century
     return " OR ".join(tests)
