@@ -1,7 +1,8 @@
 """A forest on the user's table: its members, its scores as they join, and how alike they are."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from explorer.analysis.scoring.measures import R2, losses, score_of
 from explorer.analysis.scoring.validation import Progress
 from explorer.cart.forest import Member, OutOfBag, mean_vote, members, vote
 from explorer.cart.grow import Pause
-from explorer.cart.learn import Settings
+from explorer.cart.learn import Settings, class_weights
 from explorer.cart.tree import Tree, likeliest
 
 MOST_COMPARED = 2000  # the rows on which members are compared with each other
@@ -44,7 +45,7 @@ class Forest:
         nodes["n_samples"] = np.rint(nodes["weight"]).clip(1)
         own_rows = replace(self.prepared, train=self.prepared.train[draws > 0])
         settings = replace(self.settings, class_weight=None)  # the weights went into the draws
-        return decided(Fit(own_rows, settings, replace(tree, nodes=nodes)), goal)
+        return decided(Fit(own_rows, settings, replace(tree, nodes=nodes)), self._among_draws(goal))
 
     def votes(self, X: np.ndarray) -> np.ndarray:
         return mean_vote(self.trees, X)
@@ -55,11 +56,29 @@ class Forest:
             return votes
         if goal.threshold is None:
             return likeliest(votes)
-        return Threshold(goal.positive, goal.threshold).answers(self.members[0].tree, votes)
+        threshold = Threshold(goal.positive, self._among_draws(goal).threshold or 0.0)
+        return threshold.answers(self.members[0].tree, votes)
 
     def own_answers(self, X: np.ndarray, goal: Goal) -> np.ndarray:
         """What each member would say alone: a line for each, with a column for each row of X."""
         return np.array([self.answers(vote(tree, X), goal) for tree in self.trees])
+
+    def _among_draws(self, goal: Goal) -> Goal:
+        """A threshold is a share of real rows, but a heavy class is drawn more often than that."""
+        if goal.threshold is None or self.settings.class_weight is None:
+            return goal
+        counts, weights = self._classes
+        others = np.arange(len(counts)) != goal.positive
+        drawn = goal.threshold * weights[goal.positive]
+        rest = (1 - goal.threshold) * np.average(weights[others], weights=counts[others])
+        return replace(goal, threshold=float(drawn / (drawn + rest)))
+
+    @cached_property
+    def _classes(self) -> tuple[np.ndarray, Any]:
+        """Each class's training rows and weight."""
+        training = self.prepared.training
+        counts = np.bincount(training.y, minlength=training.n_stats)
+        return counts, class_weights(training, self.settings.class_weight)
 
 
 class Record(NamedTuple):

@@ -29,6 +29,7 @@ class Cells:
     sheets: list[str] = field(default_factory=list)  # or the tables of an archive
     sheet: str | None = None
     from_workbook: bool = False
+    merged: Collection[int] = ()  # the columns in which a cell stood for several rows
     encoding: str | None = None  # of a text file that is not Unicode
     sample_words: list[str] = field(default_factory=list)  # as read in that encoding
     roles: dict[int, str] = field(default_factory=dict)  # "target", "meta", "ignore" or "weight"

@@ -22,7 +22,8 @@ FIRST_YEAR = 1969  # of the century for two-digit years, if nothing shows a bett
 @dataclass(frozen=True)
 class ColumnFormat:
     kind: Kind
-    heading: str | None = None  # as the file has it, if its spaces were tidied to make the name
+    heading: str | None = None  # as the file has it, if the name is tidier or has a unit added
+    has_merged_cells: bool = False  # other programs load all but the first of its rows as gaps
     # The trimmed cells, besides blanks, that this column held for a gap or that the user named.
     missing_words: tuple[str, ...] = ()
     # A cell for each way in which numbers or dates were written: "1/2/24" and "11/2/24" are two.

@@ -50,7 +50,7 @@ _CLOCK = (
 )
 _ZONE = r" ?(?:z|utc|(?P<zone>[+-]\d\d):?(?P<zone_minute>\d\d)?)?"
 _WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
-TIME = re.compile(rf"(?i)^{_CLOCK}$")
+TIME = re.compile(rf"(?i)^(?:(?P<days>\d+) days?,? )?{_CLOCK}$")
 DATE = re.compile(
     rf"(?i)^(?:{_WEEKDAY})?(?P<day>{'|'.join(_DAYS)})(?P<time>(?:t|,? +){_CLOCK}{_ZONE})?$"
 )
@@ -101,7 +101,7 @@ def number_in(text: str, decimal: str, units: tuple[str, ...], fractions: bool =
 def hours_in(text: str) -> float:
     """A time of day or a duration: 9.5 for "9:30". NaN if the text is neither."""
     time = TIME.match(text)
-    return _clock_seconds(time) / 3600 if time else math.nan
+    return (86_400 * int(time["days"] or 0) + _clock_seconds(time)) / 3600 if time else math.nan
 
 
 def seconds_in(text: str, day_first: bool | None, first_year: int) -> float:

@@ -21,6 +21,7 @@ from explorer.data.infer.rows import only_records, without_rows
 from explorer.data.infer.summaries import summary_rows
 from explorer.data.infer.table import type_columns
 from explorer.data.kinds import column_kind
+from explorer.data.one_cell import tidy_name
 from explorer.data.options import ReadOptions
 from explorer.text.phrases import counted, listed, quoted
 
@@ -103,7 +104,12 @@ def read_new_rows(
     }
     options = replace(options, assumed_encoding=training.encoding or options.assumed_encoding)
     cells = read_cells(data, options, trained)
-    absent = {name.casefold(): name for name in trained if name not in cells.names}
+    absent = {
+        tidy_name(written).casefold(): name
+        for name, column in trained.items()
+        for written in (name, column.heading or name)
+        if name not in cells.names
+    }
     cells.names = [n if n in trained else absent.get(n.casefold(), n) for n in cells.names]
     cells = _records(cells, options, trained)
     positions = filled_columns(cells, {*cells.names} - {""})

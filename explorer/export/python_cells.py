@@ -19,6 +19,7 @@ def reading(cell: str, fit: Fit, index: int, formats: Formats, own_tree: bool = 
     """Code that gives a feature's value from the code `cell`, for our tree or for any."""
     feature = fit.tree.features[index]
     column = formats[feature.name]
+    cell = f"unmerged({cell})" if column.has_merged_cells else cell
     gaps = (*column.missing_words, *column.missing_numbers)
     if feature.kind == "date":
         order = column.day_first
@@ -44,6 +45,11 @@ def reading(cell: str, fit: Fit, index: int, formats: Formats, own_tree: bool = 
         only_text=column.matching in ("exact", "word") and not _numbers_suffice(feature.categories),
         nan_may_be=tuple(dict.fromkeys(lost + [""] * (feature.has_missing or not lost))),
     )
+
+
+def names_of(name: str, formats: Formats) -> str:
+    """The arguments by which code finds a column in the file, or in `read_table`'s."""
+    return ", ".join(map(repr, filter(None, (formats[name].heading, name))))
 
 
 def helpers_for(code: str) -> tuple[list[str], list[str]]:

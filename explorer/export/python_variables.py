@@ -10,7 +10,7 @@ from explorer.cart.routing import EVERY_BRANCH
 from explorer.cart.tree import Node
 from explorer.data.column_format import Formats
 from explorer.export.branches import BranchTest
-from explorer.export.python_cells import helper_names, reading
+from explorer.export.python_cells import helper_names, names_of, reading
 from explorer.text.phrases import date
 
 _LONGEST_VARIABLE = 30
@@ -27,7 +27,7 @@ class Variables:
         for index in sorted(fit.tree.features_used()):
             name = self.features[index].name
             self.names[index] = variable = _variable(name, {*self.names.values()})
-            cell = f"cell(row, {formats[name].heading or name!r})"
+            cell = f"cell(row, {names_of(name, formats)})"
             self.assignments.append(f"    {variable} = {reading(cell, fit, index, formats)}")
 
     def is_gap(self, feature: int, wanted: bool = True) -> str:

@@ -18,21 +18,30 @@ from explorer.data.one_cell import (
 )
 
 
-def cell(row: Any, name: str) -> Any:
+def cell(row: Any, *names: str) -> Any:
     """A column's value, even if its heading has stray spaces or is in another case."""
-    if name in row:
-        return row[name]
+    for name in names:
+        if name in row:
+            return row[name]
     for heading in dict(row):
-        if tidy_name(str(heading)).casefold() == tidy_name(name).casefold():
+        if tidy_name(str(heading)).casefold() in (tidy_name(name).casefold() for name in names):
             return row[heading]
-    raise KeyError(name)
+    raise KeyError(names[0])
 
 
-def cells(table: Any, name: str) -> list[Any]:
+def cells(table: Any, *names: str) -> list[Any]:
     """Among the categories of `read_table`, NaN is always a real gap."""
-    values = cell(table, name)
+    values = cell(table, *names)
     is_read = str(getattr(values, "dtype", "")) == "category"
     return [None if is_read and value != value else value for value in values]
+
+
+def unmerged(value: Any) -> Any:
+    if value is not None and str(value) in ("", "nan", "NaT", "<NA>"):
+        raise ValueError(
+            "A blank may be part of a merged cell. Fill it in, or pass None for a gap."
+        )
+    return value
 
 
 def number(

@@ -14,7 +14,7 @@ from explorer.compare.encoding import GAP, Encoding
 from explorer.compare.reference import parameters
 from explorer.data.column_format import Formats
 from explorer.export.branches import threshold_test, typed_classes
-from explorer.export.python_cells import helpers_for, reading
+from explorer.export.python_cells import helpers_for, names_of, reading
 from explorer.text.scores import leaf_note
 
 _SCRIPT = '''"""The tree that Tree Explorer showed for scikit-learn, release {release} or later."""
@@ -152,8 +152,9 @@ def _printing(tree: Tree) -> str:
 def _block(fit: Fit, index: int, formats: Formats, kind: str) -> str:
     feature = fit.tree.features[index]
     column, value = formats[feature.name], reading("v", fit, index, formats, own_tree=False)
-    heading = column.heading or feature.name
-    arguments = f"{feature.name!r}, [{value} for v in cells(table, {heading!r})]"
+    arguments = (
+        f"{feature.name!r}, [{value} for v in cells(table, {names_of(feature.name, formats)})]"
+    )
     if feature.kind == "category":
         gap = [None] * (kind == "indicator" and feature.has_missing)
         arguments += f", {[*map(column.key, feature.categories), *gap]!r}"

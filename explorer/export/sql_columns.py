@@ -57,6 +57,8 @@ class SqlColumn:
         if feature.kind != "category":
             is_gap += f" OR LOWER({self.text}) = 'nan'"
             self.refusals.insert(0, f"{read} IS NULL AND NOT ({is_gap})")
+        if column.has_merged_cells:
+            self.refusals.append(f"COALESCE({self.text}, '') = ''")
         whens = "".join(f"\n      WHEN {a} THEN {b}" for a, b in [(is_gap, "NULL"), *cases[:-1]])
         test, last = cases[-1]
         ending = f"WHEN {test} THEN {last}" if test else f"ELSE {last}"
@@ -105,7 +107,9 @@ class SqlColumn:
         pairs = [(old, new) for old, new in plain.items() if old != new and old in written]
         pairs += [(unit, " ") for unit in column.units]
         text = f"TRIM({replaced(self.text, pairs)})" if pairs else self.text
-        marks = [("- ", "-")] * bool(column.units) + [("%", "e-2")] * column.holds_fractions
+        marks = [("-  ", "-"), ("- ", "-")] * bool(column.units) + [
+            ("%", "e-2")
+        ] * column.holds_fractions
         marks += [(".", " "), (",", ".")] * (column.decimal == ",")
         if column.decimal == "," or re.search(r"\d[\s'’]\d", written):
             marks.append((" ", ","))

@@ -10,7 +10,7 @@ from explorer.export.sql_dialects import Dialect
 _STORED_DATES = [
     f"2024-01-31{time}" for time in ("", " 09:30:00", " 09:30:00+00", " 09:30:00.000000")
 ]
-_STORED_TIMES = ["09:30:00"]
+_STORED_TIMES = ["09:30:00", "9:30:00", "1 day, 09:30:00", "1 day, 9:30:00"]
 _MONTHS = "".join(f"{name}{number:02}" for number, name in enumerate(one_cell.MONTHS, 1))
 
 
@@ -69,7 +69,8 @@ def time_cases(text: str, column: ColumnFormat, sql: Dialect) -> list[tuple[str,
             for name in ("minute", "second")
         )
         seconds = f"{found['minus'] or ''}(3600 * {_hour(text, found)} + 60 * {minute} + {second})"
-        cases[sql.matches(text, _shape(found))] = f"{seconds} / 3600"
+        days = sql.double.format(_piece(text, *found.span("days")) if found["days"] else 0)
+        cases[sql.matches(text, _shape(found))] = f"(86400 * {days} + {seconds}) / 3600"
     return list(cases.items())
 
 

@@ -1,5 +1,7 @@
 """How many leaves, and why, in words."""
 
+from dataclasses import replace
+
 from explorer.analysis.prepared import Fit
 from explorer.analysis.scoring.decision import Goal
 from explorer.analysis.scoring.measures import R2, score_tree
@@ -35,8 +37,9 @@ def advice(sizes: Sizes, curve: Curve) -> tuple[str, str]:
 def reduced_error(whole: Fit, pruned: Fit, goal: Goal) -> str:
     """`whole` is the tree before pruning, grown on the same rows."""
     prepared = pruned.prepared
-    held, measure = prepared.sample.take(prepared.validation), goal.measure
-    measure = R2 if prepared.regression else measure
+    goal = replace(goal, threshold=None)  # pruning comes before it
+    held = prepared.sample.take(prepared.validation)
+    measure = R2 if prepared.regression else goal.measure
     before, after = (
         measure_text(measure, score_tree(fit.tree, held, measure, goal)) for fit in (whole, pruned)
     )

@@ -14,8 +14,9 @@ from explorer.analysis.scoring.decision import Goal
 from explorer.compare.forests import affordable, contest
 from explorer.data.catalogue import CATALOGUE
 from explorer.draw.palette import Palette
+from explorer.draw.regions.best_slice import best_slice, steady_tree
 from explorer.draw.regions.plane import Plane
-from explorer.draw.regions.votes import votes_figure
+from explorer.draw.regions.votes import row_for_both, votes_figure
 from explorer.text.forest import ballots
 from tests.samples import example, fitted
 
@@ -128,7 +129,8 @@ def test_every_view_has_the_estimators_vote(goal):
     assert forest.votes(prepared.sample.X[prepared.test]) == pytest.approx(shares)
 
     truth = prepared.sample.y[prepared.test]
-    said = shares[:, 1] >= 0.31 if goal.threshold else shares.round(9).argmax(axis=1)
+    real = shares[:, 1] / 5 / (shares @ [1, 1 / 5])  # a miss costs 5
+    said = real >= 0.31 if goal.threshold else shares.round(9).argmax(axis=1)
     expected = balanced_accuracy_score(truth, said)
     if goal.weighing == "costs":
         expected = -np.mean((said != truth) * np.where(truth, 5, 1))
@@ -155,3 +157,17 @@ def test_a_vote_won_by_the_smaller_share_says_why():
     for goal, explained in ((Goal(1), False), (Goal(1, threshold=0.01), True)):
         answers = forest.own_answers(X[[position]], goal)[:, 0]
         assert ("your threshold" in ballots(forest, position, answers, goal)[0]) == explained
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_slice_shows_the_boundaries_of_the_tree_and_of_the_forest(seed):
+    fit = example("breast_cancer", 0.25, seed)
+    forest = grow_forest(fit.prepared, replace(fit.settings, max_features=5), 30, np.inf)
+    axes, usual = best_slice([fit], steady_tree(fit.prepared, "gini", "binary"), [])
+    X = fit.prepared.sample.X
+    behind = np.tile(
+        row_for_both(forest, fit, Plane.through(fit.prepared, axes, usual), Goal()), (len(X), 1)
+    )
+    behind[:, axes] = X[:, axes]
+    for answers in (fit.tree.predict, lambda rows: forest.votes(rows).argmax(axis=1)):
+        assert np.mean(answers(behind) == answers(X)) > 0.75  # one colour everywhere gives 0.63

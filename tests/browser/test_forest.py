@@ -43,9 +43,11 @@ def test_the_views_agree_with_a_forest_fitted_in_python(open_app, threshold):
         .round(9)
         for seed in range(SEEDS)
     ]
-    said = [each >= threshold if threshold else each > 0.5 for each in shares]
+    rate = survived[prepared.train].mean()  # balanced weights make this share of the rows a half
+    real = [each * rate / (each * rate + (1 - each) * (1 - rate)) for each in shares]
+    said = [each >= threshold if threshold else each > rate + 1e-9 for each in real]
     scores = [balanced_accuracy_score(survived[prepared.test], each) for each in said]
-    row = int(np.abs(shares[0] - 0.4).argmin())
+    row = int(np.abs(shares[0] - 0.46).argmin())
 
     link = "/forest?dataset=titanic&max_depth=none&class_weight=balanced&trees=10"
     link += f"&row={prepared.test[row] + 1}" + f"&threshold={threshold}" * bool(threshold)

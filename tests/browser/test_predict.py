@@ -37,7 +37,7 @@ def test_predict(open_app):
         file = {"name": "new.csv", "mimeType": "text/csv", "buffer": rows}
         main(page).locator("input[type=file]").set_input_files(file)
         if b"length" not in rows:
-            expect(main(page)).to_contain_text('the file lacks: "petal length"')
+            expect(main(page)).to_contain_text('asks about: "petal length"')
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV", exact=True).click()
     answered = pd.read_csv(download.value.path())

@@ -72,6 +72,10 @@ def test_percentages_in_a_workbook_are_fractions(reading, xlsx):
     [
         ("x,y / 5,a", "x / ten", [[None]]),
         ("x,y / 2024-01-31,a", "x / soon", [[None]]),
+        ("x,y / 9:30 AM,a / 1:05 PM,b", "x / 3 PM", [[None]]),
+        ("x,y / 1:02:03,a / 0:45:10,b", "x / 45:10", [[None]]),
+        ("x,y / 45:00,a / 59:10,b", "x / 1:02:03", [[None]]),
+        ("x;y / 1200;a / 30;b", "x;z / 1,200;q", [[1.2], [1200]]),
         ("x;y / 15;a", "x;y / 1.900;a", [[1.9], [1900]]),
         ("x,y / 2024-01-31,a", "x / 01/02/2024", [[FEBRUARY_FIRST], [pd.Timestamp("2024-01-02")]]),
     ],
@@ -105,6 +109,10 @@ def test_a_second_row_is_joined_to_the_names_only_if_training_did_so(reading):
 def test_one_slip_does_not_turn_the_other_dates_round(reading):
     with pytest.raises(ChoiceNeeded, match="01/02/2024"):
         new_rows(reading("x,y / 31/01/2024,a"), "x / 01/02/2024 / 03/13/2024")
+
+
+def test_new_rows_need_no_row_of_units(reading):
+    assert new_rows(reading("x,y / (km),(kg) / 5,1 / 7,2"), "y,x / 1,9") == [9]
 
 
 def test_another_unit_is_refused(reading):

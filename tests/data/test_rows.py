@@ -39,7 +39,6 @@ def test_closing_sums_and_means_go_whatever_they_are_called(read, reading, endin
 @pytest.mark.parametrize(
     "ending",
     [
-        "Total,465,900",  # only one of its numbers is a sum
         "Average,66.9,830.18",
         "F3,66.4,830.18",  # the label of another record
     ],
@@ -77,6 +76,32 @@ def test_a_possible_total_of_a_tiny_table_is_asked_about(read):
         "A summary: leave it out": [3, 4, 9],
         "A record: keep it": [3, 4, 9, 16],
     }
+
+
+@pytest.mark.parametrize(
+    ("rows", "records"),
+    [
+        ("A,10,10.5 / B,20,7.5 / C,5,12 / D,8,9 / Total,43,9.00", "ABCD"),
+        ("A,10,1 / B,20,2 / C,5,7 / D,8,1 / Total,43,11 / Count,4,4", "ABCD"),
+        ("Total,43,11 / A,10,1 / B,20,2 / C,5,7 / D,8,1", "ABCD"),
+        ("A,120,1 / B,345,2 / East,465,3 / C,210,4 / West,210,4 / All,675,7", "ABC"),
+        ("A,120,1 / B,345,2 / East,465,3 / C,210,4 / D,33,1 / West,243,5", "ABCD"),
+    ],
+)
+def test_other_rows_that_add_up_records_are_asked_about(read, rows, records):
+    tables = answers(read, f"shop,units,price / {rows}")
+    assert "".join(tables["A summary: leave it out"]["shop"]) == records
+    assert len(tables["A record: keep it"]["shop"]) == rows.count("/") + 1
+
+
+def test_a_total_of_durations_goes(read):
+    text = "who,hours,pay / A,7:30,150 / B,8:00,160 / C,6:15,125 / D,9:00,181 / Total,30:45,616"
+    assert read(text)["hours"] == [7.5, 8, 6.25, 9]
+
+
+def test_a_first_record_with_no_first_cell_stays(read):
+    rows = (f"n{at},{['Rome', 'Oslo'][at % 2]},{['cook', 'vet'][at % 2]}" for at in range(12))
+    assert read(f"name,city,job / ,Paris,baker / {' / '.join(rows)}")["job"][0] == "baker"
 
 
 @pytest.mark.parametrize(

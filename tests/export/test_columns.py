@@ -4,6 +4,7 @@ import io
 from contextlib import suppress
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -185,3 +186,28 @@ def test_answers_have_the_type_of_the_target(labels, options, typed):
         trained.sql("postgresql", table),
     ):
         assert (answers[:2], type(answers[0])) == (typed, type(typed[0]))
+
+
+def test_a_heading_with_its_unit_on_the_next_row():
+    data = b"x,y\n(km),\n" + b"1,near\n9,far\n" * 3
+    reading = read_bytes(data)
+    fit, loaded = fitted(reading.table), pd.read_csv(io.BytesIO(data), skiprows=[1])
+    assert list(reading.table) == ["x (km)", "y"]
+    for answered in (running.by_function, running.by_script, running.by_sql):
+        assert answered(fit, reading.formats, loaded) == ["near", "far"] * 3
+    assert running.by_function(fit, reading.formats, reading.table) == ["near", "far"] * 3
+
+
+def test_merged_cells():
+    book = openpyxl.Workbook()
+    for row in (["team", "y"], ["red", "a"], [None, "a"], ["blue", "b"], [None, "b"], ["red", "a"]):
+        book.active.append(row)
+    for cells in ("A2:A3", "A4:A5", "A6:A7", "B6:B7"):  # the last record is two rows tall
+        book.active.merge_cells(cells)
+    book.save(file := io.BytesIO())
+    reading = read_bytes(file.getvalue())
+    assert reading.table["team"].tolist() == ["red", "red", "blue", "blue", "red"]
+    fit, loaded = fitted(reading.table), pd.read_excel(file, engine="openpyxl").head(5)
+    assert running.by_sql(fit, reading.formats, loaded) == ["a", None, "b", None, "a"]
+    with pytest.raises(ValueError, match="merged"):
+        running.by_function(fit, reading.formats, loaded)

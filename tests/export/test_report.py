@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from sklearn import tree as theirs
 from sklearn.compose import make_column_transformer
+from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA
 from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
 from sklearn.feature_selection import SelectKBest
@@ -286,3 +287,10 @@ def test_the_example_in_the_docs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
     assert "worst radius" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_member_whose_numbers_look_like_other_labels_is_refused():
+    X, y = load_iris(return_X_y=True)
+    member = BaggingClassifier(random_state=1).fit(X, y - 1).estimators_[0]
+    with pytest.raises(ValueError, match="numbers its classes"):
+        explorer.report(member, X, y - 1)

@@ -83,7 +83,7 @@ def known_targets(y: pd.Series, tree: Tree) -> tuple[np.ndarray, np.ndarray, lis
 def _encoded(table: pd.DataFrame, n_rows: int, tree: Tree) -> tuple[np.ndarray, list[str]]:
     used = {index: tree.features[index] for index in sorted(tree.features_used())}
     if absent := [quoted(feature.name) for feature in used.values() if feature.name not in table]:
-        raise ValueError(f"The tree needs a column that the file lacks: {listed(absent, most=10)}.")
+        raise ValueError(f"The file lacks what the tree asks about: {listed(absent, most=10)}.")
     X, notes = np.zeros((n_rows, len(tree.features)), order="F"), []  # unused columns cost nothing
     for index, feature in used.items():
         column = table[feature.name]

@@ -140,12 +140,15 @@ def _read_sheet(sheet: Any, merges: _Merges, options: ReadOptions, trained: Form
         headings=head[layout.header_row][1],
         mark=mark,
         from_workbook=True,
+        merged={
+            left - sheet.start[1] for (top, left), (bottom, _) in merges if bottom > max(top, start)
+        },
         left_out=layout.left_out,
     )
 
 
 def _rows(sheet: Any, merges: _Merges) -> Iterator[list[Any]]:
-    """A cell that is merged over several rows is in each of them."""
+    """A cell that is merged over several rows is in each of them that has a cell of its own."""
     last_rows = defaultdict(list)
     for (top, left), (bottom, _) in merges:
         if 0 <= left - sheet.start[1] < sheet.width:
@@ -154,7 +157,7 @@ def _rows(sheet: Any, merges: _Merges) -> Iterator[list[Any]]:
     copied = 0
     for number, row in enumerate(sheet.iter_rows(preserve_errors=True)):
         merged = {at: each for at, each in merged.items() if number <= each[1]}
-        for at, (cell, _) in merged.items():
+        for at, (cell, _) in merged.items() if any(cell != "" for cell in row) else ():
             row[at] = cell
             copied += len(str(cell))
             check_unpacked_bytes(copied)

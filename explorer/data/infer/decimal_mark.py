@@ -37,7 +37,7 @@ def find_mark(
             known.append((learned and learned.decimal) or usual or "")
     if usual:
         return _other_than_trained(voters, known, options)
-    return _own_mark(voters, separator, options)
+    return _own_mark(voters, separator, options, is_training=not trained)
 
 
 def trained_mark(trained: Formats) -> str | None:
@@ -67,7 +67,7 @@ def _other_than_trained(
 
 
 def _own_mark(
-    columns: list[pa.ChunkedArray], separator: str | None, options: ReadOptions
+    columns: list[pa.ChunkedArray], separator: str | None, options: ReadOptions, is_training: bool
 ) -> str | None:
     samples = [_numbers(spread_sample(column, _SAMPLE_ROWS))[0] for column in columns]
     if mark := _proven(samples):
@@ -84,7 +84,8 @@ def _own_mark(
     if example is None:
         return None
     marks = marks - {None} or marks
-    if len(marks) == 1 and None not in marks:
+    # For new rows a comma is too bold a guess: training had whole numbers, perhaps thousands.
+    if marks == {"."} or (marks == {","} and is_training):
         return marks.pop()
     written = example[-4]
     whole, decimal = example.replace(written, ""), example.replace(written, ".")

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from explorer.data.infer import missing
-from explorer.data.infer.distinct import Distinct
+from explorer.data.infer.distinct import Distinct, each_of
 from explorer.data.infer.numbers import parse_numbers
-from explorer.data.one_cell import DATE, PADDING
+from explorer.data.one_cell import DATE, PADDING, hours_in
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,8 @@ class Grid:
         flat, shape = pa.array(self.texts.ravel(), pa.string()), self.texts.shape
         amounts = pc.replace_substring_regex(flat, r"(\d) \pL{1,3}$", r"\1")  # "3 kg"
         point, comma = (parse_numbers(amounts, mark, firm=True).values for mark in ".,")
-        self.numbers = np.where(np.isfinite(point), point, comma).reshape(shape)
+        others = np.fmax(comma, each_of(flat, hours_in))
+        self.numbers = np.where(np.isfinite(point), point, others).reshape(shape)
         cells = Distinct(flat, np.arange(len(flat)))
         self.dates = cells.matching(DATE.pattern).reshape(shape) & np.isnan(self.numbers)
         gaps = missing.among_numbers(cells).reshape(shape)

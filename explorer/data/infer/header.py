@@ -114,7 +114,7 @@ def _is_header(grid: Grid, row: int) -> bool | None:
         return True
     if not signs.values.any():
         share = signs.recurring.sum() / max(1, grid.words[row].sum())
-        if not grid.words[row:].any() or share > 2 / 3:
+        if not grid.words[row:].any() or (share > 2 / 3 and not signs.strange.any()):
             return False
         return True if share < 1 / 3 and not signs.copied else None
     if signs.recurring.any():
@@ -136,13 +136,18 @@ def _continues_header(grid: Grid, row: int, options: ReadOptions) -> bool:
     signs, words = grid.signs(row), grid.texts[row, grid.words[row]]
     if signs.values.any() or signs.recurring.any():
         return False
-    if signs.misfits.sum() == len(words) and any(word[0] in "([$€£%°" for word in words):
+    is_bracketed = len(words) and all(word[0] in "([" for word in words)
+    if is_bracketed or (
+        signs.misfits.sum() == len(words) and any(w[0] in "([$€£%°" for w in words)
+    ):
         return True
     if {*grid.texts[row]} <= {"-", ""}:
         return True  # no column has a unit
-    if signs.strange.sum() > 1 and not grid.texts[row, 0] and all(grid.texts[row + 1 :, 0]):
-        return True  # every record has its first cell
-    if len(set(grid.texts[row, signs.misfits])) > 1:
+    # Every record has its first cell. Survey tools write "Response" under each question.
+    is_unlike = signs.strange.sum() > 1 and not grid.texts[row, 0] and all(grid.texts[row + 1 :, 0])
+    if is_unlike and len(set(words)) < len(words):
+        return True
+    if signs.misfits.any() if is_unlike else len(set(grid.texts[row, signs.misfits])) > 1:
         raise ChoiceNeeded(
             f"The row under the names, {row_text(grid.texts[row])}, could be units or data.",
             {

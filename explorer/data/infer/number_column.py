@@ -35,7 +35,7 @@ def read_plain_numbers(column: Column) -> bool:
 def read_numbers(column: Column) -> bool:
     mark, holds_times = _mark(column) or ".", _holds_times(column)
     if holds_times:
-        hours = each_of(column.texts, one_cell.hours_in)
+        hours = _hours(column)
         numbers = Numbers(hours, mark, (), ["times are read as numbers, so 9:30 is 9.5"])
     elif not column.kind and np.isnan(parse_numbers(column.sample, mark).values).all():
         return False
@@ -63,13 +63,27 @@ def holds_fractions(values: np.ndarray) -> bool:
 
 def _holds_times(column: Column) -> bool:
     """Not if only some have seconds: 59:10 beside 1:02:03 may be minutes or hours."""
-    if column.trained and not column.trained.holds_times:
-        return False
+    if column.trained:
+        return column.trained.holds_times
     times = pc.match_substring_regex(column.sample, one_cell.TIME.pattern)
     if 2 * times.true_count <= len(times):
         return False
     colons = pc.count_substring(column.texts.filter(column.distinct.matching(r"\d:\d")), ":")
     return column.kind is not None or len(colons.drop_null().unique()) == 1
+
+
+def _hours(column: Column) -> np.ndarray:
+    """A new 45:10 beside a trained 1:02:03, or the reverse, may be minutes or hours."""
+    hours, examples = (
+        each_of(column.texts, one_cell.hours_in),
+        column.trained and column.trained.examples,
+    )
+    has_seconds = column.distinct.matching(":.*:")
+    if examples and all(each.count(":") > 1 for each in examples):
+        hours[~has_seconds & (hours > 24)] = np.nan
+    elif examples and any(one_cell.hours_in(each) > 24 for each in examples):
+        hours[has_seconds] = np.nan
+    return hours
 
 
 def _mark(column: Column) -> str | None:

@@ -1,23 +1,27 @@
-"""Find the closing rows that hold the sums or means of the records above them.
+"""Find the rows that hold the sums or means of records.
 
 A record can equal its column's mean by luck, so the match must also be too good for chance.
 """
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
-from explorer.data.cells import Cells, is_blank, row_text
+from explorer.data.cells import Cells, is_blank, row_text, spread_sample
 from explorer.data.errors import ChoiceNeeded
-from explorer.data.infer.distinct import Distinct
+from explorer.data.infer.distinct import Distinct, each_of
 from explorer.data.infer.grid import Grid
 from explorer.data.infer.numbers import cast_numbers, parse_numbers
+from explorer.data.one_cell import hours_in
 from explorer.data.options import ReadOptions
+from explorer.text.phrases import listed
 
 _LAST_ROWS = 4
+_MOST_GROUPED_ROWS = 10_000  # in a longer table, only a column with a huge number is looked at
 _PROOF = 1 / 1000
 # People who tick the middle of one short scale tick the middle of all, so those prove nothing.
 _TELLING = 1 / 20
@@ -35,23 +39,71 @@ def summary_rows(cells: Cells, mark: str, options: ReadOptions) -> np.ndarray:
         if plain := cast_numbers(cells.columns[at], mark, ()):
             return plain[0]
         column = Distinct.of(cells.columns[at])
-        return parse_numbers(column.texts, mark).values[column.codes]
+        amounts = parse_numbers(column.texts, mark).values
+        return np.fmax(amounts, each_of(column.texts, hours_in))[column.codes]
 
     rows = first + np.flatnonzero(np.isfinite(tail.numbers).any(axis=1))
     for start, end in enumerate(rows.tolist()):
         chance = math.prod(_chance(cells, numbers, tail, row - count, end) for row in rows[start:])
-        if chance < (_TELLING if "summaries" in options.skip else _PROOF):
+        if chance < _PROOF:
             return rows[start:]
         if chance < _TELLING:
-            raise ChoiceNeeded(
-                f"The closing row {row_text(tail.texts[end - first])} could be a record, or the "
-                "sum or mean of those above. Say which.",
-                {
-                    "A summary: leave it out": options.skipping("summaries"),
-                    "A record: keep it": options.keeping("summaries"),
-                },
-            )
-    return rows[:0]
+            return _if_the_user_says(rows[start:], cells, options)
+    return _if_the_user_says(_partial_sums(cells, numbers, tail, mark), cells, options)
+
+
+def _if_the_user_says(rows: np.ndarray, cells: Cells, options: ReadOptions) -> np.ndarray:
+    if not len(rows) or "summaries" in options.skip:
+        return rows
+    texts = [row_text(str(c[row]) for c in cells.columns) for row in rows[:2].tolist()]
+    raise ChoiceNeeded(
+        f"{listed(texts, len(rows))} could be data, or the sum or mean of other rows. Say which.",
+        {
+            "A summary: leave it out": options.skipping("summaries"),
+            "A record: keep it": options.keeping("summaries"),
+        },
+    )
+
+
+def _partial_sums(
+    cells: Cells, numbers: Callable[[int], np.ndarray], tail: Grid, mark: str
+) -> np.ndarray:
+    """Rows that add up the others in only some columns, or at the top, or group by group."""
+    head = Grid(list(zip(*(c[:_LAST_ROWS].to_pylist() for c in cells.columns), strict=True)))
+    chances: dict[tuple[int, ...], float] = defaultdict(lambda: 1.0)
+    for edge, step in ((tail, 1), (head, -1)):
+        positions = np.arange(len(cells.columns[0]))[::step]
+        for at in np.flatnonzero(np.isfinite(edge.numbers).any(axis=0)).tolist():
+            if len(positions) > _MOST_GROUPED_ROWS:  # reading each column again would be slow
+                sample = parse_numbers(spread_sample(cells.columns[at], 20), mark)
+                if not np.nanmax(edge.numbers[:, at]) > 100 * np.nanmean(np.abs(sample.values)):
+                    continue
+            values = np.nan_to_num(numbers(at)[::step], posinf=0, neginf=0)
+            for end in range(len(values), max(2, len(values) - _LAST_ROWS), -1):
+                if sums := _closing_sums(values[:end]):
+                    rows = positions[[*sums, *range(end, len(values))]]  # such as a count, after it
+                    unit = np.diff(np.unique(np.delete(values[:end], sums))).min()
+                    chances[tuple(sorted(rows))] *= math.prod((unit / values[sums]).clip(max=1))
+    likeliest = min(chances, key=chances.__getitem__, default=())
+    return np.array(likeliest if chances[likeliest] < _TELLING else (), int)
+
+
+@np.errstate(all="ignore")
+def _closing_sums(values: np.ndarray) -> list[int]:
+    """The position of each group's sum, if the values are groups that end in one, and perhaps
+    then the sum of all."""
+    before = np.r_[0, values.cumsum()]
+    has_grand_total = math.isclose(before[-2], 2 * values[-1])
+    sums, end = [len(values) - 1] * has_grand_total, len(values) - 1 - has_grand_total
+    while end > 0 and values[end] > 0:
+        starts = np.flatnonzero(np.isclose(before[end] - before[:end], values[end], 1e-9, 0))
+        if not len(starts):
+            return []
+        sums.append(end)
+        end = int(starts[0]) - 1
+    records = np.delete(values, sums)
+    is_telling = end < 0 and len(set(records)) > 2 and values[sums].max() > records.max()
+    return sums if is_telling else []
 
 
 def _chance(

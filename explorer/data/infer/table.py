@@ -46,7 +46,8 @@ def type_columns(
     formats = {
         c.name: replace(
             c.format,
-            heading=_untidy_heading(cells, positions[c.name], c.name),
+            heading=_heading(cells, positions[c.name], c.name),
+            has_merged_cells=positions[c.name] in cells.merged,
             missing_words=tuple(sorted({*c.gap_words, *c.missing_words} - {""})),
         )
         for c in columns
@@ -54,9 +55,14 @@ def type_columns(
     return table, formats, _notes(columns)
 
 
-def _untidy_heading(cells: Cells, at: int, name: str) -> str | None:
+def _heading(cells: Cells, at: int, name: str) -> str | None:
+    """What other programs call the column, if not `name`. They tell repeated ones apart in
+    their own ways."""
     heading = cells.headings[at] if at < len(cells.headings) else name
-    return heading if heading != name and tidy_name(heading) == tidy_name(name) else None
+    is_tidied = tidy_name(heading) == tidy_name(name)
+    is_joined = name.startswith(f"{tidy_name(heading)} (") and "second_header" in cells.left_out
+    is_joined = is_joined and list(cells.headings).count(heading) == 1
+    return heading if heading != name and (is_tidied or is_joined) else None
 
 
 def _read_numbers_or_dates(column: Column) -> None:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.forest import Forest
+from explorer.analysis.prepared import Fit
 from explorer.analysis.scoring.decision import Goal
 from explorer.cart.forest import vote
-from explorer.draw.figure import Figure, Trace, hover, hovering, line, markers
+from explorer.draw.figure import Figure, Trace, hover, hovering, line, markers, plotted
 from explorer.draw.palette import GREY, Palette, translucent
 from explorer.draw.regions.plane import Plane
 from explorer.draw.regions.regions import shown_rows
@@ -16,6 +17,7 @@ from explorer.draw.scale import Scale
 from explorer.text import words
 
 MOST_CELLS, MOST_VALUES = 12_000, 2_000_000  # in the grid, and in its rows of all features
+JUDGES, JUDGED_ROWS, CANDIDATES = 20, 80, 30  # members, points and slices, for choosing one
 STRENGTHS, SHADES = 9, 48
 NEAR = 0.1  # of the colour scale: a number this close to the one behind it counts as the same
 
@@ -53,6 +55,23 @@ def votes_figure(forest: Forest, plane: Plane, palette: Palette, goal: Goal) -> 
         traces.append(line(across.repeat(2)[1:-1], answers.repeat(2), GREY, 3))
     asks_most = max(forest.trees, key=lambda tree: len(tree.features_used()))
     return Votes(plane.figure(traces, asks_most), n_dividing, solid_share)
+
+
+def row_for_both(forest: Forest, fit: Fit, plane: Plane, goal: Goal) -> np.ndarray:
+    """The row to slice through along the plane's axes. A forest asks about more features than one
+    tree, so the tree's own slice may show none of its boundaries."""
+    prepared, axes, voters = fit.prepared, list(plane.axes), forest.first(JUDGES)
+    points = prepared.sample.X[plotted(prepared.train, JUDGED_ROWS)]
+    others = prepared.sample.X[plotted(prepared.train, CANDIDATES)]
+    own = [value for _, value in sorted((plane.held | plane.in_view).items())]
+    rows = np.vstack([own, prepared.typical, others])
+    behind = np.repeat(rows, len(points), axis=0)
+    behind[:, axes] = np.tile(points[:, axes], (len(rows), 1))
+    misses = []
+    for answers in (fit.tree.predict, lambda X: voters.answers(voters.votes(X), goal)):
+        apart = np.abs(answers(behind).reshape(len(rows), -1) * 1.0 - answers(points))
+        misses.append((apart if prepared.regression else apart > 0).mean(axis=1))
+    return rows[np.maximum(*misses).argmin()]
 
 
 def _cells(forest: Forest, feature: int, scale: Scale, most: int) -> tuple[np.ndarray, np.ndarray]:

@@ -51,11 +51,14 @@ def report(model: Any, X: Any, y: Any) -> Report:
     The tree may be the last step of a `Pipeline`, or the best estimator of a search. A ValueError
     says so if the tree as drawn would not treat every one of these rows as the model does.
     """
+    is_by_position = hasattr(X, "columns") and not hasattr(model, "feature_names_in_")
     model, seen, columns = unwrapped(model, X)
     tree, X = checked_tree(model, seen, columns)
     name = str(y.columns[0] if hasattr(y, "columns") else getattr(y, "name", None) or "y")
     y = pd.Series(as_target(y, len(X)), name=name)
     remarks = _unreadable(columns, tree)
+    if is_by_position:
+        remarks.append("It knows its columns only by position, so they are named here from X.")
     if tree.classes is not None and not isinstance(model, DecisionTree):
         tree, naming = _named(tree, class_labels(model, y))
         remarks += naming

@@ -77,7 +77,8 @@ def class_labels(model: Any, y: pd.Series) -> np.ndarray:
     is_member = classes.dtype.kind == "f" and not hasattr(model, "feature_names_in_")
     if is_member and len(labels) == len(classes):
         return labels
-    if 0 not in labels.tolist() and (is_member or set(labels.tolist()) - set(classes.tolist())):
+    given, own = set(labels.tolist()), set(classes.tolist())
+    if (given - own and own - given) or (is_member and 0 not in given):
         raise ValueError(
             f"This tree numbers its classes from 0 to {len(classes) - 1}, as the members of an "
             "ensemble do, and y does not show which is which. Pass those numbers as y, with rows "

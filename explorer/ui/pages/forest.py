@@ -15,7 +15,7 @@ from explorer.compare.encoding import TooLargeError
 from explorer.data.limits import memory_budget
 from explorer.draw import panels
 from explorer.draw.charts import forest as charts
-from explorer.draw.regions.votes import votes_figure
+from explorer.draw.regions.votes import row_for_both, votes_figure
 from explorer.text import forest as forest_words
 from explorer.text.phrases import counted
 from explorer.ui.compute import costs, frames, jobs
@@ -113,6 +113,9 @@ def show_vote(context: Context, grown: Forest, record: Record, n_trees: int) -> 
     """All that depends on the slider."""
     fit, prepared, goal = context.fit, context.prepared, context.goal
     voters, plane = grown.first(n_trees), regions_view.plane(context, fit)
+    if plane.held and not link.names("at."):
+        row = context.memo(row_for_both, grown, fit, plane, goal)
+        plane = regions_view.plane(context, fit, through=row)
     votes = context.memo(votes_figure, voters, plane, context.palette, goal)
     single = analysis.score(
         prepared, goal, prepared.sample.y[prepared.test], fit.predicted[prepared.test]

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.cart.engine.compiling.background import is_compiling, is_the_compiler
 
-MOST_CELLS = 20_000  # in any one array; plain Python takes a second or two for these
+MOST_CELLS = 50_000  # in any one array; plain Python takes a few seconds for these
 
 seconds_left = 5.0  # a process with more small work than this, such as a grid search, compiles
 
