@@ -1,5 +1,7 @@
 """However the user arrives at a tree, it is the tree on every page, in the link and in exports."""
 
+import re
+
 from playwright.sync_api import expect
 
 from benchmarks.serving import settle, slide
@@ -27,7 +29,7 @@ def test_a_tree_built_by_hand_is_used_shared_and_given_up(open_app):
     expect(page.get_by_text("This tree was built by hand.")).to_be_visible()
     press(page, "Compare", "link")
     expect(heading(page, "Our tree")).to_contain_text("leaves 2")
-    assert exported(page, "SQL").count(b"WHEN") == 1
+    assert len(re.findall(rb'as read" (<=|>) ', exported(page, "SQL"))) == 1
 
     shared = open_app("/?" + page.url.partition("?")[2])
     expect(heading(shared, "Our tree")).to_contain_text("leaves 2")

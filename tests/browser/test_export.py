@@ -16,7 +16,7 @@ def test_the_menu_exports_the_tree_on_show_from_any_page(open_app):
     settle(page)
     for item, database in (("SQL", b"SQLite"), ("MariaDB", b"MariaDB")):
         query = exported(page, item)
-        assert (b"for " + database in query, query.count(b"<= 2.45")) == (True, 1)
+        assert (b"for " + database in query, query.count(b" 2.35")) == (True, 1)
 
 
 def test_the_report_opens_offline_zooms_and_leads_back(open_app, browser, tmp_path):

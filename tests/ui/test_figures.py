@@ -1,7 +1,7 @@
 """The figures that Prune, Score and Compare state, against fresh fits and sklearn.metrics."""
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -93,6 +93,7 @@ def test_reduced_error(visit, link):
     pruned = refit.fit(refit.train, **UNPRUNED, reduced_error=True)
     leaves = pruned.get_n_leaves(), whole.get_n_leaves()
     check("set aside # training.* keeps # of # leaves", user.text, len(held), *leaves)
+    refit.goal = replace(refit.goal, threshold=None)  # pruning comes before it
     check("goes from # to #", user.text, refit.score(whole, held), refit.score(pruned, held))
 
 

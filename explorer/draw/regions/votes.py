@@ -62,9 +62,11 @@ def row_for_both(forest: Forest, fit: Fit, plane: Plane, goal: Goal) -> np.ndarr
     tree, so the tree's own slice may show none of its boundaries."""
     prepared, axes, voters = fit.prepared, list(plane.axes), forest.first(JUDGES)
     points = prepared.sample.X[plotted(prepared.train, JUDGED_ROWS)]
-    others = prepared.sample.X[plotted(prepared.train, CANDIDATES)]
+    others = prepared.sample.X[plotted(prepared.train)]
+    votes = voters.votes(others)  # where the vote is close, the axes can turn it
+    lead = np.abs(votes - votes.mean()) if prepared.regression else votes.max(axis=1)
     own = [value for _, value in sorted((plane.held | plane.in_view).items())]
-    rows = np.vstack([own, prepared.typical, others])
+    rows = np.vstack([own, prepared.typical, others[np.argsort(lead)[:CANDIDATES]]])
     behind = np.repeat(rows, len(points), axis=0)
     behind[:, axes] = np.tile(points[:, axes], (len(rows), 1))
     misses = []
