@@ -33,14 +33,14 @@ class Grid:
         self.texts = np.full((len(rows), max(map(len, rows))), "", dtype=object)
         for padded, row in zip(self.texts, rows, strict=True):
             padded[: len(row)] = [cell.strip(PADDING) for cell in row]
-        flat, shape = pa.array(self.texts.ravel(), pa.string()), self.texts.shape
-        amounts = pc.replace_substring_regex(flat, r"(\d) \pL{1,3}$", r"\1")  # "3 kg"
+        coded = pa.array(self.texts.ravel(), pa.string()).dictionary_encode()
+        cells = Distinct(coded.dictionary, coded.indices.to_numpy().reshape(self.texts.shape))
+        amounts = pc.replace_substring_regex(cells.texts, r"(\d) \pL{1,3}$", r"\1")  # "3 kg"
         point, comma = (parse_numbers(amounts, mark, firm=True).values for mark in ".,")
-        others = np.fmax(comma, each_of(flat, hours_in))
-        self.numbers = np.where(np.isfinite(point), point, others).reshape(shape)
-        cells = Distinct(flat, np.arange(len(flat)))
-        self.dates = cells.matching(DATE.pattern).reshape(shape) & np.isnan(self.numbers)
-        gaps = missing.among_numbers(cells).reshape(shape)
+        others = np.fmax(comma, each_of(cells.texts, hours_in))
+        self.numbers = np.where(np.isfinite(point), point, others)[cells.codes]
+        self.dates = cells.matching(DATE.pattern)[cells.codes] & np.isnan(self.numbers)
+        gaps = missing.among_numbers(cells)[cells.codes]
         self.words = ~np.isfinite(self.numbers) & ~self.dates & ~gaps
 
     def signs(self, row: int) -> Signs:

@@ -60,6 +60,8 @@ def fit_mark(digits: pa.Array, mark: str) -> pa.Array:
 
 def without_units(texts: pa.Array) -> tuple[pa.Array, tuple[str, ...]]:
     """The digits, marks and leading sign of each text, and the signs or the unit taken off."""
+    if not pc.match_substring_regex(texts, r"[^\d.,+-]|-$").true_count:
+        return texts, ()
     units = units_of(texts)
     digits = (text and one_cell.digits_in(text, units) for text in texts.to_pylist())
     return pa.array(digits, pa.string()), units

@@ -11,7 +11,7 @@ from functools import cache
 
 import numpy as np
 
-from explorer.data.cells import Cells, is_blank, row_text, spread_sample
+from explorer.data.cells import Cells, is_blank, row_text
 from explorer.data.errors import ChoiceNeeded
 from explorer.data.infer.distinct import Distinct, each_of
 from explorer.data.infer.grid import Grid
@@ -21,7 +21,7 @@ from explorer.data.options import ReadOptions
 from explorer.text.phrases import listed
 
 _LAST_ROWS = 4
-_MOST_GROUPED_ROWS = 10_000  # in a longer table, only a column with a huge number is looked at
+_MOST_GROUPED_ROWS = 10_000
 _PROOF = 1 / 1000
 # People who tick the middle of one short scale tick the middle of all, so those prove nothing.
 _TELLING = 1 / 20
@@ -49,7 +49,7 @@ def summary_rows(cells: Cells, mark: str, options: ReadOptions) -> np.ndarray:
             return rows[start:]
         if chance < _TELLING:
             return _if_the_user_says(rows[start:], cells, options)
-    return _if_the_user_says(_partial_sums(cells, numbers, tail, mark), cells, options)
+    return _if_the_user_says(_partial_sums(cells, numbers, tail), cells, options)
 
 
 def _if_the_user_says(rows: np.ndarray, cells: Cells, options: ReadOptions) -> np.ndarray:
@@ -65,23 +65,23 @@ def _if_the_user_says(rows: np.ndarray, cells: Cells, options: ReadOptions) -> n
     )
 
 
-def _partial_sums(
-    cells: Cells, numbers: Callable[[int], np.ndarray], tail: Grid, mark: str
-) -> np.ndarray:
+def _partial_sums(cells: Cells, numbers: Callable[[int], np.ndarray], tail: Grid) -> np.ndarray:
     """Rows that add up the others in only some columns, or at the top, or group by group."""
-    head = Grid(list(zip(*(c[:_LAST_ROWS].to_pylist() for c in cells.columns), strict=True)))
+    count = len(cells.columns[0])
     chances: dict[tuple[int, ...], float] = defaultdict(lambda: 1.0)
-    for edge, step in ((tail, 1), (head, -1)):
-        positions = np.arange(len(cells.columns[0]))[::step]
-        for at in np.flatnonzero(np.isfinite(edge.numbers).any(axis=0)).tolist():
-            if len(positions) > _MOST_GROUPED_ROWS:  # reading each column again would be slow
-                sample = parse_numbers(spread_sample(cells.columns[at], 20), mark)
-                if not np.nanmax(edge.numbers[:, at]) > 100 * np.nanmean(np.abs(sample.values)):
-                    continue
-            values = np.nan_to_num(numbers(at)[::step], posinf=0, neginf=0)
-            for end in range(len(values), max(2, len(values) - _LAST_ROWS), -1):
+    for at in np.flatnonzero(np.isfinite(tail.numbers).any(axis=0)).tolist():
+        sizes = np.abs(tail.numbers[:, at])
+        # To read every column of a long table again would be slow. Its total stands far out.
+        if count > _MOST_GROUPED_ROWS and not np.nanmax(sizes) > 1000 * np.nanmin(sizes) > 0:
+            continue
+        column = np.nan_to_num(numbers(at), posinf=0, neginf=0)
+        if np.count_nonzero(column == column.max()) > 2:  # then the largest is no sum
+            continue
+        for positions in (np.arange(count), np.arange(count)[::-1]):
+            values = column[positions]
+            for end in range(count, max(2, count - _LAST_ROWS), -1):
                 if sums := _closing_sums(values[:end]):
-                    rows = positions[[*sums, *range(end, len(values))]]  # such as a count, after it
+                    rows = positions[[*sums, *range(end, count)]]  # such as a count, after it
                     unit = np.diff(np.unique(np.delete(values[:end], sums))).min()
                     chances[tuple(sorted(rows))] *= math.prod((unit / values[sums]).clip(max=1))
     likeliest = min(chances, key=chances.__getitem__, default=())
@@ -96,7 +96,7 @@ def _closing_sums(values: np.ndarray) -> list[int]:
     has_grand_total = math.isclose(before[-2], 2 * values[-1])
     sums, end = [len(values) - 1] * has_grand_total, len(values) - 1 - has_grand_total
     while end > 0 and values[end] > 0:
-        starts = np.flatnonzero(np.isclose(before[end] - before[:end], values[end], 1e-9, 0))
+        starts = np.flatnonzero(abs(before[end] - before[:end] - values[end]) <= 1e-9 * values[end])
         if not len(starts):
             return []
         sums.append(end)
