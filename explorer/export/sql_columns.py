@@ -107,9 +107,8 @@ class SqlColumn:
         pairs = [(old, new) for old, new in plain.items() if old != new and old in written]
         pairs += [(unit, " ") for unit in column.units]
         text = f"TRIM({replaced(self.text, pairs)})" if pairs else self.text
-        marks = [("-  ", "-"), ("- ", "-")] * bool(column.units) + [
-            ("%", "e-2")
-        ] * column.holds_fractions
+        marks = [("-  ", "-"), ("- ", "-")] * bool(column.units)  # where the unit stood
+        marks += [("%", "e-2")] * column.holds_fractions
         marks += [(".", " "), (",", ".")] * (column.decimal == ",")
         if column.decimal == "," or re.search(r"\d[\s'’]\d", written):
             marks.append((" ", ","))

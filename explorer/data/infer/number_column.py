@@ -74,14 +74,12 @@ def _holds_times(column: Column) -> bool:
 
 def _hours(column: Column) -> np.ndarray:
     """A new 45:10 beside a trained 1:02:03, or the reverse, may be minutes or hours."""
-    hours, examples = (
-        each_of(column.texts, one_cell.hours_in),
-        column.trained and column.trained.examples,
-    )
+    hours = each_of(column.texts, one_cell.hours_in)
+    examples = column.trained.examples if column.trained else ()
     has_seconds = column.distinct.matching(":.*:")
     if examples and all(each.count(":") > 1 for each in examples):
         hours[~has_seconds & (hours > 24)] = np.nan
-    elif examples and any(one_cell.hours_in(each) > 24 for each in examples):
+    elif any(one_cell.hours_in(each) > 24 for each in examples):
         hours[has_seconds] = np.nan
     return hours
 
