@@ -14,8 +14,8 @@ def values(page):
     return dict(fields.evaluate_all("all => all.map((f) => [f.ariaLabel, f.value])"))
 
 
-def enter(page, name, text):
-    field = page.get_by_role("textbox", name=name, exact=True)
+def enter(page, name, text, role="textbox"):
+    field = page.get_by_role(role, name=name, exact=True)
     field.fill(text)
     field.press("Enter")
 
@@ -65,7 +65,7 @@ def test_neither_the_row_nor_a_typed_value_moves_with_max_depth(open_app):
 
 def test_any_row_and_the_next_mistake(open_app):
     page = open_app("/predict?dataset=titanic")
-    enter(page, "Row", "1309")
+    enter(page, "Row", "1309", "spinbutton")
     expect(page.get_by_role("textbox", name="age")).to_have_value("29")
     for _ in range(2):
         settle(page)
