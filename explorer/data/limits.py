@@ -1,7 +1,7 @@
 """How large a table may be. The limits follow from the memory that the app may use."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -13,11 +13,7 @@ MEGABYTE = 2**20
 _BUDGET_VARIABLE = "TREE_EXPLORER_MEMORY_MB"
 _LEAST_BUDGET_MB = 500
 _LAPTOP_MB = 7_000  # a machine sold with 8 GB reports a little less
-# Where cgroup v2 and v1 state a container's limit. With no limit they hold "max" or a huge number.
-_CONTAINER_LIMITS = (
-    Path("/sys/fs/cgroup/memory.max"),
-    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
-)
+_OWN_GROUPS, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def memory_budget() -> int:
@@ -29,8 +25,20 @@ def memory_budget() -> int:
                 f'{_LEAST_BUDGET_MB}, such as 1000. It is "{setting}".'
             )
         return int(setting) * MEGABYTE
-    stated = [path.read_text().strip() for path in _CONTAINER_LIMITS if os.access(path, os.R_OK)]
+    stated = [path.read_text().strip() for path in _limit_files() if os.access(path, os.R_OK)]
     return min([psutil.virtual_memory().total, *map(int, filter(str.isdecimal, stated))])
+
+
+def _limit_files() -> Iterator[Path]:
+    """Those of this process's cgroup and of each above it. With no limit one holds "max"."""
+    for line in _OWN_GROUPS.read_text().splitlines() if _OWN_GROUPS.exists() else ():
+        _, controllers, group = line.split(":", 2)
+        own = Path(group.lstrip("/"))
+        for folder in (own, *own.parents):
+            if not controllers:  # version 2
+                yield _GROUPS / folder / "memory.max"
+            elif "memory" in controllers.split(","):
+                yield _GROUPS / "memory" / folder / "memory.limit_in_bytes"
 
 
 @dataclass(frozen=True)

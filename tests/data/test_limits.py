@@ -21,9 +21,22 @@ from explorer.data.limits import MEGABYTE, Limits, limits_for, memory_budget
     ("setting", "container", "megabytes"),
     [("", "max", 3000), ("", 2**63, 3000), ("", 700 * MEGABYTE, 700), ("900", 700 * MEGABYTE, 900)],
 )
-def test_the_budget(monkeypatch, tmp_path, setting, container, megabytes):
-    (tmp_path / "memory.max").write_text(f"{container}\n")
-    monkeypatch.setattr(limits, "_CONTAINER_LIMITS", [tmp_path / "absent", tmp_path / "memory.max"])
+@pytest.mark.parametrize(
+    ("groups", "file"),
+    [
+        ("0::/", "memory.max"),
+        ("0::/user.slice/app.scope", "user.slice/app.scope/memory.max"),
+        ("0::/user.slice/app.scope", "user.slice/memory.max"),
+        ("5:cpu:/other\n4:memory:/slurm/job", "memory/slurm/job/memory.limit_in_bytes"),
+        ("4:memory:/docker/unseen", "memory/memory.limit_in_bytes"),
+    ],
+)
+def test_the_budget(monkeypatch, tmp_path, setting, container, megabytes, groups, file):
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / file).write_text(f"{container}\n")
+    (tmp_path / "own").write_text(f"{groups}\n")
+    monkeypatch.setattr(limits, "_GROUPS", tmp_path)
+    monkeypatch.setattr(limits, "_OWN_GROUPS", tmp_path / "own")
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=3000 * MEGABYTE))
     monkeypatch.setenv("TREE_EXPLORER_MEMORY_MB", setting)
     assert memory_budget() == megabytes * MEGABYTE
