@@ -246,7 +246,7 @@ class Node:
         """The threshold. None on a leaf and on a split of categories; infinite for "is missing"."""
         return None if self.is_leaf or self._field("n_listed") else self._field("threshold")
 
-    @property
+    @cached_property
     def categories(self) -> list[list[Any]] | None:
         """For a split of categories, those that training sent to each child."""
         if self.is_leaf or not self._field("n_listed"):

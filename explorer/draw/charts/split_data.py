@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.analysis.rivals import Rival
-from explorer.analysis.rules import rule_of
+from explorer.analysis.rules import branch_conditions
 from explorer.cart.tree import Node
 from explorer.draw.figure import (
     Figure,
@@ -121,8 +121,8 @@ def _scatter(scale: Scale, values: np.ndarray, y: np.ndarray, palette: Palette) 
 def _means(scale: Scale, stump: Node | None) -> list[Trace]:
     x: list[float | None] = []
     y: list[float | None] = []
-    for child in stump.children if stump else []:
-        (condition,) = rule_of(child).values()
+    branches = zip(stump.children, branch_conditions(stump), strict=True) if stump else ()
+    for child, condition in branches:
         for start, stop in scale.spans(condition):
             x += [start, stop, None]
             y += [child.value, child.value, None]
@@ -131,13 +131,8 @@ def _means(scale: Scale, stump: Node | None) -> list[Trace]:
 
 def _mark(layout: dict, scale: Scale, stump: Node, name: str, style: dict) -> None:
     """Lines where the split parts the axis, and the split in words."""
-    edges = {
-        edge
-        for child in stump.children[:-1]
-        for condition in rule_of(child).values()
-        for span in scale.spans(condition)
-        for edge in span
-    }
+    conditions = branch_conditions(stump)[:-1]
+    edges = {edge for condition in conditions for span in scale.spans(condition) for edge in span}
     for edge in sorted(edges - {scale.low, scale.end})[:40]:
         place = {"x0": edge, "x1": edge, "yref": "paper", "y0": 0, "y1": 1}
         layout["shapes"].append({"type": "line", "line": style, **place})
