@@ -39,8 +39,9 @@ def summary_rows(cells: Cells, mark: str, options: ReadOptions) -> np.ndarray:
         if plain := cast_numbers(cells.columns[at], mark, ()):
             return plain[0]
         column = Distinct.of(cells.columns[at])
-        amounts = parse_numbers(column.texts, mark).values
-        return np.fmax(amounts, each_of(column.texts, hours_in))[column.codes]
+        if any(":" in text for text in tail.texts[np.isfinite(tail.numbers[:, at]), at]):
+            return each_of(column.texts, hours_in)[column.codes]
+        return parse_numbers(column.texts, mark).values[column.codes]
 
     rows = first + np.flatnonzero(np.isfinite(tail.numbers).any(axis=1))
     for start, end in enumerate(rows.tolist()):
@@ -126,7 +127,8 @@ def _chance(
         categories = cells.columns[at][:records].unique()
         if categories.index(cells.columns[at][row]).as_py() >= 0:
             return math.inf
-        oddities += int(2 * len(categories) <= records or np.isfinite(numbers(at)[:records]).all())
+        are_numbers = cast_numbers(cells.columns[at][:records], cells.mark or ".", ()) is not None
+        oddities += int(2 * len(categories) <= records or are_numbers)
     if telling := [chance for chance in chances.values() if chance < _TELLING]:
         return math.prod(telling) / records**oddities  # any one record may be the odd one
     return 1 if min(chances.values()) < 0.5 else math.inf
