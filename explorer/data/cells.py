@@ -91,6 +91,12 @@ def row_text(cells: Iterable[str]) -> str:
     return quoted(", ".join(filter(None, (cell.strip(PADDING) for cell in cells))))
 
 
+def rows_text(cells: Cells, rows: np.ndarray) -> str:
+    """The first two of these rows, and how many more there are."""
+    texts = [row_text(str(column[row]) for column in cells.columns) for row in rows[:2].tolist()]
+    return listed(texts, len(rows))
+
+
 def trimmed(texts: pa.Array) -> pa.Array:
     return pc.utf8_trim(texts, PADDING)
 

@@ -16,6 +16,7 @@ from explorer.text.phrases import date, in_full
 # What the categories are to a program that takes the file at face value, such as pandas. Codes
 # are digits that must stay as typed, like "00184", but that such a program reads as numbers.
 CategoryType = Literal["text", "boolean", "number", "code"]
+WORD = re.compile(r"[^\W\d_]{3}")  # three letters in a row
 FIRST_YEAR = 1969  # of the century for two-digit years, if nothing shows a better one
 
 
@@ -90,7 +91,7 @@ class ColumnFormat:
         if 0 < len(categories) <= 2 and len(keys("truth") & {"yes", "no"}) == len(categories):
             return "truth"
         # Case does not tell words apart, but may tell short codes apart.
-        has_words = any(re.search(r"[^\W\d_]{3}", category) for category in categories)
+        has_words = any(WORD.search(category) for category in categories)
         return "word" if has_words and len(keys("word")) == len(categories) else "exact"
 
     def key(self, text: str) -> str:

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.data.cells import Cells, is_blank, row_text, spread_sample
+from explorer.data.cells import Cells, is_blank, rows_text, spread_sample
 from explorer.data.options import ReadOptions
-from explorer.text.phrases import counted, listed
+from explorer.text.phrases import counted
 
 RULE = r"\+?-{3,}\+[-+]*$"  # as database shells draw between rows
 # How a comment, a footnote, a code fence, a database shell's count and "Source: ONS" start.
@@ -69,10 +69,7 @@ def without_rows(
         return cells
     left_out = dict(cells.left_out)
     for kind, rows in found.items():
-        texts = [row_text(str(c[row]) for c in cells.columns) for row in rows[:2].tolist()]
-        which = (
-            "" if kind in ("empty_rows", "repeated_headers") else f": {listed(texts, len(rows))}"
-        )
+        which = "" if kind in ("empty_rows", "repeated_headers") else f": {rows_text(cells, rows)}"
         left_out[kind] = f"Left out {counted(len(rows), _NOUNS[kind])}{which}."
     kept = np.delete(np.arange(len(cells.columns[0])), dropped)
     return replace(

@@ -10,11 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.data.column_format import ColumnFormat
+from explorer.data.column_format import WORD, ColumnFormat
 from explorer.data.infer.distinct import Distinct
 
 _LONGEST_NAME = 200  # bytes; a longer text is prose
-_WORD = re.compile(r"[^\W\d_]{3}")
 _REPEATED_LETTERS = re.compile(r"(?:(.)\1+)+")  # genotypes and ratings: AaBb, Aaa
 
 
@@ -93,6 +92,6 @@ def _is_one_word(spellings: Collection[str], column_has_words: bool) -> bool:
     unusual = spellings - {lower, lower.upper(), lower.title(), lower.capitalize()}
     if len(lower) < 2 or _REPEATED_LETTERS.fullmatch(lower):
         return False
-    if _WORD.search(lower):
+    if WORD.search(lower):
         return len(unusual) <= 1  # "McDonald"
     return column_has_words and lower.isalpha() and not unusual

@@ -11,14 +11,13 @@ from functools import cache
 
 import numpy as np
 
-from explorer.data.cells import Cells, is_blank, row_text
+from explorer.data.cells import Cells, is_blank, rows_text
 from explorer.data.errors import ChoiceNeeded
 from explorer.data.infer.distinct import Distinct, each_of
 from explorer.data.infer.grid import Grid
 from explorer.data.infer.numbers import cast_numbers, parse_numbers
 from explorer.data.one_cell import hours_in
 from explorer.data.options import ReadOptions
-from explorer.text.phrases import listed
 
 _LAST_ROWS = 4
 _MOST_GROUPED_ROWS = 10_000
@@ -56,9 +55,8 @@ def summary_rows(cells: Cells, mark: str, options: ReadOptions) -> np.ndarray:
 def _if_the_user_says(rows: np.ndarray, cells: Cells, options: ReadOptions) -> np.ndarray:
     if not len(rows) or "summaries" in options.skip:
         return rows
-    texts = [row_text(str(c[row]) for c in cells.columns) for row in rows[:2].tolist()]
     raise ChoiceNeeded(
-        f"{listed(texts, len(rows))} could be data, or the sum or mean of other rows. Say which.",
+        f"{rows_text(cells, rows)} could be data, or the sum or mean of other rows. Say which.",
         {
             "A summary: leave it out": options.skipping("summaries"),
             "A record: keep it": options.keeping("summaries"),
