@@ -40,6 +40,7 @@ def lost_by_pandas(feature: Feature, column: ColumnFormat, tree: Tree | None) ->
     written = pd.Series(list(meanings), name="cell")
     read = pd.read_csv(io.StringIO(written.to_csv(quoting=1)), dtype=str)["cell"]
     lost = [meanings[each] for each in written[read.isna()]]
+    lost = [each for each in lost if each in feature.categories]  # not only in rows with no target
     return ["" if tree and _goes_like_a_gap(tree, feature, each) else each for each in lost]
 
 

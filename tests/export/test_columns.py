@@ -152,6 +152,14 @@ def test_a_category_that_pandas_loses():
     assert alike.python(alike.as_guessed) == alike.answers
 
 
+def test_a_category_that_only_rows_with_no_target_have():
+    data = b"x,y\n" + b"red,a\nblue,b\n" * 3 + b"none,\nnone,\nNone,\n"
+    reading = read_bytes(data)
+    fit, table = fitted(reading.table), reading.table.head(2)
+    for answered in (running.by_function, running.by_sql):
+        assert answered(fit, reading.formats, table) == ["a", "b"]
+
+
 @pytest.mark.parametrize("heading", [" weight ", "weight\n(kg)", "net  weight", "a\xa0b", "it's "])
 @pytest.mark.parametrize("name", ["number: dollars", "date: ISO", "category: accents"])
 def test_an_untidy_heading(name, heading, tmp_path):
