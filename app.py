@@ -1,3 +1,9 @@
+import streamlit as st
+
 from explorer.ui.hosting.reloading import newest
 
-newest("explorer.ui.shell").run()
+server = newest("explorer.ui.server")
+if st.runtime.exists():  # a host that runs this file as a script gets the app without its routes
+    server.run()
+else:
+    app = st.App(server.run, routes=server.ROUTES, middleware=server.MIDDLEWARE)

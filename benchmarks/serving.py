@@ -80,6 +80,7 @@ def settle(page: Page, quiet_ms: int = 250) -> None:
             const timer = setInterval(() => {
                 const busy = !document.querySelector("[data-test-script-state=notRunning]")
                     || document.querySelector("[data-testid*=Skeleton], [data-fetching-frames]")
+                    || document.querySelector("[data-unheard]")
                     || document.querySelector(".chart:not([data-drawn], [style*=hidden])");
                 if (busy) changed = performance.now();
                 if (performance.now() - changed < quiet) return;
@@ -94,9 +95,8 @@ def settle(page: Page, quiet_ms: int = 250) -> None:
 
 def thumb_at(page: Page, key: str, share: float) -> tuple[float, float]:
     """The point on a slider's track this share of the way along."""
-    track = page.locator(f"[class*=st-key-{key}] [role=group] > div").first
-    box = track.bounding_box()
-    return box["x"] + 1 + (box["width"] - 2) * share, box["y"] + box["height"] / 2
+    box = page.locator(f"[class*=st-key-{key}] input[type=range]").bounding_box()
+    return box["x"] + 8 + (box["width"] - 16) * share, box["y"] + box["height"] / 2
 
 
 def slide(page: Page, key: str, share: float) -> None:

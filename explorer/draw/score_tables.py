@@ -130,7 +130,7 @@ def _heading(name: str, title: str, sort: str | None) -> str:
     if sort is None or name == "rule":
         return f"<th{kind}>{title}</th>"
     order = {name: "ascending", f"-{name}": "descending"}.get(sort, "none")
-    return f'<th{kind} aria-sort="{order}"><button data-sort="{name}">{title}</button></th>'
+    return f'<th{kind} aria-sort="{order}"><button data-pick="{name}">{title}</button></th>'
 
 
 def _shaded(rows: int, share: float, colour: str) -> str:

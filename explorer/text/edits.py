@@ -15,3 +15,10 @@ def summary(fit: Fit) -> str:
     if n_splits and n_leaves:
         return f"This tree was {started}, and {pruned}."
     return f"This tree was {started if n_splits else pruned}." if fit.by_hand else ""
+
+
+def unmade(n_splits: int) -> str:
+    return (
+        f"These features and rows do not allow {n_splits:,} of your splits. The link keeps them "
+        "all, and a split returns when it can be made."
+    ) * bool(n_splits)

@@ -1,108 +1,159 @@
-"""One run of the app: read the link, draw the sidebar, run the page, write the link."""
+"""One run of the app: carry out what the user did, show the screen that follows, write the link."""
 
-from pathlib import Path
+import time
+from functools import cache, partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.data.limits import memory_budget
-from explorer.text.phrases import listed
-from explorer.ui.compute import costs, fits, jobs
-from explorer.ui.hosting import admission, upkeep
-from explorer.ui.state import link
-from explorer.ui.state.session import Run, carry_over, session
-from explorer.ui.views import live
-from explorer.ui.views.every_page import (
-    downloads,
-    edits_notice,
-    first_guesses,
-    sidebar,
-    tour_view,
-    upload,
-)
-from explorer.ui.widgets import components, messages
-from explorer.ui.widgets.components import WEB, web_file
+from explorer.choices import UPLOAD
+from explorer.pages.screen import PAGES, WENT_WRONG, Screen, screen_of
+from explorer.text.escape import for_markdown
+from explorer.text.phrases import listed, shorten
+from explorer.ui import browser, mount, uploader
+from explorer.ui.hosting import upkeep
+from explorer.ui.session import Session, current
+from explorer.ui.streamlit_internals import is_history_navigation
+from explorer.visit.visit import Visit
+from explorer.work import budget
+from explorer.work.budget import Turn
+from explorer.work.log import log_unexpected
 
-PAGES = ("compare", "score", "splits", "grow", "prune", "forest", "predict", "data")
-_LARGE_TEXT = "html { font-size: 17px !important; }"
+SECONDS_BEFORE_A_STATUS = 0.4
+BREATHER_SECONDS = 0.2  # lets a browser on the same computer paint, and a slider move on
 
 
 def run() -> None:
     st.set_option("client.showErrorDetails", "none")  # here, since hosts override the config file
     try:
-        memory_budget()
+        upkeep.start()
     except ValueError as error:
-        messages.refuse(str(error))
+        st.error(for_markdown(str(error)))
         return
-    upkeep.start()
-    carry_over()
-    st.set_page_config("Tree Explorer", web_file("logo.svg"), "wide", initial_sidebar_state=290)
-    st.logo(web_file("wordmark.svg"), icon_image=web_file("logo.svg"), size="large")
-    pages = [st.Page(_script(name), title=name.title()) for name in PAGES]
-    page = st.navigation(pages, position="top")
-    if wanted := link.page_to_open(page.title):
-        st.switch_page(pages[PAGES.index(wanted.lower())])
-    link.adopt(page.title)
-    projector = link.get("projector", link.flag, False)
-    st.html(f"<style>{web_file('page.css')}{web_file('tree.css')}{_LARGE_TEXT * projector}</style>")
-    components.serve_plotly()  # now, as a live slider's frame could not do it for its chart
-    components.mount("history", "history", None)
-    toolbar = st.container(key="export", horizontal_alignment="right")
-    with st.container():
-        tour_view.show()
-    this_run = session().run = Run(notices=st.container())
+    session, status = current(), _Status()
+    with budget.taking(Turn(status.show, one_slow_job=session.one_slow_job)):
+        pages = _navigation(session)
+        status.place = st.empty()
+        frame_in_browser = browser.listen(session)
+        uploader.listen(session)
+        _act(session, pages)
+        screen = _screen(session)
+        _show_notices(session, screen, status.place)
+        browser.send(session, screen, frame_in_browser)
+        mount.show(session, screen.layout)
+        _publish(session, screen)
+        if not (screen.is_complete or screen.has_failed or session.has_done_slow_jobs):
+            status.place = st.empty()
+            _do_slow_jobs(session)
+
+
+class _Status:
+    """What long work is doing, and how far it has come."""
+
+    def __init__(self) -> None:
+        self.place: DeltaGenerator | None = None
+        self.shown: tuple[str, float | None] = ("", None)
+
+    def show(self, turn: Turn) -> None:
+        current()  # raises if the visitor has left, or a newer run has replaced this one
+        is_long = time.monotonic() - (turn.started or 0) > SECONDS_BEFORE_A_STATUS
+        now = turn.doing, turn.share_done and round(turn.share_done, 2)
+        if self.place and turn.doing and now != self.shown and (is_long or turn.is_heavy):
+            self.shown, box = now, self.place.container(key="status")
+            if turn.share_done is None:
+                box.markdown(for_markdown(turn.doing))
+            else:
+                box.progress(turn.share_done, turn.doing)
+
+
+def _navigation(session: Session) -> dict[str, st.Page]:
+    """Follow the address on arrival and after Back or Forward, and a click on a page's name."""
+    pages = {name: st.Page(_nothing, title=name.title(), url_path=name) for name in PAGES}
+    page = st.navigation(list(pages.values()), position="top").title.lower()
+    logo, wordmark = map(_picture, ("logo.svg", "wordmark.svg"))
+    if page != session.page:
+        st.set_page_config("Tree Explorer", logo, "wide", initial_sidebar_state=290)
+    st.logo(wordmark, icon_image=logo, size="large")
+    visit = session.visit
+    if session.page is None or is_history_navigation():
+        visit.waiting.append(partial(Visit.open, page=page, link=_address()))
+    elif page != session.page:
+        visit.waiting.append({"page": page})
+    if session.page is None:
+        visit.waiting.append(partial(_note_arrival, session))
+        if st.query_params.get("dataset", UPLOAD) == UPLOAD:
+            uploader.open_the_commands_file(session)
+    session.page, visit.url = page, st.context.url or ""
+    return pages
+
+
+def _note_arrival(session: Session, visit: Visit) -> None:
+    session.arrived_with = visit.choices
+
+
+def _act(session: Session, pages: dict[str, st.Page]) -> None:
+    visit = session.visit
+    if visit.waiting and session.screen and not session.screen.is_complete:
+        session.screen_is_of = None  # what was refused is tried again
     try:
-        with jobs.running(this_run):
-            _draw(this_run, toolbar, page, projector)
-            link.publish(final=True)
-            live.send_frames(_script(page.title.lower()))
-            jobs.finish(this_run)
-    except admission.NoRoom as refusal:
-        with this_run.notices:
-            messages.warn(str(refusal))
-            st.button("Try again")
+        visit.act()
     except Exception as error:
-        messages.log_unexpected(error)
-        this_run.notices.error(
-            "Something went wrong on our side. Your table and settings are still here."
+        log_unexpected(error)
+        visit.tell(WENT_WRONG)
+    if visit.choices["page"] != session.page:
+        st.switch_page(pages[visit.choices["page"]], query_params=visit.choices.link())
+
+
+def _screen(session: Session) -> Screen:
+    wanted = session.visit.choices, session.visit.belongings
+    if session.screen is None or session.screen_is_of != wanted or session.screen.has_failed:
+        session.screen, session.screen_is_of = screen_of(*wanted), wanted
+        session.has_done_slow_jobs = False
+    return session.screen
+
+
+def _do_slow_jobs(session: Session) -> None:
+    """The session keeps the whole screen, so it does not matter what the cache drops meanwhile."""
+    wanted = session.visit.choices, session.visit.belongings
+    time.sleep(BREATHER_SECONDS)
+    budget.current.get().does_slow_jobs = True
+    screen = screen_of(*wanted)
+    current()
+    session.screen, session.screen_is_of, session.has_done_slow_jobs = screen, wanted, True
+    st.rerun()
+
+
+def _show_notices(session: Session, screen: Screen, place: DeltaGenerator) -> None:
+    visit = session.visit
+    notices = list(visit.notices)
+    if screen.unusable and visit.choices == session.arrived_with:
+        wrong = [
+            f"{shorten(n)} = {shorten(', '.join(visit.choices.texts[n]))}" for n in screen.unusable
+        ]
+        notices.append(
+            f"The link asks for {listed(wrong)}, which cannot be used. Defaults stand in."
         )
+    if notices:
+        place.warning(for_markdown(" ".join(notices)))
+    else:
+        place.empty()
 
 
-def _draw(this_run: Run, toolbar: DeltaGenerator, page: st.Page, projector: bool) -> None:
-    with this_run.notices:
-        upload.open_the_commands_file()
-        upload.carry_out_attempt()
-    with st.sidebar:
-        this_run.choices = sidebar.show()
-    link.publish(final=False)
-    if this_run.choices is None:
-        this_run.notices.info(
-            "This link was made on a file, and files are never stored. Upload the same file "
-            "in the sidebar, and the link's settings will apply to it."
-        )
-        return
-    with this_run.notices:
-        first_guesses.ask_about_encoding(this_run.choices)
-        first_guesses.ask_about_target(this_run.choices)
-        try:
-            fits.prepare(this_run.choices)
-        except ValueError as error:
-            messages.refuse(f"{error} The Data page shows how the table was read.")
-        else:
-            this_run.context = fits.make_context(this_run.choices, projector)
-            admission.need(costs.page(this_run.context.fit))
-            first_guesses.ask_about_leak(this_run.context)
-            edits_notice.show(this_run.context)
-    if this_run.context:
-        with toolbar:
-            downloads.menu(this_run.context)
-    if this_run.context or page.title == "Data":
-        page.run()
-    if wrong := link.complaints():
-        with this_run.notices:
-            values = listed(wrong)
-            messages.warn(f"The link asks for {values}, which cannot be used. Defaults stand in.")
+def _publish(session: Session, screen: Screen) -> None:
+    # After Back the browser may have been sent an earlier run's address, so it is always written.
+    if is_history_navigation() or not screen.link == session.published == _address():
+        st.query_params.from_dict(screen.link)
+        session.published = screen.link
 
 
-def _script(page: str) -> Path:
-    return WEB.parent / "pages" / f"{page}.py"
+def _address() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+@cache
+def _picture(name: str) -> str:
+    return (browser.WEB / name).read_text(encoding="utf-8")
+
+
+def _nothing() -> None:
+    """Streamlit's pages only give the addresses and the menu."""

@@ -1,50 +1,26 @@
 """Every use of a part of Streamlit that it does not promise to keep.
 
-Nothing here has a fallback: if a part changes, the app fails at once rather than keep uploads on
-disk or lose track of the Back button. tests/browser covers each.
+Nothing here has a fallback: if a part changes, the app fails at once rather than keep a file for
+ever or lose track of the Back button. tests/browser covers each.
 """
 
-import inspect
-import logging
-import sys
-import threading
-import time
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
-from email.utils import formatdate
-from functools import wraps
 from typing import Any
 
 import streamlit as st
-from starlette.datastructures import Headers, UploadFile
-from starlette.formparsers import MultiPartParser
 from streamlit import config
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.web.server.server_util import is_xsrf_enabled
-from streamlit.web.server.starlette import starlette_routes
 from streamlit.web.server.starlette.starlette_server_config import XSRF_COOKIE_NAME
 
 SWEEP_SECONDS = 15
-YEAR_SECONDS = 365 * 86_400
-REFUSED = "application/x-refused"  # the type of an upload for which there was no room
 
 
 def is_history_navigation() -> bool:
     """Whether the browser's Back or Forward button started this run."""
     return _run().is_history_navigation
-
-
-def allow_elements_in_threads(prefix: str) -> None:
-    """Silence Streamlit's warning about each element made in a thread whose name starts so."""
-    logging.getLogger(get_script_run_ctx.__module__).addFilter(
-        lambda _: not threading.current_thread().name.startswith(prefix)
-    )
-
-
-def is_fragment_run() -> bool:
-    return bool(_run().fragment_ids_this_run)
 
 
 def can_upload() -> bool:
@@ -72,30 +48,9 @@ def release_upload(file: UploadedFile) -> None:
     _run().uploaded_file_mgr.remove_file(_run().session_id, file.file_id)
 
 
-def protect_uploads(
-    megabytes: int, receiving: Callable[[int], AbstractAsyncContextManager[bool]]
-) -> None:
-    """Keep uploads in memory, and take in each inside `receiving(size)`, if that agrees."""
+def limit_uploads(megabytes: int) -> None:
+    """The limit follows from the memory budget, which is not known until the server has started."""
     config.set_option("server.maxUploadSize", megabytes)
-    # The web server would park any upload larger than this in a temporary file.
-    assert isinstance(MultiPartParser.spool_max_size, int)
-    MultiPartParser.spool_max_size = sys.maxsize
-    parse = inspect.unwrap(MultiPartParser.parse)  # older code may have wrapped it already
-
-    @wraps(parse)
-    async def parse_if_admitted(parser: Any) -> Any:
-        size = int(parser.headers.get("content-length", megabytes * 2**20))
-        async with receiving(size) as is_admitted:
-            if is_admitted:
-                return await parse(parser)
-        # An error would show as a bare status code. An empty file lets the app explain.
-        parser.on_part_data = lambda *_: None
-        form = await parse(parser)
-        for file in filter(lambda value: isinstance(value, UploadFile), form.values()):
-            file.headers = Headers({"content-type": REFUSED})
-        return form
-
-    MultiPartParser.parse = parse_if_admitted  # type: ignore[method-assign, assignment]
 
 
 def sweep_sessions(after_some_left: Callable[[bool], None]) -> None:
@@ -124,25 +79,6 @@ def sweep_sessions(after_some_left: Callable[[bool], None]) -> None:
 
     vars(runtime)["explorer_sweep"] = sweep
     loop.call_soon_threadsafe(sweep, {})
-
-
-def forget_compiled_pages() -> None:
-    if type(runtime := Runtime.instance()) is Runtime:
-        runtime._script_cache.clear()
-
-
-def serve_as_static(address: str) -> None:
-    """Serve a component's file as Streamlit serves its own scripts: for browsers to keep, and not
-    compressed anew for every visitor. Its route has no option for either."""
-    set_cors_headers = starlette_routes._set_cors_headers
-
-    async def set_headers(request: Any, response: Any) -> None:
-        await set_cors_headers(request, response)
-        if request.url.path.endswith(address):
-            response.headers["Expires"] = formatdate(time.time() + YEAR_SECONDS, usegmt=True)
-            response.headers["Content-Encoding"] = "identity"
-
-    starlette_routes._set_cors_headers = set_headers
 
 
 def _run() -> Any:

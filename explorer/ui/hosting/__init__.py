@@ -1,1 +1,1 @@
-"""What keeps one shared server up: its memory, its queue for heavy work, and new code."""
+"""What keeps one shared server up: its memory, uploads, scripts and new code."""

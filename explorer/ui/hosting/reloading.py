@@ -1,6 +1,7 @@
 """New code on disk replaces the code in memory, as after a push to Community Cloud.
 
-Streamlit's own watcher slows every new session, and sees nothing while nobody is connected.
+Streamlit's own watcher slows every new session, sees nothing while nobody is connected, and
+leaves routes as they were.
 """
 
 import importlib
@@ -10,9 +11,6 @@ import threading
 import time
 from pathlib import Path
 from types import ModuleType
-from typing import Any
-
-from explorer.ui import streamlit_internals
 
 CHECK_SECONDS = 1
 _PACKAGE = Path(__file__).parents[2]
@@ -50,15 +48,9 @@ def newest(name: str) -> ModuleType:
         return importlib.import_module(name)
 
 
-def is_outdated(function: Any) -> bool:
-    """Whether newer code has replaced the module of this function."""
-    return getattr(sys.modules.get(function.__module__), function.__name__, None) is not function
-
-
 def _forget() -> None:
-    importlib.import_module("explorer.ui.compute.cache").trim(0)  # old modules may never be freed
+    importlib.import_module("explorer.work.cache").trim(0)  # old modules may never be freed
     for name in list(sys.modules):
         if name.partition(".")[0] == "explorer" and name not in _KEPT:
             del sys.modules[name]
     importlib.invalidate_caches()
-    streamlit_internals.forget_compiled_pages()

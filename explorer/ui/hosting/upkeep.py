@@ -2,21 +2,26 @@
 
 import functools
 import gc
+import sys
+
+from starlette.formparsers import MultiPartParser
 
 from explorer.cart.engine.compiling import warm_up
-from explorer.data.limits import LIMITS, MEGABYTE
+from explorer.data.limits import LIMITS, MEGABYTE, memory_budget
 from explorer.ui import streamlit_internals
-from explorer.ui.compute import cache
-from explorer.ui.hosting import memory, uploads
+from explorer.work import cache, memory
 
 KEPT_FOR_NOBODY = 10 * MEGABYTE  # the next visitor probably opens what the last ones did
 
 
 @functools.cache
 def start() -> None:
+    """ValueError if the budget is set wrongly."""
+    memory_budget()
     memory.limit_hoarding()
     warm_up.start()
-    streamlit_internals.protect_uploads(LIMITS.megabytes, uploads.receiving)
+    MultiPartParser.spool_max_size = sys.maxsize  # or a large upload is parked on disk
+    streamlit_internals.limit_uploads(LIMITS.megabytes)
     streamlit_internals.sweep_sessions(_after_visitors_left)
 
 

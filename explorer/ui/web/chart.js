@@ -2,20 +2,20 @@
 
 const MOUSE_TOOLS = ["zoom2d", "pan2d", "resetScale2d"];
 
+let loading;
+
 function loadPlotly(address) {
-  window.plotlyLoading ??= new Promise((resolve, reject) => {
-    // Like Streamlit's own scripts, it lies below the address that the page was loaded from.
-    const [{ name: loadedFrom }] = performance.getEntriesByType("navigation");
+  loading ??= new Promise((resolve, reject) => {
     const script = document.createElement("script");
-    script.src = new URL(address, loadedFrom);
+    script.src = address;
     script.onload = () => resolve(window.Plotly);
     script.onerror = () => {
-      window.plotlyLoading = undefined; // the next chart tries again
+      loading = undefined; // the next chart tries again
       reject(new Error("Plotly could not be loaded."));
     };
     document.head.append(script);
   });
-  return window.plotlyLoading;
+  return loading;
 }
 
 function mount(parent) {
@@ -28,25 +28,26 @@ function mount(parent) {
   return chart;
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
-  const chart = parentElement.querySelector(".chart") ?? mount(parentElement);
+export function chart(element, data, line) {
+  const chart = element.firstChild ?? mount(element);
+  const text = JSON.stringify(data.figure); // Plotly writes in a figure, so it gets a copy
   chart.style.height = data.height;
   chart.style.visibility = data.figure ? "" : "hidden";
   chart.setAttribute("aria-label", data.label);
-  chart.pick = data.pickable && ((leaf) => setTriggerValue("pick", leaf));
+  // A point's number means something else in the tree that the server has.
+  chart.pick = (point) => data.pickable && !document.body.matches(".ahead") && line.send(data.key, point);
 
   chart.draw = async () => {
-    const Plotly = await loadPlotly(data.plotly);
-    if (!chart.isConnected) return Plotly.purge(chart);
+    const Plotly = await loadPlotly(line.plotly);
     const { clientWidth: width, clientHeight: height } = chart;
     const style = getComputedStyle(chart);
     const font = { color: style.color, family: style.fontFamily, size: parseFloat(style.fontSize) };
     const look = JSON.stringify([width, height, font]);
-    if (!width || !data.figure || (chart.figure === data.figure && chart.look === look)) return;
+    if (!width || !data.figure || (chart.figure === text && chart.look === look)) return;
     const isNew = chart.look === undefined;
-    Object.assign(chart, { figure: data.figure, look });
+    Object.assign(chart, { figure: text, look });
 
-    const figure = JSON.parse(data.figure);
+    const figure = JSON.parse(text);
     for (const name of ["xaxis", "yaxis", "yaxis2"]) {
       if (figure.layout[name]?.title) figure.layout[name].title.font = font;
     }
@@ -60,11 +61,12 @@ export default function ({ parentElement, data, setTriggerValue }) {
     });
     if (isNew) {
       chart.on("plotly_click", ({ points: [{ customdata }] }) => {
-        if (chart.pick && customdata !== undefined) chart.pick(customdata);
+        if (customdata !== undefined) chart.pick(customdata);
       });
     }
     chart.dataset.drawn = +(chart.dataset.drawn ?? 0) + 1;
   };
   // The theme's colours reach the page one frame after this runs.
   chart.draw().then(() => requestAnimationFrame(() => chart.draw()));
+  element.discard = () => window.Plotly?.purge(chart);
 }

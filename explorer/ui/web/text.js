@@ -1,7 +1,21 @@
-// HTML from the server. Unlike Streamlit's own, it can follow a live slider.
+// HTML from the server. A click on anything with `data-pick` is reported.
 
-export default function ({ parentElement, data }) {
-  const text = parentElement.querySelector(".text") ?? parentElement.appendChild(document.createElement("div"));
-  text.className = "text";
-  if (text.html !== data) text.innerHTML = text.html = data;
+export function text(element, data, line) {
+  const box = element.firstChild ?? element.appendChild(document.createElement("div"));
+  box.className = `text ${data.look ?? ""}`;
+  element.hidden = !data.markup;
+  if (box.markup !== data.markup) {
+    const focused = box.querySelector(":focus")?.closest("[data-pick]")?.dataset.pick;
+    box.innerHTML = box.markup = data.markup;
+    const again = box.querySelector(`button[data-pick="${focused}"], [data-pick="${focused}"] button`);
+    again?.focus();
+    if (again?.closest("thead")) box.scrollTop = 0;
+    else if (box.matches(".tall")) box.querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
+  }
+  box.onclick = ({ target }) => {
+    const { pick, scrollTo } = target.closest("[data-pick]")?.dataset ?? {};
+    if (pick === undefined || document.body.matches(".ahead")) return;
+    line.send(data.key, pick);
+    if (scrollTo) document.querySelector(scrollTo)?.scrollIntoView({ block: "center", behavior: "smooth" });
+  };
 }

@@ -40,7 +40,7 @@ class TreeView {
     this.listen();
   }
 
-  update(data, trigger = this.trigger) {
+  update(data, trigger) {
     const before = this.data;
     Object.assign(this, { data, trigger });
     this.frame.style.setProperty("--height", data.height);
@@ -129,7 +129,7 @@ class TreeView {
     if (this.data.pickable) this.select(index);
     else this.describe(index);
     if (folded) this.opening = index;
-    if (folded || this.data.pickable) this.trigger("pick", { path, folded });
+    if (folded || this.data.pickable) this.trigger({ path, folded });
   }
 
   canClear() {
@@ -138,7 +138,7 @@ class TreeView {
 
   clear() {
     this.select(null);
-    this.trigger("pick", { path: null });
+    this.trigger({ path: null });
   }
 
   button(action) {
@@ -156,7 +156,7 @@ class TreeView {
       in: () => this.zoom.by(1.3),
       out: () => this.zoom.by(1 / 1.3),
       fit: () => this.zoom.fit(),
-      unfold: () => this.trigger("unfold", this.data.unfold),
+      unfold: () => this.trigger({ unfold: this.data.unfold }),
       full: () => (document.fullscreenElement ? document.exitFullscreen() : this.frame.requestFullscreen()),
     };
     this.tools.onclick = ({ target }) => actions[target.closest("button")?.dataset.do]?.();
@@ -178,12 +178,12 @@ class TreeView {
     this.viewport.addEventListener("focusout", () => this.describe(this.selected));
 
     const onEscape = (event) => {
-      if (!this.frame.isConnected) return document.removeEventListener("keydown", onEscape, true);
-      if (!isEscapeForTree(event) || !this.canClear()) return;
+      if (!this.frame.isConnected || !isEscapeForTree(event) || !this.canClear()) return;
       event.preventDefault(); // so that a second tree on the page does not report it again
       this.clear();
     };
     document.addEventListener("keydown", onEscape, true);
+    this.frame.parentElement.discard = () => document.removeEventListener("keydown", onEscape, true);
   }
 
   onKey(event) {
@@ -201,7 +201,7 @@ class TreeView {
   }
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
-  const view = parentElement.querySelector(".tree")?.view ?? new TreeView(parentElement);
-  view.update(data, setTriggerValue);
+export function tree(element, data, line) {
+  const view = element.firstChild?.view ?? new TreeView(element);
+  view.update(data, (event) => line.send(data.key, event));
 }

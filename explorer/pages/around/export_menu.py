@@ -1,0 +1,79 @@
+"""Files to take away. Each is made only when its button is clicked."""
+
+from collections.abc import Callable
+from functools import partial
+from urllib.parse import urlencode
+
+from explorer.data.catalogue import CATALOGUE
+from explorer.draw.tree.dot import to_dot
+from explorer.draw.tree.image import to_image
+from explorer.export import sizes
+from explorer.export.python_function import python_function
+from explorer.export.report.from_app import Origin, app_report
+from explorer.export.rules import rules_text
+from explorer.export.sklearn_script import sklearn_script
+from explorer.export.sql import select
+from explorer.export.sql_dialects import DIALECTS
+from explorer.pages.parts import Parts, button, caption, popover, row, stack
+from explorer.visit.context import Context
+from explorer.visit.sources import File
+from explorer.visit.visit import Visit
+from explorer.work import budget
+
+FILES = {  # by name, with a label and a purpose
+    "tree_report.html": ("Report", "The tree and its scores, to send or print"),
+    "tree.png": ("PNG", "A picture for slides"),
+    "tree.svg": ("SVG", "A picture that stays sharp at any size"),
+    "tree.dot": ("DOT", "To restyle in Graphviz"),
+    "tree_rules.txt": ("Rules", "One line for each leaf"),
+    "tree.sql": ("SQL", "Predicts in SQLite. For another database:"),
+    "tree.py": ("Python function", "Predicts with no library"),
+    "sklearn_tree.py": ("scikit-learn script", "Grows its own tree. Holds your training rows"),
+}
+_OTHER_DATABASES = {f"tree_{name}.sql": name for name in list(DIALECTS)[1:]}
+
+
+def show() -> Parts:
+    def offer(file_name: str, label: str, look: str = "") -> Parts:
+        return button(f"download_{file_name}", label, partial(download, file_name), look)
+
+    others = [offer(file, DIALECTS[name].title, "plain") for file, name in _OTHER_DATABASES.items()]
+    lines = [
+        [
+            row(offer(file_name, label), caption(purpose)),
+            row(others, key="databases") if label == "SQL" else None,
+        ]
+        for file_name, (label, purpose) in FILES.items()
+    ]
+    return popover("export", "Export", stack(lines, key="downloads"), icon=":material/download:")
+
+
+def download(file_name: str, visit: Visit) -> None:
+    context = visit.context()
+    fit, formats, palette = context.fit, context.table.reading.formats, context.palette
+    tree, target = fit.tree, fit.prepared.target
+    picture = partial(to_image, tree, palette=palette, target=target)
+    makers: dict[str, Callable[[], str | bytes]] = {
+        "tree_report.html": partial(
+            app_report, fit, context.goal, palette, _origin(context, visit)
+        ),
+        "tree.png": partial(picture, "png"),
+        "tree.svg": partial(picture, "svg"),
+        "tree.dot": partial(to_dot, tree, palette),
+        "tree_rules.txt": partial(rules_text, tree, target),
+        "tree.sql": partial(select, fit, formats),
+        "tree.py": partial(python_function, fit, formats),
+        "sklearn_tree.py": partial(sklearn_script, fit, formats),
+        **{file: partial(select, fit, formats, name) for file, name in _OTHER_DATABASES.items()},
+    }
+    budget.need(sizes.for_tree(file_name, fit), f"Making {file_name}…")
+    visit.downloads.append((file_name, makers[file_name]()))
+
+
+def _origin(context: Context, visit: Visit) -> Origin:
+    source, table = context.source, context.table
+    is_upload = isinstance(source, File)
+    name = source.name if is_upload else CATALOGUE[source.name].title
+    link = {"dataset": context.choices["dataset"]} | context.choices.link()
+    url = f"{visit.url}?{urlencode(link, doseq=True)}"
+    return Origin(name, is_upload, table.reading, table.excluded, context.notes, url)

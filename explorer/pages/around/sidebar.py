@@ -1,0 +1,175 @@
+"""The sidebar that all pages share: which table, what to learn from it, and how."""
+
+from functools import partial
+
+from explorer.cart import learn
+from explorer.cart.criteria import CRITERIA
+from explorer.choices import UPLOAD, Changes, Choices
+from explorer.data.catalogue import CATALOGUE, NOISES, SIZES
+from explorer.pages import parts
+from explorer.pages.around import more_settings
+from explorer.pages.parts import Parts, button, caption, row, stack
+from explorer.pages.shared import read_options
+from explorer.text.phrases import counted, listed, percent, shorten
+from explorer.visit import tables
+from explorer.visit.belongings import Belongings
+from explorer.visit.context import Context, Setup
+from explorer.visit.problem import Problem, tasks, usual_features, with_features
+from explorer.visit.sources import File, Table
+
+MOST_CHIPS = 16
+_TASKS = {
+    "classification": "classes",
+    "cut": "above a cut",
+    "regression": "a number (regression)",
+    "log": "its log",
+}
+
+
+def show(setup: Setup) -> Parts:
+    advice = "Large text, and on Compare one tree beside its regions."
+    return [
+        of_tables(setup.choices, setup.belongings, _about_the_table(setup)),
+        _main_settings(setup),
+        _problem(setup),
+        more_settings.show(setup),
+        parts.switch("projector", "Projector", setup.choices["projector"], help=advice),
+    ]
+
+
+def of_tables(choices: Choices, belongings: Belongings, about: Parts = None) -> Parts:
+    titles = {name: entry.title for name, entry in CATALOGUE.items()}
+    for file in belongings.files:
+        titles[f"{UPLOAD} {file.fingerprint}"] = f"Your file: {shorten(file.name)}"
+    current = choices["dataset"]
+    if current == UPLOAD and choices["file"]:
+        current += f" {choices['file']}"
+    titles.setdefault(current, "Your file")
+
+    def choose(chosen: str) -> Changes:
+        return dict(zip(("dataset", "file"), chosen.split(maxsplit=1), strict=False))
+
+    forget = button("forget_files", "Forget your files", tables.forget_files, "plain")
+    return [
+        parts.select("dataset", "Dataset", titles, current, choose),
+        about,
+        parts.uploader("upload", "Or upload a table", tables.receive),
+        forget if belongings.files else None,
+    ]
+
+
+def about_the_rows(context: Context) -> Parts:
+    """With a reminder of what is set on Score, since that changes the tree on every page."""
+    goal, notes = context.goal, caption(" ".join(context.notes))
+    set_there = [{"equal": "", "balanced": "balanced classes", "costs": "costs"}[goal.weighing]]
+    set_there += [f"threshold {percent(goal.threshold)}"] if goal.threshold else []
+    if not any(set_there):
+        return notes
+    reminder = caption(f"Set on Score: {', '.join(filter(None, set_there))}.")
+    return notes, row(reminder, button("reset_goal", "Reset", {"class_weight": None}, "plain"))
+
+
+def left_out_text(table: Table, problem: Problem) -> str:
+    used = {problem.target, *problem.features}
+    reasons = [f"{shorten(n, 24)} ({why})" for n, why in table.excluded.items() if n not in used]
+    return f"Left out: {listed(reasons, most=3)}." if reasons else ""
+
+
+def _about_the_table(setup: Setup) -> Parts:
+    source, table = setup.source, setup.table
+    if isinstance(source, File):
+        size = f"{counted(len(table.frame), 'row')} and {counted(table.frame.shape[1], 'column')}."
+        return caption(size), read_options.sheet_picker(
+            "sheet", source, table.reading.sheet, lambda sheet: partial(tables.choose_sheet, sheet)
+        )
+    entry = CATALOGUE[source.name]
+    shape = parts.columns(
+        parts.number("size", "Rows", source.size, SIZES, step=100, help="How many to generate."),
+        parts.number(
+            "noise",
+            "Noise",
+            source.noise,
+            NOISES,
+            step=0.05,
+            help="How far rows stray from the true pattern.",
+        ),
+    )
+    return caption(entry.description), shape if entry.generated else None
+
+
+def _main_settings(setup: Setup) -> Parts:
+    settings = setup.settings
+    criteria = learn.NUMBER_CRITERIA if setup.problem.regression else learn.CLASS_CRITERIA
+    criterion = parts.options(
+        "criterion",
+        "criterion",
+        {name: CRITERIA[name].title for name in criteria},
+        settings.criterion,
+        look="radios",
+        remark="how mixing is measured",
+        help="How mixed a group of rows is. Each split is the one that lowers it most.",
+    )
+    depth, has_no_limit = settings.max_depth or setup.choices["last_depth"], not settings.max_depth
+    depths = sorted({*range(1, 21), depth})
+    no_limit = parts.switch(
+        "no_limit",
+        "no limit",
+        has_no_limit,
+        lambda on: {"max_depth": "none", "last_depth": depth} if on else {"max_depth": depth},
+    )
+    deep = parts.slider(
+        "max_depth", "max_depth", depths, depth, remark="most questions", disabled=has_no_limit
+    )
+    split = settings.min_samples_split
+    stops = sorted({*(range(2, 101) if split >= 1 else (n / 100 for n in range(1, 100))), split})
+    fewest = parts.slider(
+        "min_samples_split",
+        "min_samples_split",
+        stops,
+        split,
+        remark="fewest rows to split",
+        titles=None if split >= 1 else list(map(percent, stops)),
+    )
+    return criterion, stack(deep, no_limit, key="depth"), fewest
+
+
+def _problem(setup: Setup) -> Parts:
+    table, problem = setup.table, setup.problem
+    titles, offered = parts.titled(table.frame.columns.tolist()), tasks(table, problem.target)
+    advice = "The column that the tree predicts."
+    task = parts.options(
+        "task",
+        "Predict",
+        {task: _TASKS[task] for task in offered},
+        problem.task,
+        look="radios",
+        help="Treat each value as a class, ask whether it is above a cut, or predict it as a "
+        "quantity (regression). If all values are above 0, their natural log evens out large ones.",
+    )
+    label = f"Is {shorten(problem.target, 24)} above…"
+    cut = parts.number("cut", label, problem.cut, (None, None), step=1.0, format="%g")
+    left_out = left_out_text(table, problem)
+    return [
+        parts.select("target", "Target", titles, problem.target, help=advice),
+        task if len(offered) > 1 else None,
+        None if problem.cut is None else cut,
+        _features(table, problem, titles),
+        caption(left_out) if left_out else None,
+    ]
+
+
+def _features(table: Table, problem: Problem, titles: dict[str, str]) -> Parts:
+    """With very many features, the shorter list to show is of those left out."""
+    candidates, chosen = [name for name in titles if name != problem.target], set(problem.features)
+    inverted = len(chosen) > max(MOST_CHIPS, len(candidates) / 2)
+    usual = usual_features(table, problem.target)
+    return parts.select(
+        "without" if inverted else "features",
+        f"Features: all {len(candidates):,}, except" if inverted else "Features",
+        {name: titles[name] for name in candidates},
+        [name for name in candidates if (name in chosen) != inverted],
+        lambda listed: with_features(usual, [n for n in candidates if (n in listed) != inverted]),
+        placeholder="none" if inverted else "Choose at least one",
+        wrap=sum(len(name) + 6 for name in chosen) < 80,
+        help="The columns that the tree may ask about.",
+    )

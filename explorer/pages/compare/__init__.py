@@ -1,0 +1,113 @@
+"""What does the tree ask, and is it the same as scikit-learn's?"""
+
+from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
+from explorer.analysis.scoring.standing import standing_of
+from explorer.cart.engine.compiling.background import is_compiling
+from explorer.cart.learn import Settings
+from explorer.compare.reference import Reference
+from explorer.draw import panels
+from explorer.draw.regions.points import Layout
+from explorer.pages import parts
+from explorer.pages.compare import intro, verdict_view
+from explorer.pages.compare.verdict_view import Comparison
+from explorer.pages.parts import Parts, button, columns, html, options, row
+from explorer.pages.shared import regions_view, sklearn_tree, standing_view, tree_view
+from explorer.text.phrases import duration
+from explorer.text.scores import headline
+from explorer.visit import tour
+from explorer.visit.context import Context, is_small
+
+TITLES = {"ours": "Our tree", "sklearn": "scikit-learn"}
+EXTRAS = {"differences": "Where the trees differ", "timings": "How long each took"}
+MOST_MARKED = 200
+REST_OF_SCREEN = "clamp(216px, 100vh - 552px, 32vh)"  # below the trees
+
+
+def page(context: Context) -> Parts:
+    choices, reference = context.choices, sklearn_tree.reference(context)
+    theirs = reference.fit if isinstance(reference, Reference) else reference
+    both = verdict_view.comparison(context, theirs)
+    views = TITLES if choices["projector"] else {"both": "Both"} | TITLES
+    chosen = choices["tree"] if choices["tree"] in views else next(iter(views))
+    sides = {chosen: both.sides[chosen]} if chosen in both.sides else both.sides
+    grown = [fit for fit in sides.values() if isinstance(fit, Fit)] or [both.ours]
+    layout = regions_view.layout(context, grown[0], *both.selected.values(), beside=grown[1:])
+    standing = context.work(standing_of, context.fit, context.goal)
+    extra, ask = parts.chosen(context.choices, "details", EXTRAS, None), {"waits_for_sklearn": True}
+    return [
+        parts.question(
+            intro.what_is_predicted(context),
+            "",
+            None
+            if tour.step_of(choices)
+            else button("start_tour", "Take the tour", tour.start, "primary"),
+            button("grow_sklearn", "Grow scikit-learn's tree", ask)
+            if theirs == sklearn_tree.AWAITS_A_CLICK
+            else None,
+            options("tree", "Trees on show", views, chosen),
+        ),
+        intro.notes(context),
+        row(
+            standing_view.show(context, standing, *headline(context.fit, standing)),
+            verdict_view.announce(both),
+            key="verdict",
+        ),
+        pictures(context, list(sides), both, layout),
+        regions_view.footer(
+            context, layout, grown, remark=verdict_view.remark(both), mappable=True
+        ),
+        options("details", "Show more", EXTRAS, extra, look="extras"),
+        verdict_view.differences(context, both) if extra == "differences" else None,
+        timings(context, theirs) if extra == "timings" else None,
+    ]
+
+
+def pictures(context: Context, names: list[str], both: Comparison, layout: Layout) -> Parts:
+    if context.choices["projector"]:
+        room = tree_view.PROJECTED
+        return columns(*side(context, names[0], both, layout, room, room.beside), widths=[62, 38])
+    if len(names) == 1:
+        return side(context, names[0], both, layout, tree_view.WIDE, tree_view.TALL.beside)
+    return columns(
+        *(side(context, n, both, layout, tree_view.SHORT, REST_OF_SCREEN) for n in names)
+    )
+
+
+def side(
+    context: Context, name: str, both: Comparison, layout: Layout, room: tree_view.Room, height: str
+) -> tuple[Parts, Parts]:
+    """One tree, and its regions."""
+    fit, key = both.sides[name], f"{name}_regions"
+    if isinstance(fit, str):
+        empty = html(panels.heading(TITLES[name])), tree_view.absent(f"{name}_tree", room, fit)
+        return empty, parts.chart(key, None, "No regions", height)
+    differences = both.verdict.differences[:MOST_MARKED] if both.verdict else []
+    marked = [each.ours if name == "ours" else each.theirs for each in differences]
+    node, pick = both.selected.get(name), verdict_view.on_pick(both, name)
+    hint = intro.tree_hint(context, name)
+    tree = tree_view.show(
+        context, f"{name}_tree", fit, node, room, marked=marked, hint=hint, on_pick=pick
+    )
+    regions = regions_view.show(context, key, fit, layout, node, height, pick)
+    return (html(panels.heading(TITLES[name], fit), f"{name}_heading"), tree), regions
+
+
+def timings(context: Context, theirs: Fit | str) -> Parts:
+    """The tree on show may be a cut of a deeper one, so ours is grown for the timing."""
+    prepared, settings = context.prepared, context.settings
+    ours = context.grow(prepared, settings)
+    if not (ours.seconds or is_compiling()) and is_small(prepared, settings):
+        ours = context.work(_timed_at_last, prepared, settings)
+    times = [
+        f"{title}: {duration(fit.seconds)}."
+        for title, fit in zip(TITLES.values(), (ours, theirs), strict=True)
+        if isinstance(fit, Fit) and fit.seconds
+    ]
+    return parts.say(
+        " ".join([*times, "Each is one fit on this server, with the sidebar's settings."])
+    )
+
+
+def _timed_at_last(prepared: PreparedTable, settings: Settings) -> Fit:
+    """A tree that was grown while the compiler ran has no time to show."""
+    return fit_tree(prepared, settings)

@@ -1,0 +1,145 @@
+"""Why are many trees better than one?"""
+
+from explorer.analysis import forest as analysis
+from explorer.analysis.forest import Forest
+from explorer.choices import MOST_TREES
+from explorer.compare import forests
+from explorer.compare.cost import estimate
+from explorer.compare.encoding import TooLargeError
+from explorer.draw import panels
+from explorer.draw.charts import forest as charts
+from explorer.draw.regions.votes import row_for_both, votes_figure
+from explorer.pages import parts
+from explorer.pages.forest import members_view
+from explorer.pages.parts import Parts, columns, html, say
+from explorer.pages.shared import forest_view, regions_view
+from explorer.text import forest as forest_words
+from explorer.text.phrases import counted
+from explorer.visit.context import Context
+from explorer.visit.visit import Action
+from explorer.work import costs, jobs
+
+VIEWS = {"vote": "The vote", "members": "The members"}
+EXTRAS = {"sklearn": "Against scikit-learn's forest"}
+
+
+def page(context: Context) -> Parts:
+    view = parts.chosen(context.choices, "view", VIEWS, "vote")
+    grown, shortage = forest_view.grown(context), ""
+    voters = grown.first(context.choices["trees"])
+    if voters.n_trees < context.choices["trees"]:
+        shortage = (
+            f"This server has room for {counted(voters.n_trees, 'tree')} of this size. A smaller "
+            "max_depth makes room for more."
+        )
+    return [
+        parts.question(
+            "Why are many trees better than one?", "", parts.options("view", "View", VIEWS, view)
+        ),
+        controls(context),
+        say("", shortage),
+        vote(context, grown, voters) if view == "vote" else members_view.show(context, voters),
+    ]
+
+
+def controls(context: Context) -> Parts:
+    choices, n_features = context.choices, len(context.prepared.features)
+    max_features = forest_view.max_features(context)
+    trees = parts.slider(
+        "trees", "Trees", range(1, MOST_TREES + 1), choices["trees"], help="How many trees vote."
+    )
+    features = parts.slider(
+        "max_features",
+        "max_features",
+        range(1, n_features + 1),
+        max_features,
+        help="How many features, drawn by lot, each question may be picked from. All of them is "
+        f"bagging. For classes the usual choice is the square root, {int(n_features**0.5)}.",
+    )
+    full_grown = parts.switch(
+        "full_grown",
+        "Full-grown members",
+        choices["full_grown"],
+        help="A vote helps deep trees most, as their mistakes differ most. This frees the members "
+        "of the sidebar's depth limit and pruning. Your own tree stays as it is.",
+    )
+    is_weighted = context.settings.class_weight is not None
+    recipe = say(*forest_words.recipe(n_features, max_features, is_weighted))
+    is_limited = context.settings.max_depth or context.settings.is_pruned
+    return columns(trees, features if n_features > 1 else None), parts.row(
+        recipe, full_grown if is_limited else None
+    )
+
+
+def vote(context: Context, grown: Forest, voters: Forest) -> Parts:
+    fit, prepared, goal, n_trees = context.fit, context.prepared, context.goal, voters.n_trees
+    job = analysis.record_of, grown, goal
+    record = context.work(*job, doing="Counting the votes…", needs=voting_bytes(context))
+    plane = regions_view.plane(context, fit)
+    if plane.held and not context.choices.names("at."):
+        row = context.work(row_for_both, grown, fit, plane, goal)
+        plane = regions_view.plane(context, fit, through=row)
+    votes = context.work(votes_figure, voters, plane, context.palette, goal)
+    single = analysis.score(
+        prepared, goal, prepared.sample.y[prepared.test], fit.predicted[prepared.test]
+    )
+    remark = forest_words.about_slice(votes.n_dividing, n_trees, votes.solid_share)
+    scores = charts.record_figure(record, n_trees, single, grown.n_trees)
+    extra = context.choices["details"] if context.choices["details"] in EXTRAS else None
+    return [
+        columns(
+            [
+                html(panels.heading("Your one tree")),
+                regions_view.show(context, "single_regions", fit, plane, None, on_pick=None),
+            ],
+            [
+                html(panels.heading(f"The vote of {counted(n_trees, 'tree')}")),
+                parts.chart("forest_regions", votes.figure, "The forest's regions", on=following),
+            ],
+        ),
+        columns(
+            [
+                say(forest_words.outcome(record, n_trees, single), key="outcome"),
+                say(remark * bool(plane.held)),
+            ],
+            parts.chart(
+                "forest_scores", scores, "Score against the number of trees", "max(190px, 25vh)"
+            ),
+        ),
+        regions_view.footer(context, plane, [fit]),
+        parts.options("details", "Show more", EXTRAS, extra, look="extras"),
+        against_sklearn(context, voters) if extra else None,
+    ]
+
+
+def following(row_number: int) -> Action:
+    return {"page": "predict", "details": "forest", "row": row_number, "set.": None}
+
+
+def against_sklearn(context: Context, voters: Forest) -> Parts:
+    prepared, settings, n_trees = context.prepared, voters.settings, voters.n_trees
+    if not len(prepared.test):
+        return say("The two forests are compared on test rows. Hold some out, under More.")
+    part = context.work(forests.affordable, prepared, settings, n_trees)
+    needs = estimate(part, settings).peak_bytes + voting_bytes(context)
+    needs += costs.growing(part, settings) + 2 * n_trees * costs.tree(part, settings)
+    job, meanwhile = (
+        (forests.contest, part, settings, n_trees, context.goal),
+        "Growing both programs' forests…",
+    )
+    try:
+        contest = jobs.slow_result(context.source.cache, *job, meanwhile=meanwhile, needs=needs)
+    except TooLargeError as error:
+        contest = str(error)
+    if isinstance(contest, str):
+        return say(contest, key="contest")
+    measure = analysis.measure_for(prepared, context.goal)
+    return say(
+        *forest_words.verdict(contest, measure, len(prepared.train), settings), key="contest"
+    )
+
+
+def voting_bytes(context: Context) -> int:
+    """A copy of the rows, and a few numbers for each row and class."""
+    sample = context.prepared.sample
+    return sample.X.nbytes + 5 * 8 * len(sample.y) * sample.n_stats

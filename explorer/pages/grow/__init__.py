@@ -1,0 +1,79 @@
+"""How is the tree built?"""
+
+from explorer.analysis.growth import Growth, growth_of
+from explorer.draw import panels
+from explorer.draw.palette import Palette
+from explorer.draw.tree import tree_picture
+from explorer.draw.tree.diagram import Diagram
+from explorer.pages import parts
+from explorer.pages.grow import hand_view
+from explorer.pages.parts import Parts, button, html, row
+from explorer.pages.shared import regions_view, tree_view
+from explorer.text import growth as growth_words
+from explorer.visit.context import Context
+from explorer.work import costs
+
+VIEWS = {"steps": "Step by step", "hand": "Build by hand"}
+HEADINGS = {"steps": "How is the tree built?", "hand": "Can you beat the algorithm?"}
+# The tree is laid out for this many splits at a time, so that its boxes keep their places.
+# A larger one is folded to fit, and opened along the way to its newest split.
+STAGES = (8, 20)
+SECONDS_PER_STEP = 1.2
+
+
+def page(context: Context) -> Parts:
+    view = parts.chosen(context.choices, "view", VIEWS, "steps")
+    top = parts.question(HEADINGS[view], "", parts.options("view", "View", VIEWS, view))
+    if view == "hand":
+        return top, hand_view.show(context)
+    needs = costs.of_a_fit(context.fit)
+    growth = context.work(growth_of, context.fit, doing="Ordering the splits…", needs=needs)
+    last = len(growth.order)
+    step = min(context.choices["step"], last)
+    return (
+        top,
+        player(step, last, context.choices["playing"] and step < last),
+        at_step(context, growth, step),
+    )
+
+
+def player(step: int, last: int, is_playing: bool) -> Parts:
+    """While it plays, the browser presses Next."""
+    onward = {"step": step + 1, "playing": is_playing} if step < last else None
+    play = {"step": step if step < last else 0, "playing": not is_playing}
+    return row(
+        button("step_back", "Back", {"step": step - 1} if step else None, shortcut="B"),
+        button(
+            "step_next", "Next", onward, shortcut="N", pressed_after=SECONDS_PER_STEP * is_playing
+        ),
+        button("play", "Pause" if is_playing else "Play", play, "primary", shortcut="P"),
+        parts.slider("step", "Splits made", range(last + 1), step) if last else None,
+    )
+
+
+def at_step(context: Context, growth: Growth, step: int) -> Parts:
+    fit, so_far, room = context.fit, context.work(Growth.after, growth, step), tree_view.TALL
+    node = growth.split_at(step)
+    latest = node and so_far.tree.at(node.path)
+    layout = regions_view.layout(context, fit, node)
+    if step <= STAGES[-1]:
+        picture = context.work(stage_picture, growth, step, context.palette)
+        tree = tree_view.show(context, "grow_tree", fit, node, room, picture=picture, on_pick=None)
+    else:
+        tree = tree_view.show(context, "grow_tree", so_far, latest, room, on_pick=None)
+    regions = regions_view.show(context, "grow_regions", so_far, layout, latest, room.beside, None)
+    return [
+        parts.say(*growth_words.step_text(growth, step), key="narration"),
+        parts.columns(
+            [html(panels.heading("The tree so far", so_far)), tree],
+            [html(panels.heading("Its regions")), regions],
+        ),
+        regions_view.footer(context, layout, [so_far], mappable=True),
+    ]
+
+
+def stage_picture(growth: Growth, step: int, palette: Palette) -> dict:
+    laid_out = set(growth.order[: next(size for size in STAGES if size >= step)])
+    tree, room = growth.fit.tree, tree_view.TALL[:2]
+    diagram = Diagram(tree, palette, laid_out, growth.made_by(step), room=room)
+    return tree_picture.picture(diagram, growth.fit.settings.criterion)

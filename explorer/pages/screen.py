@@ -1,0 +1,121 @@
+"""All that is on the screen for some choices: the sidebar, any notices, and the page."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib import import_module
+
+from explorer.choices import Choices, as_text
+from explorer.pages.around import export_menu, first_guesses, notices, sidebar, tour_step
+from explorer.pages.layout import Layout
+from explorer.pages.parts import Parts, alert, button, row
+from explorer.visit.belongings import Belongings
+from explorer.visit.context import NoTree, Setup, context_of, setup_of
+from explorer.visit.sources import SHARED
+from explorer.visit.visit import Visit
+from explorer.work import budget, costs
+from explorer.work.log import log_unexpected
+
+PAGES: dict[str, Callable[..., Parts]] = {
+    name: import_module(f"explorer.pages.{name}").page
+    for name in ("compare", "score", "splits", "grow", "prune", "forest", "predict", "data")
+}
+MOST_LIVE_CELLS = 5_000_000  # on a larger table a frame is too much work to do unasked
+WENT_WRONG = "Something went wrong on our side. Your table and settings are still here."
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    layout: Layout
+    link: dict[str, list[str]]  # it never shows a choice that the page does not
+    unusable: list[str]
+    is_live: bool  # whether its sliders get frames
+    has_failed: bool = False
+    is_complete: bool = True  # if not, slow or refused work is missing
+
+
+@dataclass
+class _Draft:
+    """Whatever fails, the parts made before it stay, so the user can ask for something else."""
+
+    setup: Setup | None = None
+    sidebar: Parts = None
+    export: Parts = None
+    notices: list[Parts] = field(default_factory=list)
+    page: Parts = None
+
+
+class _NotToKeep(Exception):
+    def __init__(self, screen: Screen) -> None:
+        self.screen = screen
+
+
+def screen_of(choices: Choices, belongings: Belongings) -> Screen:
+    """Call it in a turn. With nothing of the visitor's own on it, it is made once for everyone."""
+    if belongings != Belongings():
+        return _screen(choices, belongings)
+    try:
+        return SHARED.get(_shared_screen, choices)
+    except _NotToKeep as passing:
+        return passing.screen
+
+
+def _shared_screen(choices: Choices) -> Screen:
+    screen = _screen(choices, Belongings())
+    if screen.has_failed or not screen.is_complete:
+        raise _NotToKeep(screen)
+    return screen
+
+
+def _screen(choices: Choices, belongings: Belongings) -> Screen:
+    choices, draft, has_failed = Choices(choices.texts), _Draft(), True
+    turn = budget.current.get()
+    turn.has_skipped = False
+    try:
+        _fill(draft, choices, belongings)
+        has_failed = False
+    except budget.NoRoom as refusal:
+        again = button("try_again", "Try again", Visit.keep)
+        draft.notices.append(row(alert("warning", str(refusal)), again, key="refusal_of_work"))
+    except Exception as error:
+        log_unexpected(error)
+        draft.notices.append(alert("error", WENT_WRONG))
+    layout = Layout.of(
+        draft.sidebar, [draft.export, tour_step.show(choices), draft.notices, draft.page]
+    )
+    link, setup = _link(choices, draft.setup), draft.setup
+    is_live = bool(
+        setup and len(setup.table.frame) * len(setup.problem.features) <= MOST_LIVE_CELLS
+    )
+    return Screen(layout, link, sorted(choices.unusable), is_live, has_failed, not turn.has_skipped)
+
+
+def _fill(draft: _Draft, choices: Choices, belongings: Belongings) -> None:
+    draft.sidebar = sidebar.of_tables(choices, belongings)
+    draft.notices.append(notices.refusal(choices, belongings))
+    setup = draft.setup = setup_of(choices, belongings)
+    if setup is None:
+        draft.notices.append(notices.FILE_IS_AWAITED)
+        return
+    draft.sidebar = sidebar.show(setup)
+    draft.notices += [notices.misreading(setup), first_guesses.about_the_file(setup)]
+    try:
+        context = context_of(setup)
+    except NoTree as error:
+        draft.notices.append(alert("error", f"{error} The Data page shows how the table was read."))
+        draft.page = PAGES["data"](setup) if choices["page"] == "data" else None
+        return
+    draft.sidebar = [draft.sidebar, sidebar.about_the_rows(context)]
+    budget.need(costs.page(context.fit))
+    draft.notices += [first_guesses.about_a_leak(context), notices.edits_made(context)]
+    draft.export = export_menu.show()
+    draft.page = PAGES[choices["page"]](context)
+
+
+def _link(choices: Choices, setup: Setup | None) -> dict[str, list[str]]:
+    """The main settings are spelled out, so that a teacher sees what to edit."""
+    link = {"dataset": [choices["dataset"]]}
+    if setup:
+        link["criterion"] = [setup.settings.criterion]
+        link["max_depth"] = [as_text(setup.settings.max_depth or "none")]
+        link["min_samples_split"] = [as_text(setup.settings.min_samples_split)]
+    return link | choices.link()

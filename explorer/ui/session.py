@@ -1,0 +1,62 @@
+"""One browser tab: its visit, and what it has been shown."""
+
+import secrets
+import threading
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from explorer.choices import DECLARED, Choices, family
+from explorer.pages.screen import Screen
+from explorer.visit.belongings import Belongings
+from explorer.visit.sources import File
+from explorer.visit.visit import Visit
+
+BY_TOKEN: "weakref.WeakValueDictionary[str, Session]" = weakref.WeakValueDictionary()
+
+
+@dataclass(eq=False)
+class Session:
+    visit: Visit = field(default_factory=Visit)
+    token: str = field(default_factory=secrets.token_urlsafe)  # lets the tab ask for frames
+    screen: Screen | None = None
+    screen_is_of: tuple[Choices, Belongings] | None = None
+    has_done_slow_jobs: bool = False  # for this screen
+    page: str | None = None  # as Streamlit last reported it
+    arrived_with: Choices | None = None
+    published: dict[str, list[str]] | None = None
+    last_event: int = 0  # the browser numbers them
+    files_received: int = 0
+    files_saved: int = 0
+    uploaders: dict[str, Callable[[File], Any]] = field(default_factory=dict)
+    listening: threading.Lock = field(default_factory=threading.Lock)
+    one_slow_job: threading.Lock = field(default_factory=threading.Lock)
+
+    def hear(self, handler: Callable[[Any], Any], answer: Any) -> None:
+        """An answer that does not fit was given to an earlier screen, and is dropped."""
+        with suppress(ValueError, TypeError, LookupError):
+            self.visit.waiting.append(handler(answer))
+
+
+def current() -> Session:
+    """Streamlit also takes this moment to end a run that a newer one has replaced."""
+    session = st.session_state.get("tab")
+    if not isinstance(session, Session):
+        session = st.session_state["tab"] = _carried_over(session) if session else Session()
+        BY_TOKEN[session.token] = session
+    return session
+
+
+def _carried_over(old: Any) -> Session:
+    """From a session that the code before a push made, keep the choices and the files."""
+    texts = {
+        name: texts for name, texts in old.visit.choices.texts.items() if family(name) in DECLARED
+    }
+    files = tuple(File(each.name, each.data, each.code_page) for each in old.visit.belongings.files)
+    # Its handlers are the old code's. Those that give only changes of choices still fit.
+    kept = {name: getattr(old, name) for name in ("screen", "page", "last_event", "files_received")}
+    return Session(Visit(Choices(texts), Belongings(files), waiting=old.visit.waiting), **kept)

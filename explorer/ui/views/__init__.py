@@ -1,1 +1,0 @@
-"""The larger parts that pages are made of."""

@@ -1,1 +1,0 @@
-"""What the shell draws around every page."""

@@ -1,0 +1,5 @@
+// A place among Streamlit's elements for screen.js to fill.
+export default function ({ parentElement, data }) {
+  (window.slots ??= new Map()).set(data, parentElement);
+  dispatchEvent(new Event("slot"));
+}

@@ -1,0 +1,71 @@
+// Fetches and keeps frames: what the slots would hold at other stops of a slider.
+// If the host blocks the route there are none, and a slider answers on release.
+
+const AT_ONCE = 2;
+
+// The other half of `difference` in frames.py.
+function patched(old, patch) {
+  if (!patch) return old ?? null;
+  if (patch.items) return patch.items.map((item, i) => patched(old[i], item));
+  if (!patch.keys) return patch.value;
+  return Object.fromEntries(Object.entries(patch.keys).map(([key, item]) => [key, patched(old[key], item)]));
+}
+
+export class Frames {
+  kept = new Map(); // by slider, basis and stop; null if there is none to be had
+  fetching = new Set();
+  wanted = [];
+  bases = {};
+
+  constructor(onArrival) {
+    this.onArrival = onArrival;
+  }
+
+  startFrom(served, { bases, token }, base) {
+    Object.assign(this, { served, bases, token, route: new URL("api/frame", base) });
+    const current = Object.values(bases);
+    for (const [name, frame] of this.kept) {
+      if (!frame || !current.includes(name.split(" ")[1])) this.kept.delete(name);
+    }
+  }
+
+  name(slider, stop) {
+    return `${slider} ${this.bases[slider]} ${stop}`;
+  }
+
+  get(slider, stop) {
+    return (slider in this.bases && this.kept.get(this.name(slider, stop))) || undefined;
+  }
+
+  // `stops` come nearest the thumb first. What is on show is the frame for `servedStop`.
+  want(slider, stops, servedStop) {
+    if (!(slider in this.bases)) return;
+    if (servedStop !== undefined) this.kept.set(this.name(slider, servedStop), this.served);
+    this.wanted = stops.map((stop) => [slider, stop]);
+    this.fetchMore();
+  }
+
+  fetchMore() {
+    for (const [slider, stop] of this.wanted) {
+      const name = this.name(slider, stop);
+      const isMissing = slider in this.bases && !this.kept.has(name) && !this.fetching.has(name);
+      if (isMissing && this.fetching.size < AT_ONCE) this.fetch(name, slider, stop);
+    }
+    document.body.toggleAttribute("data-fetching-frames", this.fetching.size > 0);
+  }
+
+  async fetch(name, slider, stop) {
+    const { served, token } = this;
+    const query = new URLSearchParams({ token, slider, stop, basis: this.bases[slider], has: served.digest });
+    this.fetching.add(name);
+    try {
+      const { digest, patch } = await (await fetch(`${this.route}?${query}`)).json();
+      this.kept.set(name, { digest, slots: patched(served.slots, patch) });
+    } catch {
+      this.kept.set(name, null);
+    }
+    this.fetching.delete(name);
+    this.onArrival();
+    this.fetchMore();
+  }
+}

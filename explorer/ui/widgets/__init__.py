@@ -1,1 +1,0 @@
-"""Small controls and messages that know no page."""

@@ -1,0 +1,77 @@
+"""All that the server keeps for one visitor. It changes only through actions, one at a time."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from explorer.choices import IN_A_LINK, MOVED, Changes, Choices, family
+from explorer.text.phrases import listed
+from explorer.visit import scopes
+from explorer.visit.belongings import Belongings
+from explorer.visit.context import Context, NoTree, context_of, setup_of, table_key
+from explorer.work.budget import NoRoom
+
+Action = Changes | Callable[["Visit"], object]
+
+
+@dataclass(eq=False)
+class Visit:
+    choices: Choices = field(default_factory=Choices)
+    belongings: Belongings = field(default_factory=Belongings)
+    shelf: scopes.Shelf = field(default_factory=dict)
+    before_tour: tuple[Choices, scopes.Shelf] | None = None
+    notices: list[str] = field(default_factory=list)  # about the last actions
+    downloads: list[tuple[str, str | bytes]] = field(default_factory=list)  # until they are saved
+    url: str = ""  # of the page, without its query
+    waiting: deque[Action] = field(default_factory=deque)
+    acting: threading.Lock = field(default_factory=threading.Lock)
+
+    def act(self) -> None:
+        """Carry out what is waiting. An action that a newer run interrupts is begun again."""
+        with self.acting:
+            if self.waiting:
+                self.notices = []
+            while self.waiting:
+                action = self.waiting[0]
+                try:
+                    action(self) if callable(action) else self.change(action)
+                except (NoRoom, NoTree) as refusal:
+                    self.tell(str(refusal))
+                except Exception:
+                    self.waiting.popleft()
+                    raise
+                self.waiting.popleft()
+
+    def preview(self, changes: Changes) -> Choices:
+        return scopes.after(changes, self.choices, self.shelf, self.belongings).choices
+
+    def change(self, changes: Changes) -> None:
+        table = table_key(self.choices)
+        outcome = scopes.after(changes, self.choices, self.shelf, self.belongings)
+        self.choices, self.shelf = outcome.choices, outcome.shelf
+        if table_key(self.choices) != table:  # it is no surprise that work stays with its table
+            self.keep(refusal=None)
+        elif outcome.set_aside:
+            self.tell(
+                f"Set aside: your {listed(outcome.set_aside)}. That was for the tree before this "
+                "change, and returns if you change it back."
+            )
+
+    def open(self, page: str, link: Mapping[str, list[str]]) -> None:
+        """Follow a link. An unknown name is ignored."""
+        known = {name: texts for name, texts in link.items() if family(name) in IN_A_LINK}
+        moved = MOVED.get((page, known.get("view", [""])[-1]), {})
+        self.change(dict.fromkeys(IN_A_LINK) | known | {"page": page, **moved})
+
+    def keep(self, **belongings: Any) -> None:
+        self.belongings = replace(self.belongings, **belongings)
+
+    def tell(self, notice: str) -> None:
+        self.notices.append(notice)
+
+    def context(self) -> Context:
+        if not (setup := setup_of(self.choices, self.belongings)):
+            raise NoTree("There is no table yet.")
+        return context_of(setup)
