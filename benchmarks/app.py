@@ -5,29 +5,92 @@ import random
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from statistics import median
+from statistics import mean, median
 
 import pandas as pd
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import connect
+from playwright.sync_api import Browser, BrowserContext, Page
 
 from benchmarks import tables
-from benchmarks.serving import APP, BASELINE, LAPTOP, chromium, served, settle, slide
+from benchmarks.serving import APP, BASELINE, LAPTOP, Server, chromium, served, settle
 from benchmarks.stopwatch import milliseconds, upload
+from benchmarks.visitor import Visitor
 from explorer.cart.engine.compiling import warm_up
 from explorer.data.catalogue import CATALOGUE
 
 VISITORS, RERUNS = 30, 2000
+AIMING_MS, WAKING_SECONDS = 300, 5
 PLAIN_PICTURES = "[data-testid=stGraphVizChart], .js-plotly-plot"
 OUR_COLUMN = ".st-key-ours_tree .viewport, .st-key-ours_regions .chart"
 
 
-def report(measure: str, ours: float, plain: float) -> None:
-    print(f"| {measure} | {ours:,.0f} ms | {plain:,.0f} ms | {plain / ours:.2f}x |", flush=True)
+def report(measure: str, ours: float, plain: float, unit: str = "ms") -> None:
+    figures = f"{ours:,.0f} {unit} | {plain:,.0f} {unit} | {plain / ours:.2f}x"
+    print(f"| {measure} | {figures} |", flush=True)
+
+
+def point_at_depth(page: Page, depth: int) -> None:
+    """Bring the pointer to a stop of either app's slider. A hand is slow to click."""
+    track = page.locator(".st-key-max_depth").locator("[role=group] > div, > input").first
+    box = track.bounding_box()
+    across = 8 + (box["width"] - 16) * (depth - 1) / 19
+    page.mouse.move(box["x"] + across, box["y"] + box["height"] / 2)
+    page.wait_for_timeout(AIMING_MS)
+
+
+def click(page: Page) -> None:
+    page.mouse.down()
+    page.mouse.up()
+
+
+def opened(page: Page, url: str) -> Page:
+    page.goto(url)
+    page.wait_for_selector(".js-plotly-plot", timeout=120_000)
+    settle(page, 700)
+    return page
+
+
+def student() -> None:
+    """Opens Iris and moves max_depth four times, in a browser that has the app's scripts."""
+
+    def cost(browser: BrowserContext, server: Server, seed: int) -> tuple[float, float]:
+        process, sizes = psutil.Process(server.pid), []
+        with browser.new_page() as page:
+            network = browser.new_cdp_session(page)
+            network.send("Network.enable")
+            network.on(
+                "Network.loadingFinished", lambda each: sizes.append(each["encodedDataLength"])
+            )
+            page.on(
+                "websocket",
+                lambda each: each.on("framereceived", lambda data: sizes.append(len(data))),
+            )
+            before = sum(process.cpu_times()[:2])
+            opened(page, f"{server.url}?seed={seed}")
+            for depth in (4, 5, 6, 7):
+                point_at_depth(page, depth)
+                click(page)
+                settle(page, 700)
+            assert page.get_by_role("slider", name="max_depth").input_value() == "7"
+            return (sum(process.cpu_times()[:2]) - before) * 1000, sum(sizes) / 1000
+
+    def costs(browser: Browser, server: Server) -> list[float]:
+        with browser.new_context(viewport=LAPTOP) as kept:
+            cost(kept, server, 0)  # the teacher
+            following, alone = (
+                [cost(kept, server, seed * own) for seed in range(1, 7)] for own in (0, 1)
+            )
+        return [mean(cpu for cpu, _ in following), *map(mean, zip(*alone, strict=True))]
+
+    warm_up.compile_now()  # fills the usual cache
+    with chromium() as browser, served(APP) as ours, served(BASELINE) as plain:
+        theirs = costs(browser, plain)
+        measures = "Server CPU, following the teacher", "Server CPU, own seed", "Bytes sent"
+        for row in zip(measures, costs(browser, ours), theirs, ("ms", "ms", "kB"), strict=True):
+            report(*row)
 
 
 def slider() -> None:
@@ -35,15 +98,16 @@ def slider() -> None:
     large = pd.DataFrame(X).round(4).add_prefix("x").assign(label=y).to_csv(index=False).encode()
     with chromium() as browser, served(APP) as ours, served(BASELINE) as plain:
 
-        def moves(url: str, pictures: str, table: bytes | None, depths: list[int]) -> list[float]:
+        def moves(
+            url: str, pictures: str, table: bytes | None, depths: list[int]
+        ) -> Iterator[float]:
             with browser.new_page(viewport=LAPTOP) as page:
-                page.goto(url)
-                page.wait_for_selector(".js-plotly-plot", timeout=120_000)
-                settle(page, 700)
+                opened(page, url)
                 if table:
                     milliseconds(page, pictures, partial(upload, page, table))
-                acts = [partial(slide, page, "max_depth", (depth - 1) / 19) for depth in depths]
-                return [milliseconds(page, pictures, act) for act in acts]
+                for depth in depths:
+                    point_at_depth(page, depth)
+                    yield milliseconds(page, pictures, partial(click, page))
 
         for name, pictures, table, rounds in (
             ("Iris", ".viewport, .chart", None, 10),
@@ -57,38 +121,33 @@ def slider() -> None:
             report(f"Slider move, {name}", *map(median, times))
 
 
-async def visit(socket, query: str, page: str = "") -> float:
-    """Ask for a page as a browser does, and wait until all of it has arrived."""
-    request, started = BackMsg(), time.perf_counter()
-    request.rerun_script.query_string, request.rerun_script.page_name = query, page
-    await socket.send(request.SerializeToString())
-    while True:
-        message = ForwardMsg.FromString(await socket.recv())
-        alert = message.delta.new_element.alert
-        assert alert.format != alert.ERROR, (page, query, alert.body)
-        if message.HasField("script_finished") and not message.script_finished:
-            return (time.perf_counter() - started) * 1000
-
-
-def join(url: str):
-    address = url.replace("http", "ws") + "/_stcore/stream"
-    return connect(address, subprotocols=["streamlit"], max_size=None, open_timeout=120)
+async def visit(visitor: Visitor, query: str, page: str = "") -> float:
+    started = time.perf_counter()
+    await visitor.open(query, page)
+    return (time.perf_counter() - started) * 1000
 
 
 def classroom() -> None:
+    """Each reaches for max_depth the moment that the page is there, while others still wait."""
+
     async def arrive(url: str, query: str) -> float:
         started = time.perf_counter()
-        async with join(url) as socket:
-            await visit(socket, query)
-            return (time.perf_counter() - started) * 1000
+        async with Visitor(url) as visitor:
+            await visitor.open(query)
+            wait = (time.perf_counter() - started) * 1000
+            if visitor.has_tree:  # the plain app has no frames
+                await visitor.reach_for("max_depth", [2, 4])
+        return wait
 
     async def median_wait(url: str) -> float:
         await arrive(url, "seed=99")  # the teacher has woken the server, on another link
+        await asyncio.sleep(WAKING_SECONDS)
         waits = []
-        for seed in range(3):
+        for seed in range(5):
             waits += await asyncio.gather(*(arrive(url, f"seed={seed}") for _ in range(VISITORS)))
         return median(waits)
 
+    warm_up.compile_now()
     with served(APP) as ours, served(BASELINE) as plain:
         report(f"{VISITORS} visitors", *(asyncio.run(median_wait(s.url)) for s in (ours, plain)))
 
@@ -99,8 +158,8 @@ def neighbour() -> None:
     large = pd.DataFrame(X).round(3).add_prefix("x").assign(label=y)
 
     async def waits(url: str, first_seed: int) -> list[float]:
-        async with join(url) as socket:
-            return [await visit(socket, f"seed={first_seed + move}") for move in range(100)]
+        async with Visitor(url) as visitor:
+            return [await visit(visitor, f"seed={first_seed + move}") for move in range(100)]
 
     with chromium() as browser, served(APP) as server, ThreadPoolExecutor(1) as other:
         page = browser.new_page(viewport=LAPTOP)
@@ -148,9 +207,9 @@ def memory() -> None:
         return query, choose(["", "", "splits", "grow", "prune", "predict", "data"])
 
     async def roam(server) -> None:
-        sockets = [await join(server.url) for _ in range(VISITORS)]
+        visitors = [await Visitor(server.url).__aenter__() for _ in range(VISITORS)]
         for done in range(VISITORS, RERUNS + VISITORS, VISITORS):
-            await asyncio.gather(*(visit(socket, *any_view()) for socket in sockets))
+            await asyncio.gather(*(visit(visitor, *any_view()) for visitor in visitors))
             if done % 500 < VISITORS:
                 megabytes = psutil.Process(server.pid).memory_info().rss / 2**20
                 print(f"| Memory after {done:,} reruns | {megabytes:.0f} MB | | |", flush=True)
@@ -161,6 +220,7 @@ def memory() -> None:
 
 if __name__ == "__main__":
     parts = {
+        "student": student,
         "slider": slider,
         "class": classroom,
         "neighbour": neighbour,

@@ -46,7 +46,7 @@ def walk(page: Page, table: pd.DataFrame | None) -> Iterator[tuple[str, float]]:
         settle(page)
         started = time.perf_counter()
         with page.expect_download(timeout=300_000):
-            page.locator(".stDownloadButton", has_text=label).get_by_role("button").click()
+            page.locator(".st-key-downloads").get_by_role("button", name=label).first.click()
         yield f"Export: {label}", (time.perf_counter() - started) * 1000
     page.keyboard.press("Escape")
     yield "Open Score", timed(press("Score", "link"))
@@ -54,7 +54,7 @@ def walk(page: Page, table: pd.DataFrame | None) -> Iterator[tuple[str, float]]:
         yield "Score: threshold", timed(partial(slide, page, "threshold", 0.3))
         yield "Score: reset it", timed(press("Reset"))
     yield "Score: leaves", timed(press("Leaves", "radio"))
-    yield "Score: sort", timed(page.locator("[data-sort=rows]").click)
+    yield "Score: sort", timed(page.locator("[data-pick=rows]").click)
     yield "Score: pin", timed(press("Pin this tree"))
     yield "Open Splits", timed(press("Splits", "link"))
     yield "Splits: another node", timed(page.locator("[role=treeitem]").first.click)
@@ -70,10 +70,11 @@ def walk(page: Page, table: pd.DataFrame | None) -> Iterator[tuple[str, float]]:
     yield "Prune: by depth", timed(press("By depth", "radio"))
     yield "Open Forest", timed(press("Forest", "link"))
     yield "Forest: fewer trees", timed(partial(slide, page, "trees", 0.1))
-    for view in ("The members", "One row", "Importances", "scikit-learn"):
-        yield f"Forest: {view}", timed(press(view, "radio"))
+    yield "Forest: scikit-learn's", timed(press("Against scikit-learn", "radio"))
+    yield "Forest: the members", timed(press("The members", "radio"))
     yield "Open Predict", timed(press("Predict", "link"))
-    yield "Predict: clear a value", timed(page.locator(".stMain [aria-label^=Clear]").nth(1).click)
+    yield "Predict: next mistake", timed(press("Next"))
+    yield "Predict: a forest's vote", timed(press("What a forest says", "radio"))
     yield "Open Data", timed(press("Data", "link"))
 
 

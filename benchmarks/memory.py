@@ -28,13 +28,14 @@ import xlwt
 
 from benchmarks.serving import APP, Server, served
 from benchmarks.visitor import MOST_SECONDS, Visitor
-from explorer.ui.shell import PAGES
+from explorer.pages import screen
 from explorer.ui.streamlit_internals import SWEEP_SECONDS
 
 Scene = Coroutine[None, None, str]  # it returns what the visitors got
+PAGES = list(screen.PAGES)
 CLASS = 30
 RESUME_SECONDS = 3  # in place of Streamlit's two minutes
-OTHER_VIEWS = {"prune": ["alpha", "reduced_error", "stability"]}
+OTHER_VIEWS = {"prune": ["alpha", "reduced_error"]}
 
 
 def as_csv(columns: dict) -> bytes:
@@ -80,9 +81,9 @@ def megabytes(server: Server, field: str = "VmRSS") -> int:
 def outcome(visitor: Visitor) -> str:
     if not visitor.has_tree or "dataset=iris" in visitor.query:
         return "refused"
-    if "only if you ask" in visitor.messages:
+    if "only if you ask" in visitor.line["frame"]:
         return "our tree, and scikit-learn's on a click"
-    return "our tree only" if "has not grown" in visitor.messages else "both trees"
+    return "our tree only" if "no room for it" in visitor.line["frame"] else "both trees"
 
 
 def tally(outcomes: list[str]) -> str:
@@ -119,7 +120,7 @@ async def closed_tab(server: Server) -> str:
     async with Visitor(server.url) as visitor:
         seen = await arrive(visitor, "max_depth=none", towns())
         with suppress(TimeoutError):
-            await asyncio.wait_for(visitor.open(f"{visitor.query}&view=stability", "prune"), 1)
+            await asyncio.wait_for(visitor.open(visitor.query, "prune"), 1)
     return seen
 
 
@@ -156,6 +157,20 @@ def class_on_sine(server: Server) -> Scene:
     return crowd(server, [(f"{query}&seed={seed}",) for seed in range(CLASS)])
 
 
+async def class_downloads(server: Server) -> str:
+    """Ten students with files of 1 to 3 MB ask for a PNG at once."""
+
+    async def student(seed: int) -> str:
+        async with Visitor(server.url) as visitor:
+            await arrive(visitor, "max_depth=6", numbers(1 + seed % 3, seed))
+            await all_have_trees.wait()
+            await visitor.click("download_tree.png")
+            return "a PNG" if visitor.shown("download_button") else visitor.messages
+
+    all_have_trees = asyncio.Barrier(10)
+    return tally(await asyncio.gather(*map(student, range(10))))
+
+
 async def workbooks(server: Server) -> str:
     outcomes = []
     for name, data in sparse_workbooks().items():
@@ -169,7 +184,7 @@ async def workbooks(server: Server) -> str:
 SCENES = {
     690: [
         *(one_town_table, four_town_tables, closed_tab, regression_20_mb, regression_at_the_limit),
-        *(class_with_files, class_at_the_limit, class_on_sine, workbooks),
+        *(class_with_files, class_at_the_limit, class_on_sine, class_downloads, workbooks),
     ],
     1000: [class_with_files],
     2700: [regression_20_mb],

@@ -15,7 +15,7 @@ from benchmarks.reading import mixed_table, numeric_table
 from explorer.data.limits import MEGABYTE
 from explorer.data.options import ReadOptions
 from explorer.data.read import read_bytes, reading_bytes
-from explorer.ui.hosting import memory
+from explorer.work import memory
 
 
 def saved(write: Callable[..., object], **options: object) -> bytes:

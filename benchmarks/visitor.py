@@ -1,6 +1,8 @@
 """A visitor with no browser: it speaks Streamlit's WebSocket protocol, so thirty cost little."""
 
 import asyncio
+import json
+from urllib.parse import urlencode, urlsplit
 
 import requests
 from streamlit.proto.Alert_pb2 import Alert
@@ -34,9 +36,26 @@ class Visitor:
         self.query, self.page = query, page
         await self._rerun(is_history_navigation=True)
 
-    async def click(self, label: str) -> None:
-        button = next(each for each in self.shown("button") if each.label.startswith(label))
-        await self._rerun(WidgetState(id=button.id, trigger_value=True))
+    async def click(self, key: str) -> None:
+        """Press one of the buttons that our script draws."""
+        (line,) = (each for each in self.shown("bidi_component") if each.component_name == "line")
+        events = [{"number": self.line["heard"] + 1, "key": key}]
+        await self._rerun(WidgetState(id=line.id, json_value=json.dumps({"events": events})))
+
+    async def reach_for(self, slider: str, stops: list[int]) -> None:
+        """Ask for frames, as a browser does when the pointer comes to a slider."""
+        line, address = self.line, urlsplit(self.url)
+        asked = {"token": line["token"], "basis": line["bases"][slider], "has": line["digest"]}
+        reader, writer = await asyncio.open_connection(address.hostname, address.port)
+        for stop in stops:
+            query = urlencode(asked | {"slider": slider, "stop": stop})
+            writer.write(
+                f"GET /api/frame?{query} HTTP/1.1\r\nHost: {address.netloc}\r\n\r\n".encode()
+            )
+            head = (await reader.readuntil(b"\r\n\r\n")).decode()
+            assert head.startswith("HTTP/1.1 200"), head
+            await reader.readexactly(int(head.split("content-length:")[1].split()[0]))
+        writer.close()
 
     async def upload(self, data: bytes, name: str = "table.csv", which: int = 0) -> None:
         uploader = self.shown("file_uploader")[which]
@@ -58,15 +77,19 @@ class Visitor:
         return [element for its_kind, element in self.elements if its_kind == kind]
 
     @property
+    def line(self) -> dict:
+        """What our script was last sent."""
+        sent = [e.json for e in self.shown("bidi_component") if e.component_name == "line"]
+        return json.loads(sent[0]) if sent else {"frame": ""}
+
+    @property
     def has_tree(self) -> bool:
-        return any(each.component_name == "tree" for each in self.shown("bidi_component"))
+        return '"kind":"tree"' in self.line["frame"]
 
     @property
     def messages(self) -> str:
-        """Warnings, refusals and the verdict."""
-        native = [each.body for each in self.shown("alert") + self.shown("toast")]
-        ours = [each.json for each in self.shown("bidi_component") if "verdict_line" in each.id]
-        return " ".join(native + ours).replace("\\", "")
+        """Warnings and refusals."""
+        return " ".join(each.body for each in self.shown("alert")).replace("\\", "")
 
     def _put(self, path: str, name: str, data: bytes) -> None:
         with requests.Session() as http:
