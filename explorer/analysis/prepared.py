@@ -156,10 +156,6 @@ class Fit:
         tree = self.tree.cut(self.tree.nodes["depth"] < depth, Stop.MAX_DEPTH)
         return Fit(self.prepared, replace(self.settings, max_depth=depth), tree)
 
-    def kept_by_validation(self) -> np.ndarray:
-        held = self._weighted(self.prepared.sample.take(self.prepared.validation))
-        return prune.reduced_error(self.tree, held, self.settings.measure.loss)
-
     def _weighted(self, sample: Sample) -> Sample:
         return weighted(sample, class_weights(self.prepared.training, self.settings.class_weight))
 

@@ -1,6 +1,7 @@
 """From settings to a finished tree: weigh the rows, grow, then cut."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
@@ -148,16 +149,33 @@ def learn(
     per_class = class_weights(sample, settings.class_weight)
     sample = weighted(sample, per_class)
     tree = grow(sample, criterion, settings.rules(sample), pause, sorted_columns)
-    tree = replace(tree, class_weights=per_class)
+    return pruned(replace(tree, class_weights=per_class), settings, validation, criterion.loss)
+
+
+def pruned(
+    tree: Tree,
+    settings: Settings,
+    validation: Sample | None,
+    loss: prune.Loss,
+    forced: Sequence[int] = (),
+) -> Tree:
+    """Cut a grown tree back in each way that the settings ask for.
+
+    The `forced` splits stay. They and their children must be the tree's first nodes.
+    """
+
+    def cut(keep_split: np.ndarray) -> Tree:
+        keep_split[list(forced)] = True
+        return tree.cut(keep_split)
 
     if settings.max_leaf_nodes and settings.max_leaf_nodes < tree.n_leaves:
-        tree = tree.cut(prune.only(tree, prune.best_first(tree, settings.max_leaf_nodes)))
+        tree = cut(prune.only(tree, prune.best_first(tree, settings.max_leaf_nodes, forced)))
     if settings.ccp_alpha:
-        tree = tree.cut(prune.stronger_than(prune.pruning_alphas(tree), settings.ccp_alpha))
-    if settings.pruning_confidence and not criterion.regression:
-        tree = tree.cut(prune.pessimistic(tree, settings.pruning_confidence))
+        tree = cut(prune.stronger_than(prune.pruning_alphas(tree, forced), settings.ccp_alpha))
+    if settings.pruning_confidence and tree.classes is not None:
+        tree = cut(prune.pessimistic(tree, settings.pruning_confidence))
     if settings.reduced_error and validation is not None:
-        tree = tree.cut(prune.reduced_error(tree, weighted(validation, per_class), criterion.loss))
+        tree = cut(prune.reduced_error(tree, weighted(validation, tree.class_weights), loss))
     return tree
 
 

@@ -19,12 +19,13 @@ ROUNDING = 1e-9
 def best_first(tree: Tree, max_leaves: int, forced: Sequence[int] = ()) -> list[int]:
     """The splits that fit in `max_leaves` leaves, always taking the largest decrease next.
 
-    The splits listed as `forced` come before any other.
+    The splits listed as `forced` come before any other, however many leaves they make.
     """
     nodes, decreases = tree.nodes, tree.decreases
     # Rounded, so that equal decreases go in the order of the nodes.
     priority = -np.round(decreases / (decreases.max() or 1.0), 11)
     priority[list(forced)] = -np.inf
+    max_leaves = max(max_leaves, 1 + (nodes["n_children"][list(forced)] - 1).sum())
     order, n_leaves, waiting = [], 1, [(0.0, 0)]
     while waiting and n_leaves < max_leaves:
         index = heapq.heappop(waiting)[1]
@@ -43,12 +44,12 @@ def only(tree: Tree, splits: list[int]) -> np.ndarray:
     return keep
 
 
-def pruning_alphas(tree: Tree) -> np.ndarray:
+def pruning_alphas(tree: Tree, forced: Sequence[int] = ()) -> np.ndarray:
     """Cost-complexity pruning: for each node, the alpha at which its split goes.
 
     alpha = impurity that a branch removes ÷ leaves that it adds
     """
-    return _links(tree)["alpha"].copy()
+    return _links(tree, forced)["alpha"].copy()
 
 
 def weakest_links(tree: Tree) -> tuple[np.ndarray, np.ndarray]:
@@ -61,9 +62,10 @@ def weakest_links(tree: Tree) -> tuple[np.ndarray, np.ndarray]:
     return np.append(0.0, links["alpha"]), grown + np.append(0.0, links["removed"]).cumsum()
 
 
-def _links(tree: Tree) -> np.ndarray:
-    links = no_links(len(tree.nodes))
-    join_links(tree.nodes, tree.decreases, links)
+def _links(tree: Tree, forced: Sequence[int] = ()) -> np.ndarray:
+    links, decreases = no_links(len(tree.nodes)), tree.decreases
+    decreases[list(forced)] = np.inf  # such a split never goes, and so takes none below with it
+    join_links(tree.nodes, decreases, links)
     return links
 
 

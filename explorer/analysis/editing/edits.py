@@ -13,7 +13,7 @@ from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.cart import prune
 from explorer.cart.build import build, fitted_to
 from explorer.cart.grow import Pause, grow
-from explorer.cart.learn import Settings
+from explorer.cart.learn import Settings, pruned
 from explorer.cart.routing import Stop
 from explorer.cart.tree import Node, Path, Split, Tree
 
@@ -74,26 +74,13 @@ def finished(fit: Fit, pause: Pause | None = None) -> Fit:
         leaf = Node(own, index)
         remaining = rules._replace(max_depth=rules.max_depth - leaf.depth)
         shoots[index] = grow(fit.sample_at(leaf), settings.measure, remaining, pause)
+    held, forced = (
+        fit.prepared.sample.take(fit.prepared.validation),
+        np.flatnonzero(own.is_inner).tolist(),
+    )
+    tree = pruned(grafted(own, shoots), settings, held, settings.measure.loss, forced)
     paths = frozenset(path for path in fit.by_hand if not own.at(path).is_leaf)
-    fit = replace(fit, tree=grafted(own, shoots), by_hand=paths)
-
-    def cut(keep_split: np.ndarray) -> Fit:
-        keep_split[[fit.tree.at(path).index for path in paths]] = True
-        return replace(fit, tree=fit.tree.cut(keep_split))
-
-    if settings.max_leaf_nodes:
-        forced = np.flatnonzero(own.is_inner).tolist()
-        order = prune.best_first(fit.tree, max(settings.max_leaf_nodes, own.n_leaves), forced)
-        fit = cut(prune.only(fit.tree, order))
-    if settings.ccp_alpha:  # from the leaves up, so that a weak split above them costs nothing
-        nodes = fit.tree.nodes
-        costs = nodes["impurity"] * nodes["weight"] / nodes["weight"][0] + settings.ccp_alpha
-        fit = cut(prune.cheaper_than_leaves(fit.tree, costs))
-    if settings.pruning_confidence and not settings.measure.regression:
-        fit = cut(prune.pessimistic(fit.tree, settings.pruning_confidence))
-    if settings.reduced_error:
-        fit = cut(fit.kept_by_validation())
-    return fit
+    return replace(fit, tree=tree, by_hand=paths)
 
 
 def pruned_at(fit: Fit, paths: Iterable[Path]) -> Fit:
