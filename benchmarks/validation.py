@@ -14,8 +14,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks import tables
 from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
 from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.folds import fold_numbers
 from explorer.analysis.scoring.measures import R2
-from explorer.analysis.scoring.validation import DEEPEST, cross_validate, fold_numbers, sizes_of
+from explorer.analysis.scoring.validation import DEEPEST, cross_validate, sizes_of
 from explorer.cart.engine.compiling import warm_up
 from explorer.cart.features import Sample, describe_and_encode, encode_target
 from explorer.cart.learn import Settings

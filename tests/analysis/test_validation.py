@@ -5,11 +5,11 @@ import pytest
 
 from explorer.analysis.prepared import fit_tree
 from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.folds import fold_numbers
 from explorer.analysis.scoring.validation import (
     Curve,
     are_alike,
     cross_validate,
-    fold_numbers,
     sizes_of,
     unpruned,
 )

@@ -9,7 +9,7 @@ from pytest import approx
 from sklearn import metrics
 
 from explorer import DecisionTreeClassifier, DecisionTreeRegressor
-from explorer.analysis.scoring.validation import fold_numbers
+from explorer.analysis.scoring.folds import fold_numbers
 from explorer.cart.learn import set_aside
 from explorer.compare.reference import fit_reference
 

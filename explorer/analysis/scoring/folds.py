@@ -1,5 +1,6 @@
-"""Cross-validation of one tree's settings: its score, and the thresholds that would serve best."""
+"""The folds of cross-validation, a tree's score on them, and the thresholds that serve best."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,11 +8,12 @@ import numpy as np
 from explorer.analysis.prepared import PreparedTable
 from explorer.analysis.scoring.decision import ROUNDING, Goal, likeliest_other, unweighted
 from explorer.analysis.scoring.measures import prices, score_tree
-from explorer.analysis.scoring.validation import FOLDS, fold_numbers
 from explorer.cart.features import Sample
 from explorer.cart.grow import Pause
-from explorer.cart.learn import Settings, learn
+from explorer.cart.learn import Settings, learn, shuffled
 from explorer.cart.tree import Tree
+
+FOLDS = 5
 
 
 class Fold(NamedTuple):
@@ -19,18 +21,29 @@ class Fold(NamedTuple):
     held: Sample  # the training rows that this tree has not seen
 
 
+def fold_numbers(sample: Sample) -> np.ndarray:
+    """Deal the shuffled rows into folds, class by class."""
+    order = shuffled(len(sample.y))
+    if sample.classes is not None:
+        order = order[np.argsort(sample.y[order], kind="stable")]
+    folds = np.empty(len(order), int)
+    folds[order] = np.arange(len(order)) % FOLDS
+    return folds
+
+
+def each_fold(prepared: PreparedTable, settings: Settings, pause: Pause | None) -> Iterator[Fold]:
+    """One at a time, as a whole tree of a large table takes much memory."""
+    training = prepared.training
+    numbers = fold_numbers(training)
+    for fold in np.unique(numbers):
+        tree = learn(training.take(np.flatnonzero(numbers != fold)), settings, pause)
+        yield Fold(tree, training.take(np.flatnonzero(numbers == fold)))
+
+
 def grow_folds(
     prepared: PreparedTable, settings: Settings, pause: Pause | None = None
 ) -> tuple[Fold, ...]:
-    training = prepared.training
-    numbers = fold_numbers(training)
-    return tuple(
-        Fold(
-            learn(training.take(np.flatnonzero(numbers != fold)), settings, pause),
-            training.take(np.flatnonzero(numbers == fold)),
-        )
-        for fold in range(FOLDS)
-    )
+    return tuple(each_fold(prepared, settings, pause))
 
 
 def fold_scores(folds: tuple[Fold, ...], measure: str, goal: Goal) -> np.ndarray:

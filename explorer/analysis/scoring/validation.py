@@ -8,14 +8,15 @@ import numpy as np
 
 from explorer.analysis.prepared import Fit, score_from_loss
 from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.folds import FOLDS, each_fold
 from explorer.analysis.scoring.measures import R2, score_cuts
 from explorer.cart import prune
 from explorer.cart.features import Sample
 from explorer.cart.grow import Pause
-from explorer.cart.learn import Settings, learn, shuffled
+from explorer.cart.learn import Settings
 from explorer.cart.tree import Tree
 
-FOLDS, DEEPEST, MOST_STEPS = 5, 20, 50
+DEEPEST, MOST_STEPS = 20, 50
 Progress = Callable[[float], object]
 Limit = Literal["max_depth", "ccp_alpha"]
 
@@ -95,7 +96,7 @@ def cross_validate(
 ) -> Curve:
     """Every tree on the curve is a cut of its fold's one tree. Numbers are always scored by R²."""
     whole, sample = sizes.whole, sizes.whole.prepared.training
-    folds, measure = fold_numbers(sample), R2 if sample.classes is None else measure
+    measure = R2 if sample.classes is None else measure
 
     def scores(tree: Tree, rows: Sample) -> np.ndarray:
         cuts = sizes.cuts(tree, sizes.values)
@@ -104,10 +105,9 @@ def cross_validate(
         return score_cuts(tree, cuts, rows, measure, goal)
 
     by_fold = []
-    for fold in range(folds.max() + 1):
-        progress(fold / FOLDS)
-        tree = learn(sample.take(np.flatnonzero(folds != fold)), whole.settings, pause)
-        by_fold.append(scores(tree, sample.take(np.flatnonzero(folds == fold))))
+    for tree, held in each_fold(whole.prepared, whole.settings, pause):
+        by_fold.append(scores(tree, held))
+        progress(len(by_fold) / FOLDS)
     return Curve(measure, scores(whole.tree, sample), np.array(by_fold))
 
 
@@ -143,16 +143,6 @@ def _r2_of_cuts(tree: Tree, cuts: Iterable[np.ndarray], sample: Sample) -> np.nd
         saved *= tree.is_inner
         totals = losses[0] - np.array([saved.sum(where=keep) for keep in cuts])
     return score_from_loss(totals, sample.y, weights, regression=True)
-
-
-def fold_numbers(sample: Sample) -> np.ndarray:
-    """Deal the shuffled rows into folds, class by class."""
-    order = shuffled(len(sample.y))
-    if sample.classes is not None:
-        order = order[np.argsort(sample.y[order], kind="stable")]
-    folds = np.empty(len(order), int)
-    folds[order] = np.arange(len(order)) % FOLDS
-    return folds
 
 
 def _short_between(low: float, high: float) -> float:
