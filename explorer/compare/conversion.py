@@ -19,31 +19,31 @@ Place = tuple[int, dict[int, np.ndarray]]
 def converted(model: Any, encoding: Encoding, training: Sample, settings: Settings) -> Tree:
     theirs = model.tree_
     lefts, rights = theirs.children_left.tolist(), theirs.children_right.tolist()
-    columns, thresholds = theirs.feature.tolist(), theirs.threshold.tolist()
-    missing_left = theirs.missing_go_to_left.tolist()
     # scikit-learn numbers the categories that it met in training, in their order.
     met = {
         feature: np.unique(values[~np.isnan(values)]).astype(int)
         for feature in (encoding.columns[position].feature for position in encoding.native)
         for values in [training.X[:, feature]]
     }
+    n_categories = {at: len(met[encoding.columns[at].feature]) for at in encoding.native}
 
     def choose(place: Place, rows: np.ndarray) -> tuple[Split, list[Place]] | Stop:
         node, reaching = place
         if lefts[node] < 0:
             return Stop.CHOSEN
-        column, missing_branch = encoding.columns[columns[node]], int(not missing_left[node])
+        asked = question_at(theirs, node, n_categories)
+        column = encoding.columns[asked.feature]
         feature, values = column.feature, training.X[rows, column.feature]
         reach = [reaching, reaching]
         if column.kind == "codes":
             codes = reaching.get(feature, met[feature])
-            right = goes_right(theirs, node, np.searchsorted(met[feature], codes))
-            split, swapped = _subset_split(feature, codes, right, missing_branch, values)
+            right = asked.branches(np.searchsorted(met[feature], codes) * 1.0) == 1
+            split, swapped = _subset_split(feature, codes, right, asked.missing_branch, values)
             reach = [reaching | {feature: codes[side]} for side in (~right, right)]
         elif column.kind == "indicator":
             split, swapped = _indicator_split(feature, column.code, values)
         else:
-            split, swapped = _threshold_split(column, thresholds[node], missing_branch, values)
+            split, swapped = _threshold_split(column, asked, values)
         children = [(lefts[node], reach[0]), (rights[node], reach[1])]
         return split, children[::-1] if swapped else children
 
@@ -51,8 +51,20 @@ def converted(model: Any, encoding: Encoding, training: Sample, settings: Settin
     return build(training, settings, root, choose)
 
 
-def goes_right(theirs: Any, node: int, codes: np.ndarray) -> np.ndarray:
-    """For scikit-learn's own numbers of some categories."""
+def question_at(theirs: Any, node: int, n_categories: dict[int, int]) -> Split:
+    """What one of scikit-learn's nodes asks, in its own columns and its own numbers of categories.
+    `n_categories` has an entry for each column that it takes as categories."""
+    column, missing_branch = int(theirs.feature[node]), int(not theirs.missing_go_to_left[node])
+    if column in n_categories:
+        branches = _goes_right(theirs, node, np.arange(n_categories[column])).astype(int).tolist()
+        return Split(column, 0.0, tuple(enumerate(branches)), 2, missing_branch, missing_branch)
+    stored = float(theirs.threshold[node])
+    if np.isinf(stored):  # it parts the gaps from all values
+        return Split(column, stored, missing_branch=missing_branch)
+    return Split(column, in_float64(stored), missing_branch=missing_branch, low=stored, high=stored)
+
+
+def _goes_right(theirs: Any, node: int, codes: np.ndarray) -> np.ndarray:
     words = theirs._left_cat_bitset[node]  # neither this nor the hash has a public name
     if theirs.split_kind[node] == _utils.SPLIT_CATEGORICAL_HASH:  # a random split keeps only a seed
         hashes = [_utils._py_mix_uint32(int(words[0]) ^ code) for code in codes.tolist()]
@@ -63,13 +75,11 @@ def goes_right(theirs: Any, node: int, codes: np.ndarray) -> np.ndarray:
 # Each of these gives a split, and whether its left is scikit-learn's right.
 
 
-def _threshold_split(
-    column: Column, threshold: float, missing_branch: int, values: np.ndarray
-) -> tuple[Split, bool]:
-    if abs(threshold) > LARGEST:  # it parts the gaps from all values
-        return fitted_to(Split(column.feature, np.inf), values), threshold < 0
-    missing_branch = {"gaps_low": 0, "gaps_high": 1}.get(column.kind, missing_branch)
-    split = Split(column.feature, in_float64(threshold), missing_branch=missing_branch)
+def _threshold_split(column: Column, asked: Split, values: np.ndarray) -> tuple[Split, bool]:
+    if abs(asked.threshold) > LARGEST:  # it parts the gaps from all values
+        return fitted_to(Split(column.feature, np.inf), values), asked.threshold < 0
+    missing_branch = {"gaps_low": 0, "gaps_high": 1}.get(column.kind, asked.missing_branch)
+    split = Split(column.feature, asked.threshold, missing_branch=missing_branch)
     return fitted_to(split, values), False
 
 

@@ -3,6 +3,7 @@
 Its training rows may not be at hand, so nothing is measured again.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 from explorer.cart.features import Feature, encode_target
 from explorer.cart.routing import NODE, Stop
 from explorer.cart.tree import Split, Tree
-from explorer.compare.conversion import goes_right, in_float64
+from explorer.compare.conversion import question_at
 
 
 def _features(model: Any) -> tuple[Feature, ...]:
@@ -36,6 +37,7 @@ def stored_tree(model: Any) -> tuple[Tree, np.ndarray]:
     if model.n_outputs_ != 1:
         raise ValueError("The report needs a tree with one target.")
     lefts, rights = theirs.children_left.tolist(), theirs.children_right.tolist()
+    n_categories = {i: len(f.categories) for i, f in enumerate(features) if f.kind == "category"}
     nodes, order = np.zeros(theirs.node_count, NODE), [0]
     listed: list[tuple[int, int]] = []
     nodes["parent"][0] = -1
@@ -43,7 +45,7 @@ def stored_tree(model: Any) -> tuple[Tree, np.ndarray]:
         if lefts[node] < 0:
             nodes["stop"][index] = Stop.CHOSEN
             continue
-        split = _split(theirs, node, features)
+        split = _as_drawn(question_at(theirs, node, n_categories))
         split.write(nodes, index, len(order), len(listed))
         children = nodes[len(order) : len(order) + 2]
         children["parent"], children["depth"] = index, nodes["depth"][index] + 1
@@ -87,15 +89,7 @@ def class_labels(model: Any, y: pd.Series) -> np.ndarray:
     return classes
 
 
-def _split(theirs: Any, node: int, features: tuple[Feature, ...]) -> Split:
-    feature, missing_branch = int(theirs.feature[node]), int(not theirs.missing_go_to_left[node])
-    if features[feature].kind == "category":
-        codes = np.arange(len(features[feature].categories))
-        listed = tuple(enumerate(goes_right(theirs, node, codes).astype(int).tolist()))
-        return Split(feature, 0.0, listed, 2, missing_branch, unlisted_branch=missing_branch)
-    stored = float(theirs.threshold[node])
-    if np.isinf(stored):
-        return Split(feature, stored, missing_branch=missing_branch)
-    # Drawn in the digits that float32 vouches for: 2.45, not 2.449999988.
-    drawn = float(f"{stored:.7g}") if abs(stored) < 1e5 else stored
-    return Split(feature, in_float64(stored), missing_branch=missing_branch, low=drawn, high=drawn)
+def _as_drawn(split: Split) -> Split:
+    """In the digits that float32 vouches for: 2.45, not 2.449999988."""
+    drawn = float(f"{split.low:.7g}") if abs(split.low) < 1e5 else split.low
+    return replace(split, low=drawn, high=drawn)
