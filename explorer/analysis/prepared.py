@@ -1,7 +1,8 @@
-"""A table made ready for learning, and a tree together with its results on that table."""
+"""A table made ready for learning, and a model together with its results on that table."""
 
 import math
 import time
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -9,8 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from explorer.cart import prune
-from explorer.cart.criteria import is_mistake
 from explorer.cart.engine.compiling.background import is_compiling
 from explorer.cart.engine.search import Rules
 from explorer.cart.features import Feature, Sample, describe_and_encode, encode_target
@@ -92,44 +91,70 @@ class PreparedTable:
             return float(np.bincount(values.astype(np.intp)).argmax())
         return float(np.sort(values)[(len(values) - 1) // 2])
 
-    def score(self, predicted: np.ndarray, rows: np.ndarray) -> float | None:
-        """Accuracy or R² on some rows, given a prediction for every row."""
+
+class Model(ABC):
+    """What scores and pictures ask of a tree or an ensemble. A threshold is already in it."""
+
+    prepared: PreparedTable
+    settings: Settings
+
+    @property
+    @abstractmethod
+    def trees(self) -> list[Tree]: ...
+
+    @abstractmethod
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        """Class numbers, or numbers."""
+
+    @abstractmethod
+    def rates(self, X: np.ndarray) -> np.ndarray:
+        """Each class's probability for each row, with no class weighing more than another."""
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        """For every row of the table."""
+        return self.predict(self.prepared.sample.X).astype(float)
+
+    @property
+    def train_score(self) -> float | None:
+        return self._plain_score(self.prepared.train)
+
+    @property
+    def test_score(self) -> float | None:
+        return self._plain_score(self.prepared.test)
+
+    def _plain_score(self, rows: np.ndarray) -> float | None:
+        """Accuracy or R²."""
         if len(rows) == 0:
             return None
-        y, weights = self.sample.y[rows], self.sample.row_weights[rows]
-        loss = weights @ score_loss(self.regression)(predicted[rows] - y)
-        return float(score_from_loss(loss, y, weights, self.regression))
+        y, said = self.prepared.sample.y[rows], self.predicted[rows]
+        return float(1 - plain_losses(y, said, self.prepared.regression).mean())
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Fit(Model):
+    """One tree: grown, cut, built by hand or scikit-learn's."""
+
     prepared: PreparedTable
     settings: Settings
     tree: Tree
     seconds: float = 0.0
-    own_predictions: np.ndarray | None = None  # another library's answers for its own tree
     by_hand: frozenset[Path] = frozenset()  # the nodes that the user split or made leaves
+
+    @property
+    def trees(self) -> list[Tree]:
+        return [self.tree]
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.tree.predict(X)
+
+    def rates(self, X: np.ndarray) -> np.ndarray:
+        return self.tree.rates(self.tree.proba(X))
 
     @cached_property
     def leaves(self) -> np.ndarray:
         """Each row's leaf, or the one that gets the largest part of it."""
         return self.tree.apply(self.prepared.sample.X)
-
-    @cached_property
-    def predicted(self) -> np.ndarray:
-        if self.own_predictions is not None:
-            return self.own_predictions
-        if self.tree.fractional:
-            return self.tree.predict(self.prepared.sample.X).astype(float)
-        return self.tree.nodes["value"][self.leaves]
-
-    @cached_property
-    def train_score(self) -> float | None:
-        return self.prepared.score(self.predicted, self.prepared.train)
-
-    @cached_property
-    def test_score(self) -> float | None:
-        return self.prepared.score(self.predicted, self.prepared.test)
 
     def training_rows(self, node: Node) -> np.ndarray:
         """The rows that reach the node, wholly or in part."""
@@ -180,14 +205,10 @@ def decode(value: float, feature: Feature) -> Any:
     return feature.categories[int(value)] if feature.kind == "category" else value
 
 
-def score_loss(regression: bool) -> prune.Loss:
-    """What an error costs in a score, whichever criterion grew the tree."""
-    return np.square if regression else is_mistake
-
-
-def score_from_loss(loss: Any, y: np.ndarray, weights: np.ndarray, regression: bool) -> np.ndarray:
-    """Accuracy from the weight of the mistakes, or R² from the weighted squared errors."""
-    baseline = weights.sum()
-    if regression and baseline:
-        baseline = weights @ (y - y[0] - np.average(y - y[0], weights=weights)) ** 2
-    return 1 - loss / baseline if baseline else (loss == 0) * 1.0
+def plain_losses(y: np.ndarray, said: np.ndarray | float, regression: bool) -> np.ndarray:
+    """Row by row, what accuracy or R² falls short of 1. Every other measure builds on this."""
+    if not regression:
+        return (y != said) * 1.0
+    # As in scikit-learn, where y is constant R² is 1 if all is right and else 0.
+    errors = (y - said) ** 2
+    return errors / y.var() if np.ptp(y) else np.full(len(y), float(errors.any()))

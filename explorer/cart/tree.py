@@ -177,6 +177,11 @@ class Tree:
         weights = self.class_weights
         return stats if weights is None else stats / np.where(weights > 0, weights, 1)
 
+    def rates(self, stats: np.ndarray) -> np.ndarray:
+        """Rows of weighted class counts or shares, as shares of real rows."""
+        counts = self.unweighted(stats)
+        return counts / counts.sum(axis=-1, keepdims=True)
+
     def importances(self) -> np.ndarray:
         totals = np.bincount(self.nodes["feature"], self.decreases, len(self.features))
         return totals / (totals.sum() or 1.0)
@@ -322,7 +327,7 @@ class Node:
     @property
     def rates(self) -> np.ndarray:
         """Each class's share of those rows."""
-        return self.counts / self.counts.sum()
+        return self.tree.rates(self.stats)
 
     @property
     def impurity(self) -> float:

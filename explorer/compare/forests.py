@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
-from explorer.analysis.forest import Forest, grow_forest, measure_for
+from explorer.analysis.forest import Forest, grow_forest
 from explorer.analysis.prepared import PreparedTable
 from explorer.analysis.scoring.decision import Goal
-from explorer.analysis.scoring.measures import losses, score_of
+from explorer.analysis.scoring.measures import losses, measure_for, score_of
 from explorer.analysis.scoring.validation import Progress
-from explorer.cart.forest import importances
 from explorer.cart.grow import Pause
 from explorer.cart.learn import Settings, shuffled
 from explorer.compare.cost import estimate
@@ -22,16 +21,9 @@ SEEDS = 5
 MOST_SECONDS, FEWEST_ROWS = 10, 200  # for all of scikit-learn's forests, by the estimate
 
 
-class Trials(NamedTuple):
-    """One program's forests."""
-
-    scores: np.ndarray  # on test rows, for each seed
-    importances: np.ndarray  # the mean over the seeds
-
-
 class Contest(NamedTuple):
-    ours: Trials
-    theirs: Trials
+    ours: np.ndarray  # the score on test rows, for each seed
+    theirs: np.ndarray
     n_rows: int  # that both were trained on
     is_within_chance: bool  # of the seeds and of the test rows
 
@@ -56,18 +48,14 @@ def contest(
 ) -> Contest:
     test, measure = prepared.sample.take(prepared.test), measure_for(prepared, goal)
     row_losses = np.empty((2, SEEDS, len(test.y)))  # ours, then theirs
-    shares = np.empty((2, SEEDS, len(prepared.features)))
     for seed in range(SEEDS):
         progress(seed / SEEDS)
         seeded = replace(settings, random_state=seed)
-        forest = grow_forest(prepared, seeded, n_trees, np.inf, pause=pause)
-        sides = (forest.votes(test.X), importances(forest.trees)), _theirs(forest, test.X)
-        for side, (votes, by_feature) in enumerate(sides):
-            shares[side, seed] = by_feature
-            row_losses[side, seed] = losses(measure, goal, test.y, forest.answers(votes, goal))
-    ours, theirs = (
-        Trials(np.array([score_of(measure, loss) for loss in own.mean(axis=1)]), leans.mean(axis=0))
-        for own, leans in zip(row_losses, shares, strict=True)
+        forest = grow_forest(prepared, seeded, n_trees, np.inf, pause=pause).decided(goal)
+        for side, votes in enumerate((forest.votes(test.X), _their_votes(forest, test.X))):
+            row_losses[side, seed] = losses(measure, goal, test.y, forest.answers(votes))
+    ours, theirs = np.array(
+        [[score_of(measure, lost.mean()) for lost in own] for own in row_losses]
     )
     return Contest(ours, theirs, len(prepared.train), _within_chance(row_losses[0] - row_losses[1]))
 
@@ -80,8 +68,8 @@ def _within_chance(gaps: np.ndarray) -> bool:
 
 
 @np.errstate(over="ignore", invalid="ignore")  # scikit-learn sums the values that stand for gaps
-def _theirs(like: Forest, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The votes for these rows and the importances, from scikit-learn's nearest forest."""
+def _their_votes(like: Forest, X: np.ndarray) -> np.ndarray:
+    """Those of scikit-learn's nearest forest."""
     prepared, settings, n_features = like.prepared, like.settings, len(like.prepared.features)
     encoding, training = Encoding.best_for(prepared, settings), prepared.training
     share = settings.features_per_split(n_features) / n_features  # of its one-hot columns too
@@ -89,10 +77,8 @@ def _theirs(like: Forest, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     model = estimator(like.n_trees, max_features=max(1, round(share * len(encoding.columns))))
     model.set_params(**parameters(prepared, settings) | {"random_state": settings.random_state})
     model.fit(encoding.encode(training.X), training.y)
-    features = [column.feature for column in encoding.columns]
-    by_feature = np.bincount(features, model.feature_importances_, n_features)
     if prepared.regression:
-        return model.predict(encoding.encode(X)), by_feature
+        return model.predict(encoding.encode(X))
     shares = np.zeros((len(X), training.n_stats))
     shares[:, model.classes_] = model.predict_proba(encoding.encode(X))
-    return shares, by_feature
+    return shares

@@ -1,14 +1,14 @@
 """Fit scikit-learn's tree on the same rows, with its nearest settings."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from explorer.analysis.prepared import Fit, PreparedTable
-from explorer.analysis.scoring.decision import Goal, decided, threshold_of
+from explorer.analysis.scoring.decision import threshold_of
 from explorer.cart.learn import Settings, class_weights
 from explorer.compare.conversion import converted
 from explorer.compare.encoding import Encoding, TooLargeError
@@ -16,19 +16,17 @@ from explorer.compare.encoding import Encoding, TooLargeError
 _COUNTS = ("max_depth", "min_samples_split", "min_samples_leaf", "max_leaf_nodes")
 
 
-@dataclass(frozen=True, eq=False)
-class Reference:
-    fit: Fit
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Reference(Fit):
+    """Its answers are scikit-learn's own, not those of the tree as we converted it."""
+
     model: Any
     encoding: Encoding
 
+    @np.errstate(over="ignore", invalid="ignore")
     def predict(self, X: np.ndarray) -> np.ndarray:
-        answers = _predict(self.model, self.encoding, X)  # it refuses what it cannot take
-        return self.fit.tree.predict(X) if threshold_of(self.fit.tree) else answers
-
-    def decided(self, goal: Goal) -> "Reference":
-        """With the same threshold as ours."""
-        return replace(self, fit=decided(self.fit, goal))
+        encoded = self.encoding.encode(X)  # it refuses what scikit-learn cannot take
+        return self.tree.predict(X) if threshold_of(self.tree) else self.model.predict(encoded)
 
 
 def reference_or_reason(prepared: PreparedTable, settings: Settings) -> Reference | str:
@@ -53,9 +51,10 @@ def fit_reference(prepared: PreparedTable, settings: Settings) -> Reference:
     model.fit(X, training.y, training.weights)
     seconds = time.perf_counter() - started
     del X
-    predicted = _predict(model, encoding, prepared.sample.X)
     tree = converted(model, encoding, training, settings)
-    return Reference(Fit(prepared, settings, tree, seconds, predicted), model, encoding)
+    reference = Reference(prepared, settings, tree, seconds, model=model, encoding=encoding)
+    _ = reference.predicted  # a test row may hold a value that it refuses
+    return reference
 
 
 def parameters(prepared: PreparedTable, settings: Settings) -> dict[str, Any]:
@@ -74,8 +73,3 @@ def parameters(prepared: PreparedTable, settings: Settings) -> dict[str, Any]:
         **({} if weights is None else {"class_weight": dict(enumerate(weights.tolist()))}),
         "random_state": 42,
     }
-
-
-@np.errstate(over="ignore", invalid="ignore")
-def _predict(model: Any, encoding: Encoding, X: np.ndarray) -> np.ndarray:
-    return model.predict(encoding.encode(X))

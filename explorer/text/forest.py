@@ -5,12 +5,10 @@ import math
 import numpy as np
 
 from explorer.analysis.forest import Forest, Record
-from explorer.analysis.scoring.decision import Goal
 from explorer.cart.learn import Settings
-from explorer.cart.tree import likeliest
 from explorer.compare.forests import SEEDS, Contest
 from explorer.text import words
-from explorer.text.phrases import counted, listed, number, percent
+from explorer.text.phrases import count, counted, listed, number, percent
 from explorer.text.scores import TITLES, measure_text
 
 
@@ -75,31 +73,41 @@ def resemblance(forest: Forest, disagreement: float) -> str:
     )
 
 
-def ballots(forest: Forest, position: int, answers: np.ndarray, goal: Goal) -> tuple[str, str]:
-    """How the members answer for one row, and its lead."""
+def ballots(forest: Forest, position: int) -> tuple[str, str]:
+    """How the members' votes on one row add up to the forest's answer, and its lead."""
     tree, sample = forest.trees[0], forest.prepared.sample
-    votes = forest.votes(sample.X[[position]])
-    said = forest.answers(votes, goal)[0]
+    row = sample.X[[position]]
+    said = forest.predict(row)[0]
     truth = f"The true answer is {words.answer(tree, sample.y[position])}."
     lead = f"The forest says {words.answer(tree, said)}."
     if forest.prepared.regression:
+        answers = forest.own_answers(row)
         low, high = (words.answer(tree, end) for end in (answers.min(), answers.max()))
         return f"That is the mean of its members' answers, from {low} to {high}. {truth}", lead
-    counts = np.bincount(answers)
-    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    tally = listed([f"{counts[k]} for {words.answer(tree, k)}" for k in order], most=4)
-    shares, name = votes[0], words.answer(tree, said)
-    why = ", which is enough under your threshold" * bool(said != likeliest(votes)[0])
+    votes = forest.votes(row)[0] * forest.n_trees
+    # First the answer and the class under a threshold, which must not be among "the rest".
+    first = {said} if forest.goal.threshold is None else {said, forest.goal.positive}
+    order = sorted(
+        first.union(np.flatnonzero(votes).tolist()),
+        key=lambda k: (k != said, k not in first, -votes[k]),
+    )
+    tally = [f"{count(votes[label])} for {words.answer(tree, label)}" for label in order[:3]]
+    if rest := votes[order[3:]].sum():
+        tally.append(f"{count(rest)} for the rest")
+    rule = " A tie goes to the first class." * bool(np.isclose(votes, votes[said]).sum() > 1)
+    if (rate := forest.among_draws.threshold) is not None:
+        name = words.answer(tree, forest.goal.positive)
+        rule = f" Under your threshold, {name} needs {count(rate * forest.n_trees)}."
     return (
-        f"The members are {tally}. Each votes with its leaf's class shares, and {name} gets "
-        f"{percent(shares[said])} in all{why}. {truth}",
+        "Each member splits its one vote by the class shares in its leaf. That makes "
+        f"{listed(tally)}.{rule} {truth}",
         lead,
     )
 
 
 def verdict(contest: Contest, measure: str, n_train: int, settings: Settings) -> tuple[str, str]:
     """A few sentences, and their lead."""
-    ours, theirs = contest.ours.scores, contest.theirs.scores
+    ours, theirs = contest.ours, contest.theirs
     lead = "The two score alike."
     if not contest.is_within_chance:
         lead = f"{'Ours' if ours.mean() > theirs.mean() else 'scikit-learn'} scores better here."

@@ -90,7 +90,7 @@ def test_pruning_at_every_node_of_a_level_is_a_depth_limit():
 
 def test_the_verdict_names_what_was_done_by_hand():
     fit = example("wine", max_depth=2)
-    theirs = fit_reference(fit.prepared, fit.settings).fit
+    theirs = fit_reference(fit.prepared, fit.settings)
     verdict = judge(edits.pruned_at(fit, [(0,), (1,)]), theirs)
     assert [each.cause for each in verdict.differences] == [Cause.BY_HAND] * 2
     copied = edits.built(fit.prepared, fit.settings, moves_of(theirs.tree))

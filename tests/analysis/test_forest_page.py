@@ -1,22 +1,25 @@
 """The numbers and the picture of the Forest page."""
 
+import re
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import accuracy_score, balanced_accuracy_score, r2_score
+from sklearn.metrics import accuracy_score, balanced_accuracy_score, r2_score, roc_auc_score
 
 from explorer import RandomForestClassifier
 from explorer.analysis.forest import disagreements, grow_forest, record_of
 from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.measures import score_on_test
+from explorer.analysis.scoring.scores import score_fit
 from explorer.compare.forests import affordable, contest
 from explorer.data.catalogue import CATALOGUE
 from explorer.draw.palette import Palette
 from explorer.draw.regions.best_slice import best_slice, steady_tree
 from explorer.draw.regions.plane import Plane
-from explorer.draw.regions.votes import row_for_both, votes_figure
+from explorer.draw.regions.votes import votes_figure
 from explorer.text.forest import ballots
 from tests.samples import example, fitted
 
@@ -29,7 +32,7 @@ def forest_of(name, n_trees, **settings):
 @pytest.mark.parametrize("name", ["titanic", "cars"])
 def test_scores_and_disagreement_equal_a_direct_count(name):
     forest = forest_of(name, 6, max_depth=4)
-    prepared, record = forest.prepared, record_of(forest, Goal())
+    prepared, record = forest.prepared, record_of(forest)
     X, y = prepared.sample.X, prepared.sample.y
     votes = np.array([t.predict(X) if prepared.regression else t.proba(X) for t in forest.trees])
 
@@ -52,12 +55,12 @@ def test_scores_and_disagreement_equal_a_direct_count(name):
 
     answers = [tree.predict(X[prepared.test]) for tree in forest.trees]
     apart = np.mean([abs(one - other) for one, other in combinations(answers, 2)], axis=0)
-    assert disagreements(forest, Goal()) == pytest.approx(apart)
+    assert disagreements(forest) == pytest.approx(apart)
 
 
 def test_fewer_features_make_members_less_alike():
     bagging, random = (forest_of("breast_cancer", 20, max_depth=2, max_features=n) for n in (30, 1))
-    assert disagreements(random, Goal()).mean() > 1.3 * disagreements(bagging, Goal()).mean()
+    assert disagreements(random).mean() > 1.3 * disagreements(bagging).mean()
 
 
 def test_a_forest_stops_at_its_memory_and_keeps_its_first_members():
@@ -72,30 +75,28 @@ def test_the_picture_shows_the_vote_at_every_row():
     forest = forest_of("moons", 5, max_depth=3)
     prepared, palette = forest.prepared, Palette(None)
     plane = Plane.through(prepared, (0, 1), prepared.sample.X[0])
-    heatmap = votes_figure(forest, plane, palette, Goal()).figure["data"][0]
+    heatmap = votes_figure(forest, plane, palette).figure["data"][0]
     x, y = (
         np.searchsorted(heatmap[axis], at) - 1
         for axis, at in zip("xy", prepared.sample.X.T, strict=True)
     )
     drawn = [heatmap["colorscale"][2 * level][1][:7] for level in heatmap["z"][y, x]]
-    assert drawn == list(map(palette.hue, forest.answers(forest.votes(prepared.sample.X), Goal())))
+    assert drawn == list(map(palette.hue, forest.predict(prepared.sample.X)))
 
 
 def test_the_picture_counts_the_members_that_its_slice_hides():
     forest = forest_of("breast_cancer", 20, max_depth=1)
     plane = Plane.through(forest.prepared, (7, 1), forest.prepared.typical)
     asking = sum(tree.root.feature_idx in plane.axes for tree in forest.trees)
-    assert 0 < asking == votes_figure(forest, plane, Palette(None), Goal()).n_dividing < 20
+    assert 0 < asking == votes_figure(forest, plane, Palette(None)).n_dividing < 20
 
 
 @pytest.mark.parametrize("name", ["penguins", "cars"])
 def test_both_programs_forests_score_about_the_same(name):
     fit = example(name, 0.25)
     result = contest(fit.prepared, replace(fit.settings, max_features=2), 10, Goal())
-    assert result.ours.scores.mean() == pytest.approx(result.theirs.scores.mean(), abs=0.05)
+    assert result.ours.mean() == pytest.approx(result.theirs.mean(), abs=0.05)
     assert result.is_within_chance
-    assert result.theirs.importances.sum() == pytest.approx(1)
-    assert np.corrcoef(result.ours.importances, result.theirs.importances)[0, 1] > 0.5
 
 
 def test_a_slow_contest_takes_fewer_rows():
@@ -105,14 +106,10 @@ def test_a_slow_contest_takes_fewer_rows():
 
 
 def test_a_forest_of_one_answers_as_its_member_does_under_weights_and_a_threshold():
-    forest, goal = (
-        forest_of("titanic", 1, class_weight="balanced"),
-        Goal(1, "balanced", threshold=0.2),
-    )
-    member = forest.member(0, goal)
-    assert np.array_equal(
-        forest.answers(forest.votes(forest.prepared.sample.X), goal), member.predicted
-    )
+    goal = Goal(1, "balanced", threshold=0.2)
+    forest = forest_of("titanic", 1, class_weight="balanced").decided(goal)
+    member = forest.member(0)
+    assert np.array_equal(forest.predicted, member.predicted)
     assert member.tree.root.n_samples == len(forest.prepared.train)
 
 
@@ -120,7 +117,7 @@ def test_a_forest_of_one_answers_as_its_member_does_under_weights_and_a_threshol
 def test_every_view_has_the_estimators_vote(goal):
     prepared = example("titanic", 0.25).prepared
     weights = goal.class_weight(prepared.sample.classes)
-    forest = forest_of("titanic", 10, class_weight=weights, max_features=2)
+    forest = forest_of("titanic", 10, class_weight=weights, max_features=2).decided(goal)
     table = CATALOGUE["titanic"].load()
     X, y = table.drop(columns="fate"), table["fate"]
     model = RandomForestClassifier(10, max_features=2, random_state=0)
@@ -134,40 +131,55 @@ def test_every_view_has_the_estimators_vote(goal):
     expected = balanced_accuracy_score(truth, said)
     if goal.weighing == "costs":
         expected = -np.mean((said != truth) * np.where(truth, 5, 1))
-    assert record_of(forest, goal).test[-1] == pytest.approx(expected)
-    assert contest(prepared, forest.settings, 10, goal).ours.scores[0] == pytest.approx(expected)
+    assert record_of(forest).test[-1] == pytest.approx(expected)
+    assert score_on_test(forest, goal) == pytest.approx(expected)
+    scores = score_fit(forest, goal)
+    assert scores.standing.score == pytest.approx(expected)
+    assert scores.results["auc"].tree == pytest.approx(roc_auc_score(truth, shares[:, 1].round(9)))
+    if goal.threshold:
+        assert forest.rates(prepared.sample.X[prepared.test])[:, 1] == pytest.approx(real)
+    assert contest(prepared, forest.settings, 10, goal).ours[0] == pytest.approx(expected)
 
 
 def test_out_of_bag_rows_stand_for_their_class():
     """With nothing to ask, it always says the costly class, and each other row costs 1."""
     goal, table = Goal(1, "costs", miss_cost=20), pd.DataFrame({"x": 0, "y": np.arange(400) < 200})
     fit = fitted(table, class_weight=((True, 20),))
-    record = record_of(grow_forest(fit.prepared, fit.settings, 2, np.inf), goal)
+    record = record_of(grow_forest(fit.prepared, fit.settings, 2, np.inf).decided(goal))
     assert record.out_of_bag == pytest.approx([-0.5, -0.5])
 
     fit = fitted(table[198:], class_weight="balanced")  # every tree draws both rare rows
-    record = record_of(grow_forest(fit.prepared, fit.settings, 2, np.inf), Goal(1, "balanced"))
+    record = record_of(
+        grow_forest(fit.prepared, fit.settings, 2, np.inf).decided(Goal(1, "balanced"))
+    )
     assert np.isnan(record.out_of_bag).all()
 
 
-def test_a_vote_won_by_the_smaller_share_says_why():
-    forest = forest_of("titanic", 5, max_depth=2)
-    X = forest.prepared.sample.X
-    position = int(forest.votes(X)[:, 1].argmin())
-    for goal, explained in ((Goal(1), False), (Goal(1, threshold=0.01), True)):
-        answers = forest.own_answers(X[[position]], goal)[:, 0]
-        assert ("your threshold" in ballots(forest, position, answers, goal)[0]) == explained
+@pytest.mark.parametrize("name", ["titanic", "digits"])
+@pytest.mark.parametrize("threshold", [None, 0.2, 0.8])
+def test_the_tally_adds_up_to_the_members_and_to_the_answer(name, threshold):
+    forest = forest_of(name, 25, max_depth=2, max_features=2, class_weight="balanced")
+    forest = forest.decided(Goal(1, "balanced", threshold=threshold))
+    matters = str(forest.prepared.sample.classes[1])
+    for position in range(0, 400, 4):
+        text, lead = ballots(forest, position)
+        tally = {name: float(votes) for votes, name in re.findall(r"([\d.]+) for (\w+)", text)}
+        assert sum(tally.values()) == pytest.approx(25, abs=0.021)
+        said = lead.removeprefix("The forest says ")[:-1]
+        tally.pop("the", None)  # the rest
+        if threshold:
+            needed = float(re.search(rf"{matters} needs (.+?)\. ", text)[1])
+            assert (tally.pop(matters) >= needed) == (said == matters)
+        assert (threshold and said == matters) or tally[said] == max(tally.values())
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_the_slice_shows_the_boundaries_of_the_tree_and_of_the_forest(seed):
     fit = example("breast_cancer", 0.25, seed)
     forest = grow_forest(fit.prepared, replace(fit.settings, max_features=5), 30, np.inf)
-    axes, usual = best_slice([fit], steady_tree(fit.prepared, "gini", "binary"), [])
+    axes, row = best_slice([fit, forest], steady_tree(fit.prepared, "gini", "binary"), [])
     X = fit.prepared.sample.X
-    behind = np.tile(
-        row_for_both(forest, fit, Plane.through(fit.prepared, axes, usual), Goal()), (len(X), 1)
-    )
+    behind = np.tile(row, (len(X), 1))
     behind[:, axes] = X[:, axes]
     for answers in (fit.tree.predict, lambda rows: forest.votes(rows).argmax(axis=1)):
         assert np.mean(answers(behind) == answers(X)) > 0.75  # one colour everywhere gives 0.63

@@ -114,12 +114,12 @@ def test_sklearns_tree_gets_the_same_weights_and_threshold():
         example("attrition", 0.25, max_depth=3, class_weight="balanced"),
         Goal(0, "balanced", threshold=0.4),
     )
-    reference = fit_reference(fit.prepared, fit.settings).decided(goal)
+    reference = decided(fit_reference(fit.prepared, fit.settings), goal)
     X, counts = fit.prepared.sample.X, np.bincount(fit.prepared.training.y)
     rows = reference.model.predict_proba(reference.encoding.encode(X)) * counts
     expected = rows[:, 0] / rows.sum(axis=1) >= 0.4 - 1e-9
     assert 0 < expected.sum() < (fit.predicted == 0).sum()
-    for answers in (reference.fit.predicted, reference.predict(X)):
+    for answers in (reference.predicted, reference.predict(X)):
         assert ((answers == 0) == expected).all()
 
 

@@ -19,7 +19,7 @@ from tests.samples import example, fitted, random_family_fit, random_fit
 
 
 def verdict_on(fit):
-    return judge(fit, fit_reference(fit.prepared, fit.settings).fit)
+    return judge(fit, fit_reference(fit.prepared, fit.settings))
 
 
 def causes(fit):
@@ -75,7 +75,7 @@ def test_each_disagreement_is_counted_once_where_the_rows_two_paths_part():
         return [(node, set(fit.training_rows(node))) for node in nodes]
 
     for ours in (example("breast_cancer", 0.25), example("wine", 0.5), example("iris", 0.7, 3)):
-        theirs = fit_reference(ours.prepared, ours.settings).fit
+        theirs = fit_reference(ours.prepared, ours.settings)
         parted = Counter()
         for row in np.flatnonzero(ours.predicted != theirs.predicted):
             steps = zip(groups_passed(ours, row), groups_passed(theirs, row), strict=False)
@@ -99,7 +99,7 @@ def test_a_worse_split_of_ours_would_be_caught():
     sepals_only = example("iris", max_depth=1)
     sepals_only.prepared.training.X[:, 2:] = 0
     handicapped = fit_tree(sepals_only.prepared, fit.settings)
-    verdict = judge(handicapped, fit_reference(fit.prepared, fit.settings).fit)
+    verdict = judge(handicapped, fit_reference(fit.prepared, fit.settings))
     assert [difference.cause for difference in verdict.differences] == [Cause.UNEXPLAINED]
 
 
@@ -128,7 +128,7 @@ def test_one_hot_is_named_with_the_rows_that_it_touches():
     fit = fitted(pd.DataFrame({"x": list("aabbccdde"), "y": list("ppppqqqqr")}), max_depth=1)
     verdict = verdict_on(fit)
     (difference,) = verdict.differences
-    changed = (fit.predicted != fit_reference(fit.prepared, fit.settings).fit.predicted).sum()
+    changed = (fit.predicted != fit_reference(fit.prepared, fit.settings).predicted).sum()
     assert (difference.cause, difference.rows) == (Cause.ONE_HOT, 9)
     assert difference.disagreements == changed > 0
     assert f"from the first question on, and disagree on {changed} of 9" in headline(verdict)[0]
@@ -150,7 +150,7 @@ def test_only_a_tie_that_column_order_decided_is_put_down_to_it():
 
 def test_a_counterpart_is_the_smallest_node_with_all_the_rows():
     ours = example("digits", 0.25)
-    theirs = fit_reference(ours.prepared, ours.settings).fit
+    theirs = fit_reference(ours.prepared, ours.settings)
     held = [set(theirs.training_rows(Node(theirs.tree, i))) for i in range(len(theirs.tree.nodes))]
     for index in range(len(ours.tree.nodes)):
         node = Node(ours.tree, index)

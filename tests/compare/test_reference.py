@@ -24,8 +24,8 @@ def check_routing(fit, seed):
     made_up = rng.permuted(np.tile(fit.prepared.sample.X, (5, 1)), axis=0)
     made_up[::7, 2] = -1
     X = np.vstack([fit.prepared.sample.X, made_up])
-    assert reference.fit.tree.predict(X) == pytest.approx(reference.predict(X))
-    assert reference.fit.tree.n_leaves == reference.model.get_n_leaves()
+    assert reference.tree.predict(X) == pytest.approx(reference.predict(X))
+    assert reference.tree.n_leaves == reference.model.get_n_leaves()
     return reference
 
 
@@ -47,14 +47,14 @@ def test_sparse_input_finds_as_good_a_split_as_dense_even_with_gaps(seed, reques
 
 def test_sparse_input_parts_gaps_from_values(always_sparse):
     fit = fitted(pd.DataFrame({"x": [-5, 7, None, None], "y": list("aabb")}))
-    theirs = fit_reference(fit.prepared, fit.settings).fit
+    theirs = fit_reference(fit.prepared, fit.settings)
     assert theirs.tree.root.split == np.inf and theirs.train_score == 1
 
 
 def test_categories_are_native_where_scikit_learn_can_take_them():
     letters = list("abcdef") * 10
     two = fitted(pd.DataFrame({"x": letters, "y": list("pq") * 30}), max_depth=1)
-    score = fit_reference(two.prepared, two.settings).fit.train_score
+    score = fit_reference(two.prepared, two.settings).train_score
     assert score == pytest.approx(1 if TAKES_CATEGORIES else 4 / 6)
     three = fitted(pd.DataFrame({"x": letters, "y": list("pqr") * 20}))
     assert Encoding.best_for(three.prepared, three.settings).one_hot == {0}
@@ -70,14 +70,14 @@ def test_many_categories_take_little_memory_and_no_more_than_estimated():
     reference = fit_reference(fit.prepared, fit.settings)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert reference.fit.train_score == 1
+    assert reference.train_score == 1
     assert peak < estimate(fit.prepared, fit.settings).peak_bytes < rows * 900 * 4 / 10
 
 
 @pytest.mark.parametrize("name", ["max_leaf_nodes", "max_depth", "min_samples_leaf"])
 def test_a_huge_count_gives_the_tree_that_it_means(name):
     fit = example("iris", **{name: 10**20})
-    assert fit_reference(fit.prepared, fit.settings).fit.tree.n_leaves == fit.tree.n_leaves
+    assert fit_reference(fit.prepared, fit.settings).tree.n_leaves == fit.tree.n_leaves
 
 
 def test_a_value_too_large_for_float32_is_refused_in_words():

@@ -63,10 +63,9 @@ def test_every_figure_is_valid_plotly(seed):
         quality.predicted_figure(fit, prepared.test, palette),
         *filter(None, [quality.roc_figure(scores), quality.precision_figure(scores)]),
         forest_charts.roots_figure(forest.trees),
-        forest_charts.record_figure(record_of(forest, Goal()), 2, 0.5, 3),
+        forest_charts.record_figure(record_of(forest), 2, 0.5, 3),
         forest_charts.ballots_figure(fit.tree, answers, answers > 0, 1, palette),
         forest_charts.importances_figure(prepared.features, sides),
-        forest_charts.trials_figure("accuracy", sides),
         curve_figure(sizes, cross_validate(sizes, "accuracy", Goal()), 2),
         *(spread_figure(Spread.of(table[name]), name == "y") for name in table),
     ]
@@ -77,7 +76,7 @@ def test_every_figure_is_valid_plotly(seed):
         shown = regions.regions_figure(fit, plane, palette)
         shown = regions.highlighted(shown, fit, plane, fit.tree.at((0,)), palette)
         figures.append(regions.with_row(shown, plane, prepared.sample.X[0], 0))
-        figures.append(votes_figure(forest, plane, palette, Goal()).figure)
+        figures.append(votes_figure(forest, plane, palette).figure)
     figures.append(regions.regions_figure(fit, LeafMap(prepared), palette))
     for figure in figures:
         # The validator knows no hex colour with an alpha, though Plotly draws it.

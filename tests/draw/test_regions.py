@@ -80,7 +80,7 @@ def test_the_default_slice_is_as_good_as_any_through_a_row():
 )
 def test_two_trees_that_agree_on_the_rows_look_alike_on_the_slice_that_they_share(name, seed):
     ours = example(name, 0.25, seed)
-    theirs = fit_reference(ours.prepared, ours.settings).fit
+    theirs = fit_reference(ours.prepared, ours.settings)
 
     def coloured_differently(plane):
         rows = ours.prepared.sample.X.copy()
@@ -108,7 +108,7 @@ def test_axes_and_points_stay_put_as_the_tree_deepens():
 def test_every_leaf_of_either_tree_shows_its_own_points_on_its_own_region():
     ours = example("digits", 0.25)
     axes = usual_plane(ours).axes
-    for fit in (ours, fit_reference(ours.prepared, ours.settings).fit):
+    for fit in (ours, fit_reference(ours.prepared, ours.settings)):
         for index in np.flatnonzero(~fit.tree.is_inner)[::7].tolist():
             leaf = Node(fit.tree, index)
             plane = Plane.through(fit.prepared, axes, best_slice_through(fit.prepared, leaf, axes))

@@ -61,7 +61,7 @@ def wordy_table():
 @pytest.mark.parametrize("name", [*CATALOGUE, "wordy"])
 def test_at_depth_three_every_leaf_is_in_view_and_legible(name):
     ours = fitted(wordy_table(), max_depth=3) if name == "wordy" else example(name, max_depth=3)
-    theirs = fit_reference(ours.prepared, ours.settings).fit
+    theirs = fit_reference(ours.prepared, ours.settings)
     for fit, frame in itertools.product([ours, theirs], [SHORT, WIDE, PROJECTED]):
         picture = pictured(fit, frame)
         assert len(picture["nodes"]) == len(fit.tree.nodes)
@@ -145,7 +145,7 @@ def test_branches_use_the_tables_own_words():
 def test_a_branch_names_no_category_that_cannot_reach_it():
     table = pd.DataFrame({"x": list("aaaabbc"), "y": list("ppppqqr")})
     ours = fitted(table)
-    second = fit_reference(ours.prepared, ours.settings).fit.tree.at((1,))
+    second = fit_reference(ours.prepared, ours.settings).tree.at((1,))
     assert words.branch_wordings(second) == [["b"], ["c"]]
 
 
@@ -179,7 +179,7 @@ def test_no_value_goes_against_a_drawn_threshold(scale, decimals):
     rng = np.random.default_rng(1)
     x = np.array([float(f"{v * scale:.{decimals + 1}g}") for v in rng.normal(size=200)])
     ours = fitted(pd.DataFrame({"x": x, "y": rng.integers(0, 2, 200)}), test_share=0.75)
-    for fit in (ours, fit_reference(ours.prepared, ours.settings).fit):
+    for fit in (ours, fit_reference(ours.prepared, ours.settings)):
         for index in np.flatnonzero(fit.tree.is_inner).tolist():
             node = Node(fit.tree, index)
             label = words.branch_text(node, 0)

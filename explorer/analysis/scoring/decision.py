@@ -1,13 +1,14 @@
 """From a leaf's mix of classes to its answer, when one class matters more than the others."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.cart.tree import Tree, likeliest
 
+AnyFit = TypeVar("AnyFit", bound=Fit)
 WEIGHINGS = ("equal", "balanced", "costs")
 ROUNDING = 1e-9  # a leaf of 3 in 10 reaches a threshold of 0.3
 
@@ -47,7 +48,7 @@ class Threshold(NamedTuple):
 
     def answers(self, tree: Tree, shares: np.ndarray) -> np.ndarray:
         """For each row of class shares, weighted as the tree's are."""
-        reached = unweighted(tree, shares)[:, self.label] >= self.rate - ROUNDING
+        reached = tree.rates(shares)[:, self.label] >= self.rate - ROUNDING
         return np.where(reached, self.label, likeliest_other(shares, self.label))
 
 
@@ -69,10 +70,10 @@ def usual_goal(prepared: PreparedTable) -> Goal:
     return Goal(len(counts) - 1 - int(counts[::-1].argmin()))
 
 
-def decided(fit: Fit, goal: Goal) -> Fit:
+def decided(fit: AnyFit, goal: Goal) -> AnyFit:
     """The same questions, with each node's answer chosen by the goal's threshold."""
     tree = with_threshold(fit.tree, goal)
-    return fit if tree is fit.tree else replace(fit, tree=tree, own_predictions=None)
+    return fit if tree is fit.tree else replace(fit, tree=tree)
 
 
 def with_threshold(tree: Tree, goal: Goal) -> Tree:
@@ -90,13 +91,7 @@ def threshold_of(tree: Tree) -> Threshold | None:
 
 def rates(tree: Tree, X: np.ndarray) -> np.ndarray:
     """Each class's probability for each row, with no class weighing more than another."""
-    return unweighted(tree, tree.proba(X))
-
-
-def unweighted(tree: Tree, shares: np.ndarray) -> np.ndarray:
-    """Rows of class weights, as shares of real rows."""
-    counts = tree.unweighted(shares)
-    return counts / counts.sum(axis=1, keepdims=True)
+    return tree.rates(tree.proba(X))
 
 
 def likeliest_other(shares: np.ndarray, label: int) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.prepared import PreparedTable
-from explorer.analysis.scoring.decision import ROUNDING, Goal, likeliest_other, unweighted
+from explorer.analysis.scoring.decision import ROUNDING, Goal, likeliest_other
 from explorer.analysis.scoring.measures import prices, score_tree
 from explorer.cart.features import Sample
 from explorer.cart.grow import Pause
@@ -64,7 +64,7 @@ def suggested_thresholds(
     passed, others = [], []
     for tree, held in folds:
         shares = tree.proba(held.X)
-        rate = unweighted(tree, shares)[:, goal.positive]
+        rate = tree.rates(shares)[:, goal.positive]
         passed.append(np.searchsorted(stops, rate + ROUNDING, "right"))
         others.append(likeliest_other(shares, goal.positive))
 

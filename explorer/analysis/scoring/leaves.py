@@ -5,7 +5,6 @@ import pandas as pd
 from scipy import special
 
 from explorer.analysis.prepared import Fit
-from explorer.analysis.scoring.decision import unweighted
 from explorer.cart.tree import Tree
 
 UPPER_QUANTILE = 0.975  # of a 95% interval
@@ -31,7 +30,7 @@ def leaf_table(fit: Fit, positive: int) -> pd.DataFrame:
     if tree.classes is None:
         rate, outcomes = tree.stats[:, 1] / tree.stats[:, 0], prepared.sample.y[prepared.test]
     else:
-        rate = unweighted(tree, tree.stats)[:, positive]
+        rate = tree.rates(tree.stats)[:, positive]
         outcomes = (prepared.sample.y[prepared.test] == positive) * 1.0
     reached, size = fit.leaves[prepared.test], len(rate)
     test_rows = np.bincount(reached, minlength=size)

@@ -1,10 +1,12 @@
-"""The ways to sum up a tree's answers in one score. Higher is always better."""
+"""The ways to sum up a model's answers in one score. Higher is always better."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from explorer.analysis.scoring.decision import Goal, rates, unweighted, with_threshold
+from explorer.analysis.prepared import Model, PreparedTable, plain_losses
+from explorer.analysis.scoring.decision import Goal, rates, with_threshold
+from explorer.cart import prune
 from explorer.cart.features import Sample
 from explorer.cart.tree import Tree
 
@@ -15,6 +17,10 @@ MEASURES = {
     "cost": "cost per row",
 }
 R2 = "r2"  # the one measure of regression
+
+
+def measure_for(prepared: PreparedTable, goal: Goal) -> str:
+    return R2 if prepared.regression else goal.measure
 
 
 def prices(measure: str, goal: Goal, class_counts: np.ndarray) -> np.ndarray:
@@ -29,15 +35,22 @@ def prices(measure: str, goal: Goal, class_counts: np.ndarray) -> np.ndarray:
 
 def losses(measure: str, goal: Goal, y: np.ndarray, said: np.ndarray | float) -> np.ndarray:
     """What each answer takes off the score. Row by row, two models can be told apart from luck."""
-    if measure == R2:
-        # As in scikit-learn, where y is constant R² is 1 if all is right and else 0.
-        errors = (y - said) ** 2
-        return errors / y.var() if np.ptp(y) else np.full(len(y), float(errors.any()))
-    return prices(measure, goal, np.bincount(y))[y] * (y != said)
+    lost = plain_losses(y, said, measure == R2)
+    return lost if measure == R2 else prices(measure, goal, np.bincount(y))[y] * lost
 
 
 def score_of(measure: str, mean_loss: float) -> float:
     return float(-mean_loss if measure == "cost" else 1 - mean_loss)
+
+
+def score(measure: str, goal: Goal, y: np.ndarray, said: np.ndarray | float) -> float:
+    """NaN if there are no rows."""
+    return score_of(measure, losses(measure, goal, y, said).mean()) if len(y) else np.nan
+
+
+def score_on_test(model: Model, goal: Goal) -> float:
+    prepared, rows = model.prepared, model.prepared.test
+    return score(measure_for(prepared, goal), goal, prepared.sample.y[rows], model.predicted[rows])
 
 
 def best_guess(measure: str, goal: Goal, y: np.ndarray) -> float:
@@ -53,32 +66,37 @@ def score_tree(tree: Tree, sample: Sample, measure: str, goal: Goal) -> float:
     if measure == "auc":
         matters = sample.y == goal.positive
         return _auc(rates(tree, sample.X)[:, goal.positive], matters * 1.0, ~matters * 1.0)
-    said = with_threshold(tree, goal).predict(sample.X)
-    return score_of(measure, losses(measure, goal, sample.y, said).mean())
+    return score(measure, goal, sample.y, with_threshold(tree, goal).predict(sample.X))
 
 
 def score_cuts(
     tree: Tree, cuts: Iterable[np.ndarray], sample: Sample, measure: str, goal: Goal
 ) -> np.ndarray:
     """The score of each `tree.cut(keep_split)` on these rows, which are routed only once."""
-    if tree.fractional:  # a row's answer is then no single leaf's
+    # With gaps shared out, a row's answer is no single leaf's. A constant has no R² to add up.
+    is_mixed = tree.fractional and (np.isnan(sample.X).any() or len(tree.listed))
+    if is_mixed or (measure == R2 and not np.ptp(sample.y)):
         return np.array([score_tree(tree.cut(keep), sample, measure, goal) for keep in cuts])
+    if measure == R2:
+        lost = prune.losses_as_leaf(tree, sample, np.square) / sample.y.var() / len(sample.y)
+        saved = (lost - np.bincount(tree.nodes["parent"][1:], lost[1:], len(lost))) * tree.is_inner
+        return np.array([score_of(R2, lost[0] - saved.sum(where=keep)) for keep in cuts])
     counts = np.zeros(tree.stats.shape)
     np.add.at(counts, (tree.apply(sample.X), sample.y), 1)
     counts = tree.summed_up(counts)
-    rate, found = unweighted(tree, tree.stats)[:, goal.positive], counts[:, goal.positive]
+    rate, found = tree.rates(tree.stats)[:, goal.positive], counts[:, goal.positive]
     others = counts.sum(axis=1) - found
     at_stake = counts * prices(measure, goal, counts[0])
     answers = with_threshold(tree, goal).nodes["value"].astype(np.intp)
     lost = at_stake.sum(axis=1) - at_stake[np.arange(len(answers)), answers]
 
-    def score(keep_split: np.ndarray) -> float:
+    def score_cut(keep_split: np.ndarray) -> float:
         leaves = tree.survivors(keep_split) & ~(keep_split & tree.is_inner)
         if measure == "auc":
             return _auc(rate[leaves], found[leaves], others[leaves])
         return score_of(measure, lost[leaves].sum() / len(sample.y))
 
-    return np.array([score(keep_split) for keep_split in cuts])
+    return np.array([score_cut(keep_split) for keep_split in cuts])
 
 
 def _auc(rate: np.ndarray, positives: np.ndarray, others: np.ndarray) -> float:

@@ -1,4 +1,4 @@
-"""All of a tree's scores on some rows, each beside that of always guessing."""
+"""All of a model's scores on some rows, each beside that of always guessing."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from sklearn import metrics
 
-from explorer.analysis.prepared import Fit
-from explorer.analysis.scoring.decision import Goal, rates
-from explorer.analysis.scoring.measures import best_guess, losses, score_of
+from explorer.analysis.prepared import Model
+from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.measures import best_guess, score
 from explorer.analysis.scoring.standing import Standing, scored_rows, standing_on
 
 
@@ -39,23 +39,23 @@ class Scores:
     curves: Curves | None = None  # None unless the rows have that class and another
 
 
-def score_fit(fit: Fit, goal: Goal) -> Scores:
+def score_fit(model: Model, goal: Goal) -> Scores:
     """On the test rows, or on the training rows if there are none."""
-    rows, which = scored_rows(fit)
-    sample = fit.prepared.sample.take(rows)
-    return _scores(fit, goal, sample.X, sample.y, fit.predicted[rows], which)
+    rows, which = scored_rows(model)
+    sample = model.prepared.sample.take(rows)
+    return _scores(model, goal, sample.X, sample.y, model.predicted[rows], which)
 
 
-def score_rows(fit: Fit, goal: Goal, X: np.ndarray, y: np.ndarray) -> Scores:
+def score_rows(model: Model, goal: Goal, X: np.ndarray, y: np.ndarray) -> Scores:
     """On at least one new row, encoded as the training rows are."""
-    y = y if fit.prepared.regression else y.astype(np.intp)
-    return _scores(fit, goal, X, y, fit.tree.predict(X), "new")
+    y = y if model.prepared.regression else y.astype(np.intp)
+    return _scores(model, goal, X, y, model.predict(X), "new")
 
 
 def _scores(
-    fit: Fit, goal: Goal, X: np.ndarray, y: np.ndarray, said: np.ndarray, rows: str
+    model: Model, goal: Goal, X: np.ndarray, y: np.ndarray, said: np.ndarray, rows: str
 ) -> Scores:
-    standing, classes = standing_on(fit, goal, y, said, rows), fit.tree.classes
+    standing, classes = standing_on(model, goal, y, said, rows), model.prepared.sample.classes
     results = {standing.measure: Result(standing.score, standing.guess_score)}
     if classes is None:
         answers = said, np.full(len(y), standing.guess)
@@ -65,10 +65,9 @@ def _scores(
         return Scores(standing, results)
 
     for measure in ("accuracy", "balanced_accuracy"):
-        guess = best_guess(measure, goal, fit.prepared.training.y)
-        lost = (losses(measure, goal, y, each).mean() for each in (said, guess))
-        results[measure] = Result(*(score_of(measure, each) for each in lost))
-    curves = _curves(y == goal.positive, rates(fit.tree, X)[:, goal.positive])
+        guess = best_guess(measure, goal, model.prepared.training.y)
+        results[measure] = Result(*(score(measure, goal, y, each) for each in (said, guess)))
+    curves = _curves(y == goal.positive, model.rates(X)[:, goal.positive])
     if curves:
         results["auc"] = Result(curves.auc, 0.5)
     confusion = metrics.confusion_matrix(y, said.astype(np.intp), labels=np.arange(len(classes)))

@@ -1,13 +1,13 @@
-"""How a tree stands against always guessing, what is wrong with it, and what would help."""
+"""How a model stands against always guessing, what is wrong with it, and what would help."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 
-from explorer.analysis.prepared import Fit
+from explorer.analysis.prepared import Fit, Model
 from explorer.analysis.scoring.decision import Goal
-from explorer.analysis.scoring.measures import R2, best_guess, losses, score_of
+from explorer.analysis.scoring.measures import best_guess, losses, measure_for, score_of
 from explorer.cart.tree import likeliest
 
 STANDARD_ERRORS = 2  # a smaller difference may be luck
@@ -49,30 +49,32 @@ class Standing:
         return self.is_clearly_better and not self.is_overfitted and not self.ignored
 
 
-def scored_rows(fit: Fit) -> tuple[np.ndarray, str]:
-    prepared = fit.prepared
+def scored_rows(model: Model) -> tuple[np.ndarray, str]:
+    prepared = model.prepared
     return (prepared.test, "test") if len(prepared.test) else (prepared.train, "training")
 
 
-def standing_of(fit: Fit, goal: Goal) -> Standing:
-    rows, which = scored_rows(fit)
-    return standing_on(fit, goal, fit.prepared.sample.y[rows], fit.predicted[rows], which)
+def standing_of(model: Model, goal: Goal) -> Standing:
+    rows, which = scored_rows(model)
+    return standing_on(model, goal, model.prepared.sample.y[rows], model.predicted[rows], which)
 
 
-def standing_on(fit: Fit, goal: Goal, y: np.ndarray, said: np.ndarray, rows: str) -> Standing:
-    prepared = fit.prepared
-    measure, train_y = R2 if prepared.regression else goal.measure, prepared.training.y
+def standing_on(model: Model, goal: Goal, y: np.ndarray, said: np.ndarray, rows: str) -> Standing:
+    prepared = model.prepared
+    measure, train_y = measure_for(prepared, goal), prepared.training.y
     guess = best_guess(measure, goal, train_y)
     lost, guessing = losses(measure, goal, y, said), losses(measure, goal, y, guess)
-    trained = losses(measure, goal, train_y, fit.predicted[prepared.train])
+    trained = losses(measure, goal, train_y, model.predicted[prepared.train])
     clearly = (guessing - lost).mean() > _luck(guessing - lost) + 1e-12
     gap = lost.mean() - trained.mean()
-    overfitted = fit.tree.n_leaves > 1 and gap > max(WIDEST_GAP * guessing.mean(), _luck(lost))
+    # An ensemble is meant to know its training rows, and has no one tree to prune or deepen.
+    can_shrink = isinstance(model, Fit) and model.tree.n_leaves > 1
+    overfitted = can_shrink and gap > max(WIDEST_GAP * guessing.mean(), _luck(lost))
     class_rows = found = np.zeros(0, int)
     if not prepared.regression:
         class_rows = np.bincount(y, minlength=prepared.sample.n_stats)
         found = np.bincount(y[y == said], minlength=len(class_rows))
-    ignored = [] if prepared.regression else _ignored(fit, goal, class_rows, found)
+    ignored = [] if prepared.regression else _ignored(model, goal, class_rows, found)
     return Standing(
         goal=goal,
         measure=measure,
@@ -87,7 +89,7 @@ def standing_on(fit: Fit, goal: Goal, y: np.ndarray, said: np.ndarray, rows: str
         class_rows=class_rows,
         found=found,
         ignored=ignored,
-        remedy=_remedy(fit, goal, ignored, bool(overfitted), bool(clearly)),
+        remedy=_remedy(model, goal, ignored, bool(overfitted), bool(clearly)),
     )
 
 
@@ -98,27 +100,29 @@ def _luck(values: np.ndarray) -> float:
     )
 
 
-def _ignored(fit: Fit, goal: Goal, class_rows: np.ndarray, found: np.ndarray) -> list[int]:
+def _ignored(model: Model, goal: Goal, class_rows: np.ndarray, found: np.ndarray) -> list[int]:
     """The classes that no leaf gives, or of which next to no row is found."""
-    answers = fit.tree.nodes["value"][~fit.tree.is_inner]
+    answers = np.concatenate([tree.nodes["value"][~tree.is_inner] for tree in model.trees])
     never = ~np.isin(np.arange(len(found)), answers) & (class_rows > 0)
     hardly = (class_rows >= FEWEST_TO_JUDGE) & (found < LEAST_RECALL * class_rows)
     return sorted(np.flatnonzero(never | hardly).tolist(), key=lambda k: k != goal.positive)
 
 
 def _remedy(
-    fit: Fit, goal: Goal, ignored: list[int], overfitted: bool, clearly_better: bool
+    model: Model, goal: Goal, ignored: list[int], overfitted: bool, clearly_better: bool
 ) -> Remedy | None:
+    if not isinstance(model, Fit):
+        return None
     if ignored and goal.threshold is not None:
-        by_vote = likeliest(fit.tree.stats[~fit.tree.is_inner])
+        by_vote = likeliest(model.tree.stats[~model.tree.is_inner])
         if goal.positive in ignored or np.isin(ignored, by_vote).any():
             return Remedy.DROP_THRESHOLD
-    if not fit.prepared.regression and goal.weighing == "equal" and goal.threshold is None:
-        counts = np.bincount(fit.prepared.sample.y)
+    if not model.prepared.regression and goal.weighing == "equal" and goal.threshold is None:
+        counts = np.bincount(model.prepared.sample.y)
         is_rare = counts < RARE * counts.max()
         if is_rare[ignored].any() or (is_rare.any() and not clearly_better and not overfitted):
             return Remedy.BALANCE
     if overfitted:
         return Remedy.PRUNE
-    could_grow = fit.tree.depth == fit.settings.max_depth
+    could_grow = model.tree.depth == model.settings.max_depth
     return Remedy.DEEPEN if could_grow and (ignored or not clearly_better) else None

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from explorer.analysis.prepared import Fit, score_from_loss
+from explorer.analysis.prepared import Fit
 from explorer.analysis.scoring.decision import Goal
 from explorer.analysis.scoring.folds import FOLDS, each_fold
 from explorer.analysis.scoring.measures import R2, score_cuts
@@ -99,10 +99,7 @@ def cross_validate(
     measure = R2 if sample.classes is None else measure
 
     def scores(tree: Tree, rows: Sample) -> np.ndarray:
-        cuts = sizes.cuts(tree, sizes.values)
-        if measure == R2:
-            return _r2_of_cuts(tree, cuts, rows)
-        return score_cuts(tree, cuts, rows, measure, goal)
+        return score_cuts(tree, sizes.cuts(tree, sizes.values), rows, measure, goal)
 
     by_fold = []
     for tree, held in each_fold(whole.prepared, whole.settings, pause):
@@ -130,19 +127,6 @@ def _pruning_path(tree: Tree) -> tuple[np.ndarray, np.ndarray]:
         steps = steps[np.unique(np.geomspace(1, len(steps), MOST_STEPS - 1).astype(int) - 1)]
     alphas = [_short_between(ends[step + 1], ends[step]) for step in steps]
     return np.array([*alphas, 0.0]), np.append(n_leaves[steps], n_leaves[-1])
-
-
-def _r2_of_cuts(tree: Tree, cuts: Iterable[np.ndarray], sample: Sample) -> np.ndarray:
-    weights = sample.row_weights
-    if tree.fractional and (np.isnan(sample.X).any() or len(tree.listed)):
-        # A row's answer then mixes several leaves, so its loss is not a sum over them.
-        totals = np.array([weights @ (tree.cut(k).predict(sample.X) - sample.y) ** 2 for k in cuts])
-    else:
-        losses = prune.losses_as_leaf(tree, sample, np.square)
-        saved = losses - np.bincount(tree.nodes["parent"][1:], losses[1:], len(losses))
-        saved *= tree.is_inner
-        totals = losses[0] - np.array([saved.sum(where=keep) for keep in cuts])
-    return score_from_loss(totals, sample.y, weights, regression=True)
 
 
 def _short_between(low: float, high: float) -> float:

@@ -44,11 +44,13 @@ def record_figure(record: Record, n_trees: int, single: float, most: int) -> Fig
         traces.append(level | {"name": "one tree, test"})
     every = sign * np.concatenate([record.test, record.out_of_bag, [single]])
     low, high = (np.nanmin(every), np.nanmax(every)) if np.isfinite(every).any() else (0, 1)
-    margin = (high - low) * 0.08 or 0.01
+    margin, ticks = (high - low) * 0.08 or 0.01, ".2~%" if measure.endswith("accuracy") else ""
     return figure(
         traces,
         xaxis=axis("trees", range=[0, most + 0.5]),
-        yaxis=_score_axis(measure, range=[low - margin, high + margin]),
+        yaxis=axis(
+            TITLES[measure], tickformat=ticks, automargin=True, range=[low - margin, high + margin]
+        ),
         showlegend=True,
     )
 
@@ -126,26 +128,6 @@ def importances_figure(features: Sequence[Feature], sides: Mapping[str, np.ndarr
         yaxis=named_axis("", [features[index].name for index in shown], autorange="reversed"),
         showlegend=True,
     )
-
-
-def trials_figure(measure: str, sides: Mapping[str, np.ndarray]) -> Figure:
-    """A dot for each seed's forest, and a bar at their mean."""
-    sign, traces = -1 if measure == "cost" else 1, []
-    for place, ((name, scores), colour) in enumerate(zip(sides.items(), _SIDES, strict=True)):
-        text = [hover(f"Seed {i}: {measure_text(measure, s)}") for i, s in enumerate(scores)]
-        x = place + np.linspace(-0.15, 0.15, len(scores))
-        traces.append(
-            markers(name, x, sign * scores, {"size": 11, "color": colour}) | hovering(text)
-        )
-        traces.append(line([place - 0.3, place + 0.3], [sign * scores.mean()] * 2, colour))
-    return figure(
-        traces, xaxis=named_axis("", list(sides), range=[-0.6, 1.6]), yaxis=_score_axis(measure)
-    )
-
-
-def _score_axis(measure: str, **options: object) -> dict:
-    tick_format = ".2~%" if measure.endswith("accuracy") else ""
-    return axis(TITLES[measure], tickformat=tick_format, automargin=True, **options)
 
 
 def _variety(roots: list[Node]) -> str:

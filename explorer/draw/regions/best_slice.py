@@ -5,13 +5,14 @@ from itertools import combinations
 
 import numpy as np
 
-from explorer.analysis.prepared import Fit, PreparedTable
+from explorer.analysis.prepared import Fit, Model, PreparedTable
 from explorer.cart.learn import Settings, learn
 from explorer.cart.routing import EVERY_BRANCH
 from explorer.cart.tree import Node, Tree
 from explorer.draw.figure import plotted
 
 MOST_SPLITS, MOST_SLICES, MOST_FEATURES = 48, 200, 6  # of the largest, and of the most important
+MOST_ASKED, MOST_VALUES = 30, 2_000_000  # rows put to an ensemble on each slice; values in all
 STEADY_DEPTH = 3
 WORTH_MOVING = 0.1  # the share of the rows that other axes must gain over the steady ones
 COST_OF_CONTRAST = 3  # a row that two pictures colour differently, in rows explained
@@ -58,12 +59,27 @@ def _merits(sides: Sequence[Slices], axes: Sequence[int]) -> np.ndarray:
     """Two trees that agree on the table's rows can look opposite on a slice that suits only one.
     So a shared slice counts for the tree that it serves worse, less the rows that it colours
     differently."""
-    merits, tree = np.min([side.shares(axes) for side in sides], axis=0), sides[0].tree
+    merits = np.min([side.shares(axes) for side in sides], axis=0)
     for other in sides[1:]:
-        apart = np.abs(sides[0].backgrounds(axes) - other.backgrounds(axes))
-        whole = 1 if tree.classes is not None else np.ptp(tree.nodes["value"]) or 1
-        merits -= COST_OF_CONTRAST * (apart / whole).clip(max=1).mean(axis=1)
+        apart = _apart(sides[0].tree, sides[0].backgrounds(axes), other.backgrounds(axes))
+        merits -= COST_OF_CONTRAST * apart
     return merits
+
+
+def _agreement(model: Model, slices: np.ndarray, axes: Sequence[int]) -> np.ndarray:
+    """An ensemble has no leaves, so a slice explains the rows that get the answer behind them."""
+    asked = plotted(model.prepared.train, min(MOST_ASKED, 1 + MOST_VALUES // slices.size))
+    X = model.prepared.sample.X[asked]
+    behind = np.repeat(slices, len(X), axis=0)
+    behind[:, axes] = np.tile(X[:, axes], (len(slices), 1))
+    drawn = model.predict(behind).reshape(len(slices), -1)
+    return 1 - _apart(model.trees[0], drawn, model.predict(X))
+
+
+def _apart(tree: Tree, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """For each slice, the share of the answers that differ. A number counts by how far it does."""
+    whole = 1 if tree.classes is not None else np.ptp(tree.nodes["value"]) or 1
+    return (np.abs(one - other) / whole).clip(max=1).mean(axis=1)
 
 
 def _best_axes(
@@ -86,17 +102,19 @@ def steady_tree(prepared: PreparedTable, criterion: str, categorical_splits: str
 
 
 def best_slice(
-    fits: Sequence[Fit], steady: Tree, chosen: Sequence[int], held: Collection[int] = ()
+    models: Sequence[Model], steady: Tree, chosen: Sequence[int], held: Collection[int] = ()
 ) -> tuple[tuple[int, ...], np.ndarray]:
-    """Axes that start with the `chosen` and avoid the `held`, and a row to slice through."""
-    prepared = fits[0].prepared
+    """Axes that start with the `chosen` and avoid the `held`, and a row to slice through. The
+    first model is a single tree, and only single trees have a say in the axes."""
+    prepared = models[0].prepared
     rows = np.vstack([prepared.typical, _candidates(prepared, prepared.train)])
-    sides = [Slices(fit.tree, rows) for fit in fits]
+    sides = [Slices(each.tree, rows) for each in models if isinstance(each, Fit)]
     axes = _best_axes([Slices(steady, rows)], chosen, held)
     enough = _merits(sides, axes).max() + WORTH_MOVING
     if enough < 1 and _merits(sides, better := _best_axes(sides, chosen, held)).max() > enough:
         axes = better
-    return axes, rows[_merits(sides, axes).argmax()]
+    others = [_agreement(each, rows, axes) for each in models if not isinstance(each, Fit)]
+    return axes, rows[np.min([_merits(sides, axes), *others], axis=0).argmax()]
 
 
 def best_slice_through(

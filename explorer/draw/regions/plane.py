@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from explorer.analysis.prepared import Fit, PreparedTable
+from explorer.analysis.prepared import Fit, Model, PreparedTable
 from explorer.analysis.rules import ANYTHING, Rule, leaf_rules, rule_of
 from explorer.cart.features import Feature
 from explorer.cart.tree import Node, Tree
@@ -49,16 +49,21 @@ class Plane:
             scales.append(Scale.of(target, sample.y * 1.0, sample.n_stats))
         return scales[0], scales[1]
 
-    def positions(self, fit: Fit, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def positions(self, model: Model, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         sample, spreads = self.prepared.sample, spread(rows)
         columns = [*(sample.X[rows, index] for index in self.axes), sample.y[rows] * 1.0]
         x, y = (self.scales[i].place(columns[i], spreads[i]) for i in (0, 1))
         return x, y
 
+    def onto(self, X: np.ndarray) -> np.ndarray:
+        """The spot on the plane behind each row."""
+        moved = X.copy()
+        moved[:, list(self.held)] = list(self.held.values())
+        return moved
+
     def over_own_leaf(self, fit: Fit, rows: np.ndarray) -> np.ndarray:
         """Which rows really lie in the leaf that is drawn behind them."""
-        moved = self.prepared.sample.X[rows]
-        moved[:, list(self.held)] = list(self.held.values())
+        moved = self.onto(self.prepared.sample.X[rows])
         is_whole = reaches_one_leaf(fit.tree, self.prepared.sample.X[rows])
         return (
             (fit.tree.apply(moved) == fit.leaves[rows])

@@ -1,11 +1,12 @@
-"""The table's rows as points over a tree's regions."""
+"""The table's rows as points over a model's regions."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from explorer.analysis.prepared import Fit
+from explorer.analysis.prepared import Fit, Model
 from explorer.draw.figure import Trace, hover, markers
 from explorer.draw.palette import Palette
 from explorer.draw.regions.leaf_map import LeafMap
@@ -17,23 +18,40 @@ LARGEST_STACK = 24  # pixels across
 FEWEST_NUMBERED, MOST_NUMBERED = 5, 14  # the rows in a stack, and the stacks
 
 
-def point_traces(
-    fit: Fit, layout: Layout, palette: Palette, rows: np.ndarray, name: str = "rows"
-) -> list[Trace]:
-    """A point is solid if it lies in the leaf behind it, and hollow if not. Test rows are diamonds,
-    and mistakes crosses. Solid rows on one spot make one disc, with a ring for each class.
+class Points(NamedTuple):
+    """Some rows on a layout, and what a model makes of them."""
 
-    On a plane, the points' order, places, colours and captions are the same for every tree.
-    """
-    prepared = fit.prepared
+    rows: np.ndarray
+    x: np.ndarray
+    y: np.ndarray
+    predicted: np.ndarray
+    solid: np.ndarray  # whether the region behind a row is its own
+    picks: np.ndarray  # what a click reports
+
+
+def leaf_points(fit: Fit, layout: Layout, rows: np.ndarray) -> Points:
+    """A point is solid if it lies in the leaf behind it, and a click reports its leaf."""
     x, y = layout.positions(fit, rows)
-    spots = pd.factorize(x + 1j * y, use_na_sentinel=False)[0]
-    order = np.lexsort((prepared.sample.y[rows], spots, -np.bincount(spots)[spots]))
-    rows, x, y, spots = rows[order], x[order], y[order], spots[order]
-    truth, predicted = prepared.sample.y[rows], fit.predicted[rows]
+    return Points(
+        rows, x, y, fit.predicted[rows], layout.over_own_leaf(fit, rows), fit.leaves[rows]
+    )
+
+
+def point_traces(
+    model: Model, layout: Layout, palette: Palette, points: Points, name: str = "rows"
+) -> list[Trace]:
+    """Test rows are diamonds, and mistakes crosses. Solid rows on one spot make one disc, with a
+    ring for each class.
+
+    On a plane, the points' order, places, colours and captions are the same for every model.
+    """
+    prepared = model.prepared
+    spots = pd.factorize(points.x + 1j * points.y, use_na_sentinel=False)[0]
+    order = np.lexsort((prepared.sample.y[points.rows], spots, -np.bincount(spots)[spots]))
+    rows, x, y, predicted, solid, picks = (each[order] for each in points)
+    truth, spots, solid = prepared.sample.y[rows], spots[order], solid & ~np.isnan(x + y)
     held_out = ~np.isin(rows, prepared.train, kind="table")
 
-    solid = layout.over_own_leaf(fit, rows) & ~np.isnan(x + y)
     # The solid rows from each one to the top of its stack. Their number is its area.
     upwards = pd.Series(solid[::-1]).groupby(spots[::-1]).cumsum().to_numpy()[::-1]
     dot = 6 if len(prepared.sample.y) < 400 else 4.5
@@ -53,28 +71,28 @@ def point_traces(
         "line": {"width": np.where(solid, 0, 1).tolist()},
     }
     stacked = np.bincount(spots, solid)[spots].astype(int)
-    named = cache(lambda value: hover(words.answer(fit.tree, value)))
+    named = cache(lambda value: hover(words.answer(model.trees[0], value)))
     outcomes = [
         f"Predicted: {named(answer)}"
-        + "<br>Not in the leaf behind it" * (not is_solid)
+        + "<br>Not in the region behind it" * (not is_solid)
         + f"<br>{count:,} solid points on this spot" * (count > 1)
         for answer, is_solid, count in zip(
             predicted.tolist(), solid.tolist(), stacked.tolist(), strict=True
         )
     ]
-    points = markers(name, x, y, marker) | {
-        "customdata": fit.leaves[rows].tolist(),
-        "hovertext": _captions(fit, layout, rows, held_out),
+    trace = markers(name, x, y, marker) | {
+        "customdata": picks.tolist(),
+        "hovertext": _captions(model, layout, rows, held_out),
         "text": outcomes,
         "hoverinfo": "all",
         "hovertemplate": "%{hovertext}<br>%{text}<extra></extra>",
     }
     bottoms = np.flatnonzero(solid & (upwards == stacked) & (stacked >= FEWEST_NUMBERED))
-    return [points, _numbers(x, y, stacked, bottoms, name)]
+    return [trace, _numbers(x, y, stacked, bottoms, name)]
 
 
-def _captions(fit: Fit, layout: Layout, rows: np.ndarray, held_out: np.ndarray) -> list[str]:
-    prepared, roles = fit.prepared, np.where(held_out, "held out", "training").tolist()
+def _captions(model: Model, layout: Layout, rows: np.ndarray, held_out: np.ndarray) -> list[str]:
+    prepared, roles = model.prepared, np.where(held_out, "held out", "training").tolist()
     numbers = prepared.row_numbers[rows].tolist()
     columns = [[f"Row {number:,} ({role})" for number, role in zip(numbers, roles, strict=True)]]
     for index in layout.axes:
@@ -82,7 +100,7 @@ def _captions(fit: Fit, layout: Layout, rows: np.ndarray, held_out: np.ndarray) 
         name = words.shorten(feature.name)
         texts = {value: f"{name}: {words.value_text(value, feature)}" for value in set(values)}
         columns.append([texts[value] for value in values])
-    actual = cache(lambda value: f"Actual: {words.answer(fit.tree, value)}")
+    actual = cache(lambda value: f"Actual: {words.answer(model.trees[0], value)}")
     columns.append([actual(value) for value in prepared.sample.y[rows].tolist()])
     return [hover(*lines) for lines in zip(*columns, strict=True)]
 

@@ -13,7 +13,7 @@ from explorer.draw.regions.best_slice import largest_splits
 from explorer.draw.regions.leaf_map import LeafMap, has_room_for_label
 from explorer.draw.regions.mixed import mixed_regions
 from explorer.draw.regions.plane import Box, Plane, Region
-from explorer.draw.regions.points import Layout, point_traces
+from explorer.draw.regions.points import Layout, leaf_points, point_traces
 from explorer.text import words
 
 MOST_HOVERED = 300  # the largest regions answer the mouse; slivers are only painted
@@ -37,7 +37,7 @@ def regions_figure(fit: Fit, layout: Layout, palette: Palette) -> Figure:
     if isinstance(layout, LeafMap):
         bars["marker"]["line"]["width"] = 1 if len(regions) <= FEW else 0.5
         bars |= _labels(regions[:MOST_HOVERED])
-    points = point_traces(fit, layout, palette, shown_rows(fit.prepared))
+    points = point_traces(fit, layout, palette, leaf_points(fit, layout, shown_rows(fit.prepared)))
     shown = layout.figure([bars, *points, *extras], tree)
     fill = cache(palette.fill)
     painted = [(box, fill(leaf)) for box, leaf, _ in regions[MOST_HOVERED:]]
@@ -69,7 +69,7 @@ def highlighted(regions: Figure, fit: Fit, layout: Layout, node: Node, palette: 
     dimmed = {"rows": {"opacity": 0.2}, "rows stacked": {"visible": False}}
     traces = [trace | dimmed.get(trace.get("name"), {}) for trace in regions["data"]]
     outline = outlines(layout.boxes_of(node), ACCENT, 3) | {"name": "selection"}
-    points = point_traces(fit, layout, palette, rows, "selected rows")
+    points = point_traces(fit, layout, palette, leaf_points(fit, layout, rows), "selected rows")
     return regions | {"data": [*traces, outline, *points]}
 
 

@@ -6,18 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.forest import Forest
-from explorer.analysis.prepared import Fit
-from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.prepared import Model
 from explorer.cart.forest import vote
-from explorer.draw.figure import Figure, Trace, hover, hovering, line, markers, plotted
+from explorer.draw.figure import Figure, Trace, line
 from explorer.draw.palette import GREY, Palette, translucent
 from explorer.draw.regions.plane import Plane
+from explorer.draw.regions.points import Points, point_traces
 from explorer.draw.regions.regions import shown_rows
 from explorer.draw.scale import Scale
-from explorer.text import words
 
 MOST_CELLS, MOST_VALUES = 12_000, 2_000_000  # in the grid, and in its rows of all features
-JUDGES, JUDGED_ROWS, CANDIDATES = 20, 80, 30  # members, points and slices, for choosing one
 STRENGTHS, SHADES = 9, 48
 NEAR = 0.1  # of the colour scale: a number this close to the one behind it counts as the same
 
@@ -28,7 +26,7 @@ class Votes(NamedTuple):
     solid_share: float  # of the points, which get the answer that is drawn behind them
 
 
-def votes_figure(forest: Forest, plane: Plane, palette: Palette, goal: Goal) -> Votes:
+def votes_figure(forest: Forest, plane: Plane, palette: Palette) -> Votes:
     n_features = len(forest.prepared.features)
     most = int(min(MOST_CELLS, MOST_VALUES / n_features) ** 0.5) * (6 if n_features == 1 else 1)
     grids = [_cells(forest, i, scale, most) for i, scale in zip(plane.axes, plane.scales)]  # noqa: B905
@@ -41,39 +39,20 @@ def votes_figure(forest: Forest, plane: Plane, palette: Palette, goal: Goal) -> 
     for tree in forest.trees:
         own = vote(tree, X)
         total += own
-        n_dividing += bool(np.ptp(forest.answers(own, goal)))
+        n_dividing += bool(np.ptp(forest.answers(own)))
     votes = total / forest.n_trees
-    answers = forest.answers(votes, goal)
+    answers = forest.answers(votes)
 
     across = grids[0][0]
     up = grids[1][0] if len(grids) == 2 else np.array([plane.scales[1].low, plane.scales[1].end])
     levels, colours = _shades(votes, answers, palette)
     traces = [_heatmap(across, up, levels.reshape(len(up) - 1, -1), colours)]
-    points, solid_share = _points(forest, plane, palette, goal)
-    traces.append(points)
+    points = _points(forest, plane, palette)
+    traces += point_traces(forest, plane, palette, points)
     if len(grids) == 1:
         traces.append(line(across.repeat(2)[1:-1], answers.repeat(2), GREY, 3))
     asks_most = max(forest.trees, key=lambda tree: len(tree.features_used()))
-    return Votes(plane.figure(traces, asks_most), n_dividing, solid_share)
-
-
-def row_for_both(forest: Forest, fit: Fit, plane: Plane, goal: Goal) -> np.ndarray:
-    """The row to slice through along the plane's axes. A forest asks about more features than one
-    tree, so the tree's own slice may show none of its boundaries."""
-    prepared, axes, voters = fit.prepared, list(plane.axes), forest.first(JUDGES)
-    points = prepared.sample.X[plotted(prepared.train, JUDGED_ROWS)]
-    others = prepared.sample.X[plotted(prepared.train)]
-    votes = voters.votes(others)  # where the vote is close, the axes can turn it
-    lead = np.abs(votes - votes.mean()) if prepared.regression else votes.max(axis=1)
-    own = [value for _, value in sorted((plane.held | plane.in_view).items())]
-    rows = np.vstack([own, prepared.typical, others[np.argsort(lead)[:CANDIDATES]]])
-    behind = np.repeat(rows, len(points), axis=0)
-    behind[:, axes] = np.tile(points[:, axes], (len(rows), 1))
-    misses = []
-    for answers in (fit.tree.predict, lambda X: voters.answers(voters.votes(X), goal)):
-        apart = np.abs(answers(behind).reshape(len(rows), -1) * 1.0 - answers(points))
-        misses.append((apart if prepared.regression else apart > 0).mean(axis=1))
-    return rows[np.maximum(*misses).argmin()]
+    return Votes(plane.figure(traces, asks_most), n_dividing, float(points.solid.mean()))
 
 
 def _cells(forest: Forest, feature: int, scale: Scale, most: int) -> tuple[np.ndarray, np.ndarray]:
@@ -120,33 +99,12 @@ def _heatmap(across: np.ndarray, up: np.ndarray, levels: np.ndarray, colours: li
     return heatmap | scale | {"hoverinfo": "skip"}
 
 
-def _points(forest: Forest, plane: Plane, palette: Palette, goal: Goal) -> tuple[Trace, float]:
-    """Marked as on one tree's regions, with the share that are solid."""
-    prepared, tree = forest.prepared, forest.trees[0]
-    rows = shown_rows(prepared)
-    truth, X = prepared.sample.y[rows], prepared.sample.X[rows]
-    said = forest.answers(forest.votes(X), goal)
-    X[:, list(plane.held)] = list(plane.held.values())
-    slack = NEAR * (palette.span[1] - palette.span[0]) if palette.span else 0
-    solid = abs(forest.answers(forest.votes(X), goal) - said) <= slack
-    symbols = np.select(
-        [~solid, (said != truth) & (not prepared.regression), np.isin(rows, prepared.test)],
-        ["circle-open", "x", "diamond"],
-        "circle",
+def _points(model: Model, plane: Plane, palette: Palette) -> Points:
+    """A point is solid if it gets the answer behind it, and a click reports its row's number."""
+    rows = shown_rows(model.prepared)
+    X = model.prepared.sample.X[rows]
+    said, slack = model.predict(X), NEAR * np.ptp(palette.span or 0)
+    solid = abs(model.predict(plane.onto(X)) - said) <= slack
+    return Points(
+        rows, *plane.positions(model, rows), said, solid, model.prepared.row_numbers[rows]
     )
-    marker = {
-        "color": [palette.hue(value) for value in truth.tolist()],
-        "symbol": symbols.tolist(),
-        "size": (6 if len(prepared.sample.y) < 400 else 4.5) + (symbols == "x"),
-        "opacity": np.where(solid, 1, 0.55),
-        "line": {"width": np.where(solid, 0, 1)},
-    }
-    text = [
-        hover(f"Row {n:,}", f"Actual: {words.answer(tree, y)}", f"Voted: {words.answer(tree, v)}")
-        for n, y, v in zip(
-            prepared.row_numbers[rows].tolist(), truth.tolist(), said.tolist(), strict=True
-        )
-    ]
-    x, y = plane.positions(forest.member(0, goal), rows)
-    points = markers("rows", x, y, marker) | hovering(text)
-    return points | {"customdata": prepared.row_numbers[rows].tolist()}, float(solid.mean())
