@@ -8,7 +8,7 @@ import numpy as np
 from explorer.analysis.predicting.what_if import Change
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
-from explorer.analysis.scoring.decision import threshold_of, unweighted
+from explorer.analysis.scoring.decision import threshold_of
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Node, Tree
 from explorer.text import words
@@ -64,7 +64,7 @@ def mixture(tree: Tree, paths: Paths, answer: float, most: int) -> str:
     outcome += ", by weight" * (tree.class_weights is not None)
     if threshold := threshold_of(tree):
         mixed = sum(share * leaf.shares for leaf, share in paths)
-        rate = percent(unweighted(tree, np.atleast_2d(mixed))[0, threshold.label])
+        rate = percent(tree.rates(np.asarray(mixed))[threshold.label])
         name = words.answer(tree, threshold.label)
         outcome += f". It is {rate} {name}, against a threshold of {percent(threshold.rate)}"
     return f"{working} ≈ {shown(total)}{outcome}."

@@ -7,7 +7,7 @@ from benchmarks.serving import settle, slide
 from explorer import RandomForestClassifier
 from explorer.compare.forests import SEEDS
 from explorer.data.catalogue import CATALOGUE
-from explorer.text.phrases import percent
+from explorer.text.phrases import count, percent
 from tests.samples import example
 
 
@@ -56,7 +56,7 @@ def test_the_views_agree_with_a_forest_fitted_in_python(open_app, threshold):
     expect(main).to_contain_text(f"the forest's balanced accuracy is {percent(scores[0])}")
     page.get_by_role("radio", name="One row").click()
     name, share = ("survived", shares[0][row]) if threshold else ("died", 1 - shares[0][row])
-    expect(main).to_contain_text(f"{name} gets {percent(share)} in all")
+    expect(main).to_contain_text(f"That makes {count(10 * share)} for {name}")
     page.get_by_role("radio", name="scikit-learn").click()
     spread = f"({percent(min(scores))} to {percent(max(scores))})"
     expect(main).to_contain_text(f"{percent(np.mean(scores))} {spread} for ours")

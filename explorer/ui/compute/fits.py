@@ -77,7 +77,7 @@ def request_reference(context: Context) -> Reference | str | None:
         reference = cache.get(*job)
         if isinstance(reference, str) or context.goal.threshold is None:
             return reference
-        return cache.get(Reference.decided, reference, context.goal)
+        return cache.get(decided, reference, context.goal)
     if not _is_small(prepared, settings) and (deep := _deepened(settings)):
         jobs.after_the_page(cache, fit_tree, prepared, deep)  # for the depth slider's next move
     if awaits_a_click(context):

@@ -6,7 +6,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from explorer.analysis.prepared import Fit
-from explorer.compare.reference import Reference
 from explorer.draw import panels
 from explorer.draw.regions.points import Layout
 from explorer.text.phrases import duration
@@ -26,7 +25,7 @@ REST_OF_SCREEN = "clamp(216px, 100vh - 552px, 32vh)"  # below the trees
 def compare(context: Context) -> None:
     live.follow_depth(context)
     reference = fits.request_reference(context)
-    theirs = reference.fit if isinstance(reference, Reference) else reference or WORKING
+    theirs = reference or WORKING
     both = verdict_view.comparison(context, theirs)
     with st.container(key="page_heading", horizontal=True, vertical_alignment="center"):
         intro.heading(intro.what_is_predicted(context))

@@ -7,6 +7,7 @@ import streamlit as st
 
 from explorer.analysis import forest as analysis
 from explorer.analysis.forest import Forest, Record
+from explorer.analysis.scoring.measures import measure_for, score_on_test
 from explorer.cart.forest import importances
 from explorer.cart.routing import Stop
 from explorer.compare import forests
@@ -15,7 +16,7 @@ from explorer.compare.encoding import TooLargeError
 from explorer.data.limits import memory_budget
 from explorer.draw import panels
 from explorer.draw.charts import forest as charts
-from explorer.draw.regions.votes import row_for_both, votes_figure
+from explorer.draw.regions.votes import votes_figure
 from explorer.text import forest as forest_words
 from explorer.text.phrases import counted
 from explorer.ui.compute import costs, frames, jobs
@@ -42,7 +43,7 @@ def forest(context: Context) -> None:
         intro.heading("Why are many trees better than one?")
         view = controls.tabs("view", VIEWS)
     n_trees, max_features = sliders(context)
-    grown = grow(context, n_trees, max_features)
+    grown = grow(context, n_trees, max_features).decided(context.goal)
     if grown.n_trees < n_trees:
         n_trees = grown.n_trees
         messages.warn(
@@ -50,7 +51,7 @@ def forest(context: Context) -> None:
             "max_depth makes room for more."
         )
     if view == "vote":
-        job = (analysis.record_of, grown, context.goal)
+        job = (analysis.record_of, grown)
         record = jobs.with_progress(
             "Counting the votes…", context.cache, *job, needs=voting_bytes(context)
         )
@@ -111,15 +112,10 @@ def voting_bytes(context: Context) -> int:
 
 def show_vote(context: Context, grown: Forest, record: Record, n_trees: int) -> None:
     """All that depends on the slider."""
-    fit, prepared, goal = context.fit, context.prepared, context.goal
-    voters, plane = grown.first(n_trees), regions_view.plane(context, fit)
-    if plane.held and not link.names("at."):
-        row = context.memo(row_for_both, grown, fit, plane, goal)
-        plane = regions_view.plane(context, fit, through=row)
-    votes = context.memo(votes_figure, voters, plane, context.palette, goal)
-    single = analysis.score(
-        prepared, goal, prepared.sample.y[prepared.test], fit.predicted[prepared.test]
-    )
+    fit, voters = context.fit, grown.first(n_trees)
+    plane = regions_view.plane(context, fit, beside=[grown])
+    votes = context.memo(votes_figure, voters, plane, context.palette)
+    single = score_on_test(fit, context.goal)
     left, right = halves()
     with left:
         st.html(panels.heading("Your one tree"))
@@ -180,22 +176,8 @@ def show_contest(context: Context, voters: Forest) -> None:
     except TooLargeError as error:
         st.info(str(error))
         return
-    measure = analysis.measure_for(prepared, context.goal)
+    measure = measure_for(prepared, context.goal)
     messages.say(*forest_words.verdict(contest, measure, len(prepared.train), settings))
-    sides, height = (
-        {"scikit-learn": contest.theirs, "ours": contest.ours},
-        tree_view.TALL.css_height,
-    )
-    left, right = halves()
-    with left:
-        st.html(panels.heading("Each forest's test score"))
-        figure = charts.trials_figure(measure, {name: side.scores for name, side in sides.items()})
-        components.chart("forest_trials", figure, "Test scores", height)
-    with right:
-        st.html(panels.heading("What they lean on"))
-        shares = {name: side.importances for name, side in sides.items()}
-        figure = charts.importances_figure(prepared.features, shares)
-        components.chart("forest_importances", figure, "Feature importances", height)
 
 
 forest(current())

@@ -26,14 +26,14 @@ def show_members(context: Context, forest: Forest) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             index = _member_picker(forest)
             messages.say(forest_words.member(forest, index))
-        fit = context.memo(Forest.member, forest, index, context.goal)
+        fit = context.memo(Forest.member, forest, index)
         node = context.selected(fit)
         st.html(panels.heading(f"Member {index + 1}", fit))
         tree_view.show(context, "member_tree", fit, node)
         wants_rows = controls.on_demand("member_rows", {"rows": "The rows that it drew"})
     with right:
         if forest.n_trees > 1:
-            apart = context.memo(analysis.disagreements, forest, context.goal).mean()
+            apart = context.memo(analysis.disagreements, forest).mean()
             messages.say(forest_words.resemblance(forest, apart))
         components.chart("roots", charts.roots_figure(forest.trees), "First questions", "170px")
         layout = regions_view.layout(context, fit, node)
@@ -44,23 +44,23 @@ def show_members(context: Context, forest: Forest) -> None:
 
 
 def show_row(context: Context, forest: Forest) -> None:
-    prepared, goal = forest.prepared, context.goal
+    prepared = forest.prepared
     if asked := link.get("row", link.between(1, len(context.table.frame)), 0):
         position = int(np.abs(prepared.row_numbers - asked).argmin())  # it may have no target
     else:
-        position = context.memo(analysis.disputed_row, forest, goal)
+        position = context.memo(analysis.disputed_row, forest)
     row, number = prepared.sample.X[[position]], int(prepared.row_numbers[position])
-    answers = forest.own_answers(row, goal)[:, 0]
+    answers = forest.own_answers(row)[:, 0]
     place = np.flatnonzero(prepared.train == position)
     drew_it = np.array([member.draws[place].any() for member in forest.members])
     left, right = halves()
     with left, st.container(horizontal=True, vertical_alignment="center", wrap=False):
         _row_picker(prepared.row_numbers, number)
-        messages.say(*forest_words.ballots(forest, position, answers, goal))
+        messages.say(*forest_words.ballots(forest, position))
     with right:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             index = _member_picker(forest)
-            fit = context.memo(Forest.member, forest, index, goal)
+            fit = context.memo(Forest.member, forest, index)
             messages.say(f"This member says {words.answer(fit.tree, answers[index])}.")
         leaf = max(fit.tree.leaf_shares(row[0]), key=lambda reached: reached[1])[0]
         tree_view.show(context, "member_tree", fit, leaf, tree_view.TALL, on_pick=None)

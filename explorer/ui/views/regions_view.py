@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from explorer.analysis.prepared import Fit, PreparedTable
+from explorer.analysis.prepared import Fit, Model, PreparedTable
 from explorer.cart.tree import Node, Path, Tree
 from explorer.draw import panels
 from explorer.draw.figure import Figure
@@ -46,7 +46,7 @@ def plane(
     fit: Fit,
     *nodes: Node | None,
     through: np.ndarray | None = None,
-    beside: Sequence[Fit] = (),
+    beside: Sequence[Model] = (),
 ) -> Plane:
     """The slice that the link asks for. What it leaves open is chosen to explain the most rows."""
     prepared, settings, fits = fit.prepared, fit.settings, (fit, *beside)
@@ -186,7 +186,7 @@ def _chosen_axes(prepared: PreparedTable) -> list[int | None]:
 
 
 def _usual_slice(
-    fits: tuple[Fit, ...], steady: Tree, x: int | None, y: int | None, held: tuple[int, ...]
+    fits: tuple[Model, ...], steady: Tree, x: int | None, y: int | None, held: tuple[int, ...]
 ) -> tuple[tuple[int, ...], np.ndarray]:
     chosen = [index for index in (x, y) if index is not None]
     axes, row = best_slice(fits, steady, chosen, held)
