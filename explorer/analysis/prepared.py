@@ -156,6 +156,11 @@ class Fit(Model):
         """Each row's leaf, or the one that gets the largest part of it."""
         return self.tree.apply(self.prepared.sample.X)
 
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        """From `leaves` where it can be, so that a large table is routed only once."""
+        return super().predicted if self.tree.fractional else self.tree.nodes["value"][self.leaves]
+
     def training_rows(self, node: Node) -> np.ndarray:
         """The rows that reach the node, wholly or in part."""
         train = self.prepared.train

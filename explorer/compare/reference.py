@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,10 @@ class Reference(Fit):
     def predict(self, X: np.ndarray) -> np.ndarray:
         encoded = self.encoding.encode(X)  # it refuses what scikit-learn cannot take
         return self.tree.predict(X) if threshold_of(self.tree) else self.model.predict(encoded)
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        return self.predict(self.prepared.sample.X)
 
 
 def reference_or_reason(prepared: PreparedTable, settings: Settings) -> Reference | str:
