@@ -39,7 +39,8 @@ class Split:
     def branches(self, values: np.ndarray) -> np.ndarray:
         """The branch that each value of this split's feature takes. It may be `EVERY_BRANCH`."""
         stump = np.zeros(2 + self.n_children, NODE)  # with a leaf to stand for every branch
-        replace(self, feature=0).write(stump, 0, 1 - EVERY_BRANCH, 0)
+        self.write(stump, 0, 1 - EVERY_BRANCH, 0)
+        stump["feature"] = 0
         listed = np.array(self.listed, np.int32).reshape(-1, 2)
         return route(values[:, None], stump, listed) - (1 - EVERY_BRANCH)
 
@@ -266,9 +267,9 @@ class Node:
     @cached_property
     def question(self) -> Split:
         """All of an inner node's split."""
-        first = self._field("first_listed")
-        listed = self.tree.listed[first : first + self._field("n_listed")].tolist()
-        fields = {name: self._field(name) for name in _SPLIT_FIELDS}
+        node = dict(zip(NODE.names or (), self.tree.nodes.item(self.index), strict=True))
+        listed = self.tree.listed[node["first_listed"] :][: node["n_listed"]].tolist()
+        fields = {name: node[name] for name in _SPLIT_FIELDS}
         return Split(listed=tuple(map(tuple, listed)), **fields)
 
     @property
@@ -324,7 +325,7 @@ class Node:
         """Its rows of each class, with no class weighing more than another."""
         return self.tree.unweighted(self.stats)
 
-    @property
+    @cached_property
     def rates(self) -> np.ndarray:
         """Each class's share of those rows."""
         return self.tree.rates(self.stats)

@@ -65,8 +65,7 @@ class Scale:
             low, high = max(condition.low, self.low), min(condition.high, self.high)
             spans = [(low, high)] if low < high else []
         else:
-            through = condition.categories[list(self.codes)]
-            edges = np.flatnonzero(np.diff(through, prepend=False, append=False))
+            edges = np.flatnonzero(np.diff([False, *condition.categories[list(self.codes)], False]))
             spans = [(start - 0.5, stop - 0.5) for start, stop in edges.reshape(-1, 2).tolist()]
         if condition.missing and self.feature.has_missing:
             start = spans.pop()[0] if spans and spans[-1][1] == self.high else self.high

@@ -27,27 +27,30 @@ class Slices:
         self._asked = nodes["feature"][nodes["parent"]]  # on the way into each node
         self._entered = np.ones((len(nodes), len(rows)), bool)  # if the slice is at its parent
         for index in np.flatnonzero(self.tree.is_inner).tolist():
-            split, first = Node(self.tree, index).question, nodes["first_child"][index]
-            branches = np.arange(split.n_children)
+            split, first = Node(self.tree, index).question, nodes["first_child"].item(index)
             taken = split.branches(rows[:, split.feature])
-            self._entered[first + branches] = taken == branches[:, None]
+            for branch in range(split.n_children):
+                self._entered[first + branch] = taken == branch
 
     def shares(self, axes: Sequence[int]) -> np.ndarray:
         """For each slice along these axes, the share of the training rows that it explains.
 
         One with the same answer everywhere shows no decision, so it counts half.
         """
-        crossed = self._leaves(np.isin(self._asked, axes))
+        crossed = self._leaves(self._on(axes))
         answers = self.tree.nodes["value"][:, None]
         decides = (crossed & (answers != answers[crossed.argmax(axis=0), 0])).any(axis=0)
         return self.tree.sizes @ crossed / self.tree.root.size * np.where(decides, 1, 0.5)
 
     def backgrounds(self, axes: Sequence[int]) -> np.ndarray:
         """For each slice along these axes, the answer that is drawn behind each of the rows."""
-        on_axes, leaves = np.isin(self._asked, axes), ~self.tree.is_inner
+        on_axes, leaves = self._on(axes), ~self.tree.is_inner
         answers = (self._leaves(on_axes) * self.tree.nodes["value"][:, None])[leaves]
         # Not `@`, whose threads cost more than so small a sum.
         return np.einsum("ls,lr->sr", answers, self._leaves(~on_axes)[leaves] * 1.0)
+
+    def _on(self, axes: Sequence[int]) -> np.ndarray:
+        return (self._asked[:, None] == axes).any(axis=1)
 
     def _leaves(self, is_open: np.ndarray) -> np.ndarray:
         """Which leaves each row reaches, if it may also enter every node that is open."""
@@ -110,11 +113,13 @@ def best_slice(
     rows = np.vstack([prepared.typical, _candidates(prepared, prepared.train)])
     sides = [Slices(each.tree, rows) for each in models if isinstance(each, Fit)]
     axes = _best_axes([Slices(steady, rows)], chosen, held)
-    enough = _merits(sides, axes).max() + WORTH_MOVING
-    if enough < 1 and _merits(sides, better := _best_axes(sides, chosen, held)).max() > enough:
-        axes = better
+    merits = _merits(sides, axes)
+    if (enough := merits.max() + WORTH_MOVING) < 1:
+        better = _best_axes(sides, chosen, held)
+        if (its := _merits(sides, better)).max() > enough:
+            axes, merits = better, its
     others = [_agreement(each, rows, axes) for each in models if not isinstance(each, Fit)]
-    return axes, rows[np.min([_merits(sides, axes), *others], axis=0).argmax()]
+    return axes, rows[np.min([merits, *others], axis=0).argmax()]
 
 
 def best_slice_through(

@@ -53,7 +53,10 @@ def point_traces(
     held_out = ~np.isin(rows, prepared.train, kind="table")
 
     # The solid rows from each one to the top of its stack. Their number is its area.
-    upwards = pd.Series(solid[::-1]).groupby(spots[::-1]).cumsum().to_numpy()[::-1]
+    onwards = solid[::-1].cumsum()[::-1]
+    beyond = np.full(len(rows), len(rows))
+    np.minimum.at(beyond, spots, onwards - solid)
+    upwards = onwards - beyond[spots]
     dot = 6 if len(prepared.sample.y) < 400 else 4.5
     growth = min(0.4, np.log(LARGEST_STACK / dot) / np.log(max(upwards.max(initial=0), 2)))
     wrong = (truth != predicted) & (not prepared.regression)
@@ -64,26 +67,26 @@ def point_traces(
     )
     sizes = np.where(solid, dot * np.maximum(upwards, 1) ** growth, dot) + (symbols == "x")
     marker = {
-        "color": [palette.hue(value) for value in truth.tolist()],
+        "color": list(map(cache(palette.hue), truth.tolist())),
         "symbol": symbols.tolist(),
         "size": sizes.round(1).tolist(),
         "opacity": np.where(solid, 1, 0.55).tolist(),
         "line": {"width": np.where(solid, 0, 1).tolist()},
     }
     stacked = np.bincount(spots, solid)[spots].astype(int)
-    named = cache(lambda value: hover(words.answer(model.trees[0], value)))
-    outcomes = [
-        f"Predicted: {named(answer)}"
-        + "<br>Not in the region behind it" * (not is_solid)
-        + f"<br>{count:,} solid points on this spot" * (count > 1)
-        for answer, is_solid, count in zip(
-            predicted.tolist(), solid.tolist(), stacked.tolist(), strict=True
+
+    @cache
+    def outcome(answer: float, is_solid: bool, count: int) -> str:
+        return (
+            hover(f"Predicted: {words.answer(model.trees[0], answer)}")
+            + "<br>Not in the region behind it" * (not is_solid)
+            + f"<br>{count:,} solid points on this spot" * (count > 1)
         )
-    ]
+
     trace = markers(name, x, y, marker) | {
         "customdata": picks.tolist(),
         "hovertext": _captions(model, layout, rows, held_out),
-        "text": outcomes,
+        "text": list(map(outcome, predicted.tolist(), solid.tolist(), stacked.tolist())),
         "hoverinfo": "all",
         "hovertemplate": "%{hovertext}<br>%{text}<extra></extra>",
     }
@@ -98,11 +101,13 @@ def _captions(model: Model, layout: Layout, rows: np.ndarray, held_out: np.ndarr
     for index in layout.axes:
         feature, values = prepared.features[index], prepared.sample.X[rows, index].tolist()
         name = words.shorten(feature.name)
-        texts = {value: f"{name}: {words.value_text(value, feature)}" for value in set(values)}
+        texts = {
+            value: hover(f"{name}: {words.value_text(value, feature)}") for value in set(values)
+        }
         columns.append([texts[value] for value in values])
-    actual = cache(lambda value: f"Actual: {words.answer(model.trees[0], value)}")
-    columns.append([actual(value) for value in prepared.sample.y[rows].tolist()])
-    return [hover(*lines) for lines in zip(*columns, strict=True)]
+    actual = cache(lambda value: hover(f"Actual: {words.answer(model.trees[0], value)}"))
+    columns.append(list(map(actual, prepared.sample.y[rows].tolist())))
+    return ["<br>".join(lines) for lines in zip(*columns, strict=True)]
 
 
 def _numbers(

@@ -1,7 +1,5 @@
 """The boxes of a tree: a question, a leaf, and a stub that stands for what is folded away."""
 
-import numpy as np
-
 from explorer.cart.tree import Node
 from explorer.draw.palette import GREY, Palette, class_colour, translucent
 from explorer.draw.tree.font import clipped, text_width
@@ -115,7 +113,9 @@ def _bar(node: Node, palette: Palette, x: float, y: float, length: float, height
         filled = length * min(max((node.value - low) / (high - low), 0.05), 1)
         track = rect(x, y, length, height, translucent(GREY, 0.25))
         return track + rect(x, y, filled, height, palette.hue(node.value))
-    widths = node.rates * length
-    starts = x + widths.cumsum() - widths
-    shown = np.flatnonzero(widths >= 0.05).tolist()
-    return "".join(rect(starts[k], y, widths[k], height, class_colour(k)) for k in shown)
+    parts = []
+    for label, width in enumerate((node.rates * length).tolist()):
+        if width >= 0.05:
+            parts.append(rect(x, y, width, height, class_colour(label)))
+        x += width
+    return "".join(parts)

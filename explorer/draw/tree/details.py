@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from explorer.analysis.rules import Rule, branch_conditions, extended
 from explorer.cart.tree import Node, Path
 from explorer.draw.palette import Palette, class_colour
@@ -39,9 +37,10 @@ def counts(node: Node, palette: Palette) -> list[tuple[str, str | None]]:
     parts: list[tuple[str, str | None]] = [(words.rows_text(node), None)]
     if node.tree.classes is None:
         return [*parts, (words.spread_text(node), palette.hue(node.value))]
-    order = np.argsort(-node.counts, kind="stable")[: np.count_nonzero(node.counts)].tolist()
+    rows = node.counts.tolist()
+    order = sorted((k for k, n in enumerate(rows) if n), key=lambda k: -rows[k])
     for k in order[:MOST_CLASSES]:
-        parts.append((f"{words.answer(node.tree, k)}: {count(node.counts[k])}", class_colour(k)))
+        parts.append((f"{words.answer(node.tree, k)}: {count(rows[k])}", class_colour(k)))
     if rest := len(order[MOST_CLASSES:]):
         parts.append((f"and {rest:,} more", None))
     return parts
@@ -54,8 +53,8 @@ def facts(node: Node, criterion: str, as_leaf: bool) -> str:
     split, asked = node.question, words.split_text(node)
     feature = node.tree.features[split.feature]
     if node.split is not None and math.isfinite(node.split):
-        exact = words.threshold_text(split, feature, exact=True)
-        asked += f" (exactly {exact})" * (exact != words.threshold_text(split, feature))
+        if "…" in words.threshold_text(split, feature):
+            asked += f" (exactly {words.threshold_text(split, feature, exact=True)})"
         asked += " (float32 rounds that value up)" * (words.signs(split) != "≤>")
     return f"Splits on {asked}; {impurity}, gain {number(node.gain, 3)}."
 

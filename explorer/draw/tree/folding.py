@@ -3,8 +3,6 @@
 import heapq
 from collections.abc import Collection
 
-import numpy as np
-
 from explorer.cart.tree import Node, Tree
 
 MOST_BRANCHES = 16
@@ -26,11 +24,10 @@ def top_splits(tree: Tree, most: int, deepest: float = float("inf")) -> list[int
 
 def drawn_children(node: Node, pinned: Collection[int] = ()) -> list[Node]:
     """The largest, and the pinned ones, in the order of their branches."""
-    nodes = node.tree.nodes
-    children = nodes["first_child"][node.index] + np.arange(nodes["n_children"][node.index])
-    largest = children[np.argsort(-nodes["n_samples"][children], kind="stable")[:MOST_BRANCHES]]
-    drawn = {*largest.tolist(), *set(pinned).intersection(children.tolist())}
-    return [Node(node.tree, index) for index in sorted(drawn)]
+    children = node.children
+    largest = sorted(children, key=lambda child: -child.n_samples)[:MOST_BRANCHES]
+    drawn = {*(child.index for child in largest), *pinned}
+    return [child for child in children if child.index in drawn]
 
 
 def drawn_nodes(tree: Tree, unfolded: Collection[int], pinned: Collection[int]) -> list[Node]:

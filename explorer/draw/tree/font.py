@@ -17,6 +17,7 @@ FILES = [
 _UNITS = 1000  # the font's own, so that no width is rounded to a pixel
 
 
+@lru_cache(2048)  # a tree is laid out several times over, with the same few words
 def text_width(text: str, bold: bool = False) -> float:
     return sum(_advance(character, bold) for character in text)
 

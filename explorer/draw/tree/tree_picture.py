@@ -24,7 +24,8 @@ def fitting(diagram: Diagram, width: float, height: float) -> Diagram:
     diagram = replace(diagram, room=(width / EASY_SCALE, height / EASY_SCALE))
     width, height = width / SMALLEST_SCALE, height / SMALLEST_SCALE
     if diagram.sideways:
-        most, deepest = int(height / (boxes.TWO_LINES + layout.ROW_GAP)) - 1, int(width / 85)
+        n_rows = (height - 2 * layout.MARGIN + layout.ROW_GAP) / (boxes.TWO_LINES + layout.ROW_GAP)
+        most, deepest = int(n_rows) - 1, int(width / 85)
     else:
         most, deepest = int(width / (node_charts.LEAF_WIDTH + 20)) - 1, int(height / 140)
     while True:
