@@ -59,8 +59,6 @@ def question_at(theirs: Any, node: int, n_categories: dict[int, int]) -> Split:
         branches = _goes_right(theirs, node, np.arange(n_categories[column])).astype(int).tolist()
         return Split(column, 0.0, tuple(enumerate(branches)), 2, missing_branch, missing_branch)
     stored = float(theirs.threshold[node])
-    if np.isinf(stored):  # it parts the gaps from all values
-        return Split(column, stored, missing_branch=missing_branch)
     return Split(column, in_float64(stored), missing_branch=missing_branch, low=stored, high=stored)
 
 

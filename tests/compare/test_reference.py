@@ -42,7 +42,7 @@ def test_sparse_input_finds_as_good_a_split_as_dense_even_with_gaps(seed, reques
     request.getfixturevalue("always_sparse")
     sparse = check_routing(fit, seed)
     assert sparse.encoding.is_sparse and not dense.encoding.is_sparse
-    assert sparse.fit.tree.root.gain == pytest.approx(dense.fit.tree.root.gain)
+    assert sparse.tree.root.gain == pytest.approx(dense.tree.root.gain)
 
 
 def test_sparse_input_parts_gaps_from_values(always_sparse):

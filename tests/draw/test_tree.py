@@ -195,8 +195,8 @@ def test_no_value_goes_against_a_drawn_threshold(scale, decimals):
 def test_the_sign_says_where_scikit_learn_sends_its_threshold(low, high, words_):
     ours = fitted(pd.DataFrame({"x": [low, high], "y": list("ab")}))
     theirs = fit_reference(ours.prepared, ours.settings)
-    assert words.split_text(theirs.fit.tree.root) == f"x {words_}"
-    assert rules_text(theirs.fit.tree, "y").startswith(f"IF x {words_} THEN")
+    assert words.split_text(theirs.tree.root) == f"x {words_}"
+    assert rules_text(theirs.tree, "y").startswith(f"IF x {words_} THEN")
     assert theirs.model.predict([[float(words_[2:])]]) == words_.startswith("<")
 
 
