@@ -4,7 +4,6 @@ Boxes reach Graphviz as bare sizes, so it never sees a user's text or asks the h
 """
 
 import threading
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
@@ -47,7 +46,10 @@ def left_to_right(places: list[Place], room: tuple[float, float]) -> None:
     and a level is only as wide as the words on its branch. A small tree spreads out into
     the `room`. Parents must come first."""
     last = max(place.depth for place in places)
-    leaves = list(_leaves_in_order(places[0]))
+    leaves = places[:1]
+    for place in places:  # each gives way to its children, so the leaves end up in order
+        at = leaves.index(place)
+        leaves[at : at + 1] = place.children or [place]
     gap = (room[1] - 2 * MARGIN - sum(leaf.height for leaf in leaves)) / max(len(leaves) - 1, 1)
     middle, top = {}, 0.0
     for leaf in leaves:
@@ -90,15 +92,6 @@ def top_down(places: list[Place], room: tuple[float, float]) -> None:
 def extent(places: list[Place]) -> tuple[float, float]:
     right = max(max(p.x + p.width, p.label_at[0] + text_width(p.label) / 2) for p in places)
     return right + MARGIN, max(place.y + place.height for place in places) + MARGIN
-
-
-def _leaves_in_order(root: Place) -> Iterator[Place]:
-    waiting = [root]
-    while waiting:
-        place = waiting.pop()
-        waiting += reversed(place.children)
-        if not place.children:
-            yield place
 
 
 def _spread(sizes: dict[Place, float]) -> dict[Place, float]:
