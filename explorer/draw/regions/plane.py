@@ -71,6 +71,15 @@ class Plane:
             & reaches_one_leaf(fit.tree, moved)
         )
 
+    def grid(self, trees: list[Tree], most: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The edges of cells across and up, and a row inside each cell, line by line."""
+        cells = [_cells(trees, index, self.scales[i], most) for i, index in enumerate(self.axes)]
+        spots = np.meshgrid(*(values for _, values in cells))
+        X = np.empty((spots[0].size, len(self.prepared.features)))
+        X[:, list(self.axes)] = np.transpose([spot.ravel() for spot in spots])
+        up = cells[1][0] if cells[1:] else np.array([self.scales[1].low, self.scales[1].end])
+        return cells[0][0], up, self.onto(X)
+
     def crosses(self, node: Node) -> bool:
         """Whether the slice passes through the node."""
         return all(
@@ -108,6 +117,24 @@ class Plane:
         conditions = [rule.get(index, ANYTHING) for index in self.axes] + [ANYTHING]
         across, up = (self.scales[i].spans(conditions[i]) for i in (0, 1))
         return list(product(across, up))
+
+
+def _cells(
+    trees: list[Tree], feature: int, scale: Scale, most: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The edges of the cells along one axis, and a value inside each. While the trees have few
+    thresholds, those are the edges, and the picture is exact."""
+    if scale.feature.kind == "category":
+        edges, values = np.arange(len(scale.codes) + 1) - 0.5, np.array(scale.codes, float)
+    else:
+        used = [t.nodes["threshold"][t.is_inner & (t.nodes["feature"] == feature)] for t in trees]
+        edges = np.unique(np.concatenate([[-np.inf, np.inf], *used]).clip(scale.low, scale.high))
+        if len(edges) > most:
+            edges = np.linspace(scale.low, scale.high, most)
+        values = edges[:-1] / 2 + edges[1:] / 2
+    if scale.feature.has_missing:
+        return np.append(edges, scale.end), np.append(values, np.nan)
+    return edges, values
 
 
 def reaches_one_leaf(tree: Tree, X: np.ndarray) -> np.ndarray:

@@ -31,10 +31,8 @@ class Points(NamedTuple):
 
 def leaf_points(fit: Fit, layout: Layout, rows: np.ndarray) -> Points:
     """A point is solid if it lies in the leaf behind it, and a click reports its leaf."""
-    x, y = layout.positions(fit, rows)
-    return Points(
-        rows, x, y, fit.predicted[rows], layout.over_own_leaf(fit, rows), fit.leaves[rows]
-    )
+    solid = layout.over_own_leaf(fit, rows)
+    return Points(rows, *layout.positions(fit, rows), fit.predicted[rows], solid, fit.leaves[rows])
 
 
 def point_traces(
@@ -101,9 +99,7 @@ def _captions(model: Model, layout: Layout, rows: np.ndarray, held_out: np.ndarr
     for index in layout.axes:
         feature, values = prepared.features[index], prepared.sample.X[rows, index].tolist()
         name = words.shorten(feature.name)
-        texts = {
-            value: hover(f"{name}: {words.value_text(value, feature)}") for value in set(values)
-        }
+        texts = {each: hover(f"{name}: {words.value_text(each, feature)}") for each in set(values)}
         columns.append([texts[value] for value in values])
     actual = cache(lambda value: hover(f"Actual: {words.answer(model.trees[0], value)}"))
     columns.append(list(map(actual, prepared.sample.y[rows].tolist())))

@@ -1,6 +1,5 @@
 """A forest's regions: the answer that wins each spot, in a colour as strong as its vote."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,6 @@ from explorer.draw.palette import GREY, Palette, translucent
 from explorer.draw.regions.plane import Plane
 from explorer.draw.regions.points import Points, point_traces
 from explorer.draw.regions.regions import shown_rows
-from explorer.draw.scale import Scale
 
 MOST_CELLS, MOST_VALUES = 12_000, 2_000_000  # in the grid, and in its rows of all features
 STRENGTHS, SHADES = 9, 48
@@ -29,11 +27,7 @@ class Votes(NamedTuple):
 def votes_figure(forest: Forest, plane: Plane, palette: Palette) -> Votes:
     n_features = len(forest.prepared.features)
     most = int(min(MOST_CELLS, MOST_VALUES / n_features) ** 0.5) * (6 if n_features == 1 else 1)
-    grids = [_cells(forest, i, scale, most) for i, scale in zip(plane.axes, plane.scales)]  # noqa: B905
-    spots = np.meshgrid(*(values for _, values in grids))
-    X = np.empty((spots[0].size, n_features))
-    X[:, list(plane.held)] = list(plane.held.values())
-    X[:, list(plane.axes)] = np.transpose([spot.ravel() for spot in spots])
+    across, up, X = plane.grid(forest.trees, most)
 
     total, n_dividing = 0.0 * vote(forest.trees[0], X), 0
     for tree in forest.trees:
@@ -43,36 +37,14 @@ def votes_figure(forest: Forest, plane: Plane, palette: Palette) -> Votes:
     votes = total / forest.n_trees
     answers = forest.answers(votes)
 
-    across = grids[0][0]
-    up = grids[1][0] if len(grids) == 2 else np.array([plane.scales[1].low, plane.scales[1].end])
     levels, colours = _shades(votes, answers, palette)
     traces = [_heatmap(across, up, levels.reshape(len(up) - 1, -1), colours)]
     points = _points(forest, plane, palette)
     traces += point_traces(forest, plane, palette, points)
-    if len(grids) == 1:
+    if len(plane.axes) == 1:
         traces.append(line(across.repeat(2)[1:-1], answers.repeat(2), GREY, 3))
     asks_most = max(forest.trees, key=lambda tree: len(tree.features_used()))
     return Votes(plane.figure(traces, asks_most), n_dividing, float(points.solid.mean()))
-
-
-def _cells(forest: Forest, feature: int, scale: Scale, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """The edges of the cells along one axis, and a value inside each. While the members have few
-    thresholds, those are the edges, and the picture is exact."""
-    if scale.feature.kind == "category":
-        edges, values = np.arange(len(scale.codes) + 1) - 0.5, np.array(scale.codes, float)
-    else:
-        used = [
-            t.nodes["threshold"][t.is_inner & (t.nodes["feature"] == feature)] for t in forest.trees
-        ]
-        edges = np.unique(
-            np.concatenate([[scale.low, scale.high], *used]).clip(scale.low, scale.high)
-        )
-        if len(edges) > most:
-            edges = np.linspace(scale.low, scale.high, most)
-        values = edges[:-1] / 2 + edges[1:] / 2
-    if scale.feature.has_missing:
-        return np.append(edges, scale.end), np.append(values, math.nan)
-    return edges, values
 
 
 def _shades(votes: np.ndarray, answers: np.ndarray, palette: Palette) -> tuple[np.ndarray, list]:
@@ -101,10 +73,8 @@ def _heatmap(across: np.ndarray, up: np.ndarray, levels: np.ndarray, colours: li
 
 def _points(model: Model, plane: Plane, palette: Palette) -> Points:
     """A point is solid if it gets the answer behind it, and a click reports its row's number."""
-    rows = shown_rows(model.prepared)
+    rows, numbers = shown_rows(model.prepared), model.prepared.row_numbers
     X = model.prepared.sample.X[rows]
     said, slack = model.predict(X), NEAR * np.ptp(palette.span or 0)
     solid = abs(model.predict(plane.onto(X)) - said) <= slack
-    return Points(
-        rows, *plane.positions(model, rows), said, solid, model.prepared.row_numbers[rows]
-    )
+    return Points(rows, *plane.positions(model, rows), said, solid, numbers[rows])
