@@ -144,5 +144,5 @@ def test_compare(visit, link):
     theirs = fit_reference(context.prepared, context.settings)
     said = theirs.model.predict(theirs.encoding.encode(context.prepared.sample.X))
     ours = refit.fit(refit.train).predict(refit.X)
-    apart = ~np.isclose(ours, said) if refit.regression else ours != theirs.fit.tree.classes[said]
+    apart = ~np.isclose(ours, said) if refit.regression else ours != theirs.tree.classes[said]
     check(r"disagree on # of # rows \(#\)", user.text, sum(apart), len(ours), 100 * apart.mean())
