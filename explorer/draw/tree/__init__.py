@@ -1,1 +1,1 @@
-"""The tree as a diagram."""
+"""The tree as a Graphviz diagram."""

@@ -1,4 +1,4 @@
-"""Where boxes and branches go. Graphviz spreads the boxes across a tree drawn top down.
+"""Where boxes and branches go. Graphviz spreads the boxes across the tree.
 
 Boxes reach Graphviz as bare sizes, so it never sees a user's text or asks the host for a font.
 """
@@ -46,15 +46,11 @@ def left_to_right(places: list[Place], room: tuple[float, float]) -> None:
     and a level is only as wide as the words on its branch. A small tree spreads out into
     the `room`. Parents must come first."""
     last = max(place.depth for place in places)
-    leaves = places[:1]
-    for place in places:  # each gives way to its children, so the leaves end up in order
-        at = leaves.index(place)
-        leaves[at : at + 1] = place.children or [place]
-    gap = (room[1] - 2 * MARGIN - sum(leaf.height for leaf in leaves)) / max(len(leaves) - 1, 1)
-    middle, top = {}, 0.0
-    for leaf in leaves:
-        middle[leaf] = top + leaf.height / 2
-        top += leaf.height + min(max(gap, ROW_GAP), WIDEST_ROW_GAP)
+    heights = {place: 0 if place.children else place.height for place in places}
+    ranks = {place: place.depth if place.children else last for place in places}
+    n_gaps = max(sum(not place.children for place in places) - 1, 1)
+    gap = (room[1] - 2 * MARGIN - sum(heights.values())) / n_gaps
+    middle = _spread(heights, ranks, min(max(gap, ROW_GAP), WIDEST_ROW_GAP))
     first_row, last_row = dict(middle), dict(middle)
     for place in reversed(places):
         if children := place.children:
@@ -73,7 +69,7 @@ def left_to_right(places: list[Place], room: tuple[float, float]) -> None:
 def top_down(places: list[Place], room: tuple[float, float]) -> None:
     """The words of a branch stand right above its box. Places must come level by level."""
     widths = {place: max(place.width, text_width(place.label)) for place in places}
-    middle = _spread(widths)
+    middle = _spread(widths, {place: place.depth for place in places}, COLUMN_GAP)
     levels = [list(level) for _, level in groupby(places, lambda place: place.depth)]
     for level in reversed(levels):
         _centre_over_children(level, middle, widths)
@@ -94,19 +90,19 @@ def extent(places: list[Place]) -> tuple[float, float]:
     return right + MARGIN, max(place.y + place.height for place in places) + MARGIN
 
 
-def _spread(sizes: dict[Place, float]) -> dict[Place, float]:
+def _spread(sizes: dict[Place, float], ranks: dict[Place, int], gap: float) -> dict[Place, float]:
     """The middle of each box across the tree, in order and with no overlap."""
     names = {place: str(number) for number, place in enumerate(sizes)}
     scale = 10 / _POINTS_PER_INCH  # Graphviz rounds to whole points, so it works ten times larger
     with _GRAPHVIZ_LOCK:
         graph = pygraphviz.AGraph(
-            directed=True, ordering="out", splines="none", nodesep=COLUMN_GAP * scale
+            directed=True, ordering="out", splines="none", nodesep=gap * scale
         )
         graph.node_attr.update(label="", shape="box", fixedsize="true")
         for place, name in names.items():
             graph.add_node(name, width=max(sizes[place], 1) * scale)
             if place.parent:
-                graph.add_edge(names[place.parent], name)
+                graph.add_edge(names[place.parent], name, minlen=ranks[place] - ranks[place.parent])
         lines = graph.draw(format="plain", prog="dot").decode().splitlines()
         graph.close()
     across = {line.split()[1]: float(line.split()[2]) for line in lines if line.startswith("node")}
