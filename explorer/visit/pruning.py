@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from explorer.analysis.scoring import validation
+from explorer.analysis.scoring.folds import FOLDS
 from explorer.analysis.scoring.validation import Curve, Limit, Sizes, unpruned
 from explorer.choices import Changes
 from explorer.visit.context import Context
@@ -10,7 +11,7 @@ from explorer.visit.edits import USE_THE_ALGORITHMS
 from explorer.visit.visit import Visit
 from explorer.work import costs
 
-FEWEST_ROWS = 2 * validation.FOLDS
+FEWEST_ROWS = 2 * FOLDS
 NO_LIMITS: Changes = {
     "max_depth": "none",
     **dict.fromkeys(["max_leaf_nodes", "ccp_alpha", "pruning_confidence", "reduced_error"]),

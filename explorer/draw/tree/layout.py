@@ -5,6 +5,7 @@ Boxes reach Graphviz as bare sizes, so it never sees a user's text or asks the h
 
 import threading
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 import pygraphviz
@@ -94,19 +95,25 @@ def _spread(sizes: dict[Place, float], ranks: dict[Place, int], gap: float) -> d
     """The middle of each box across the tree, in order and with no overlap."""
     names = {place: str(number) for number, place in enumerate(sizes)}
     scale = 10 / _POINTS_PER_INCH  # Graphviz rounds to whole points, so it works ten times larger
+    lines = [f"ordering=out splines=none nodesep={gap * scale:f}"]
+    lines.append('node [label="" shape=box fixedsize=true]')
+    for place, name in names.items():
+        lines.append(f"{name} [width={max(sizes[place], 1) * scale:f}]")
+        if place.parent:
+            lines.append(
+                f"{names[place.parent]} -> {name} [minlen={ranks[place] - ranks[place.parent]}]"
+            )
+    across = _laid_out("digraph {" + "\n".join(lines) + "}")
+    return {place: across[name] / scale for place, name in names.items()}
+
+
+@lru_cache(256)  # many trees have one shape, and a tree is tried with more or less room for words
+def _laid_out(dot: str) -> dict[str, float]:
     with _GRAPHVIZ_LOCK:
-        graph = pygraphviz.AGraph(
-            directed=True, ordering="out", splines="none", nodesep=gap * scale
-        )
-        graph.node_attr.update(label="", shape="box", fixedsize="true")
-        for place, name in names.items():
-            graph.add_node(name, width=max(sizes[place], 1) * scale)
-            if place.parent:
-                graph.add_edge(names[place.parent], name, minlen=ranks[place] - ranks[place.parent])
+        graph = pygraphviz.AGraph(string=dot)
         lines = graph.draw(format="plain", prog="dot").decode().splitlines()
         graph.close()
-    across = {line.split()[1]: float(line.split()[2]) for line in lines if line.startswith("node")}
-    return {place: across[name] / scale for place, name in names.items()}
+    return {line.split()[1]: float(line.split()[2]) for line in lines if line.startswith("node")}
 
 
 def _centre_over_children(

@@ -4,7 +4,6 @@ from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
 from explorer.analysis.scoring.standing import standing_of
 from explorer.cart.engine.compiling.background import is_compiling
 from explorer.cart.learn import Settings
-from explorer.compare.reference import Reference
 from explorer.draw import panels
 from explorer.draw.regions.points import Layout
 from explorer.pages import parts
@@ -24,8 +23,7 @@ REST_OF_SCREEN = "clamp(216px, 100vh - 552px, 32vh)"  # below the trees
 
 
 def page(context: Context) -> Parts:
-    choices, reference = context.choices, sklearn_tree.reference(context)
-    theirs = reference.fit if isinstance(reference, Reference) else reference
+    choices, theirs = context.choices, sklearn_tree.reference(context)
     both = verdict_view.comparison(context, theirs)
     views = TITLES if choices["projector"] else {"both": "Both"} | TITLES
     chosen = choices["tree"] if choices["tree"] in views else next(iter(views))

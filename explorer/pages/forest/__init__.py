@@ -2,13 +2,14 @@
 
 from explorer.analysis import forest as analysis
 from explorer.analysis.forest import Forest
+from explorer.analysis.scoring.measures import measure_for, score_on_test
 from explorer.choices import MOST_TREES
 from explorer.compare import forests
 from explorer.compare.cost import estimate
 from explorer.compare.encoding import TooLargeError
 from explorer.draw import panels
 from explorer.draw.charts import forest as charts
-from explorer.draw.regions.votes import row_for_both, votes_figure
+from explorer.draw.regions.votes import votes_figure
 from explorer.pages import parts
 from explorer.pages.forest import members_view
 from explorer.pages.parts import Parts, columns, html, say
@@ -72,17 +73,11 @@ def controls(context: Context) -> Parts:
 
 
 def vote(context: Context, grown: Forest, voters: Forest) -> Parts:
-    fit, prepared, goal, n_trees = context.fit, context.prepared, context.goal, voters.n_trees
-    job = analysis.record_of, grown, goal
-    record = context.work(*job, doing="Counting the votes…", needs=voting_bytes(context))
-    plane = regions_view.plane(context, fit)
-    if plane.held and not context.choices.names("at."):
-        row = context.work(row_for_both, grown, fit, plane, goal)
-        plane = regions_view.plane(context, fit, through=row)
-    votes = context.work(votes_figure, voters, plane, context.palette, goal)
-    single = analysis.score(
-        prepared, goal, prepared.sample.y[prepared.test], fit.predicted[prepared.test]
-    )
+    fit, n_trees, needs = context.fit, voters.n_trees, voting_bytes(context)
+    record = context.work(analysis.record_of, grown, doing="Counting the votes…", needs=needs)
+    plane = regions_view.plane(context, fit, beside=[grown])
+    votes = context.work(votes_figure, voters, plane, context.palette)
+    single = score_on_test(fit, context.goal)
     remark = forest_words.about_slice(votes.n_dividing, n_trees, votes.solid_share)
     scores = charts.record_figure(record, n_trees, single, grown.n_trees)
     extra = context.choices["details"] if context.choices["details"] in EXTRAS else None
@@ -133,7 +128,7 @@ def against_sklearn(context: Context, voters: Forest) -> Parts:
         contest = str(error)
     if isinstance(contest, str):
         return say(contest, key="contest")
-    measure = analysis.measure_for(prepared, context.goal)
+    measure = measure_for(prepared, context.goal)
     return say(
         *forest_words.verdict(contest, measure, len(prepared.train), settings), key="contest"
     )

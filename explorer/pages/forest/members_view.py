@@ -17,10 +17,10 @@ EXTRAS = {"rows": "The rows that it drew"}
 
 def show(context: Context, forest: Forest) -> Parts:
     picker, index = forest_view.member_picker(context, forest)
-    fit = context.work(Forest.member, forest, index, context.goal)
+    fit = context.work(Forest.member, forest, index)
     node, resemblance = context.selected(fit), ""
     if forest.n_trees > 1:
-        apart = context.work(analysis.disagreements, forest, context.goal).mean()
+        apart = context.work(analysis.disagreements, forest).mean()
         resemblance = forest_words.resemblance(forest, apart)
     layout = regions_view.layout(context, fit, node)
     extra = context.choices["details"] if context.choices["details"] in EXTRAS else None

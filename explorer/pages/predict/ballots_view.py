@@ -19,18 +19,18 @@ TILE_PIXELS = 38
 
 def show(context: Context, values: np.ndarray, position: int | None, is_edited: bool) -> Parts:
     """`position` is that of the row whose values these are, unless the user has changed them."""
-    forest, prepared, goal = forest_view.voters(context), context.prepared, context.goal
-    answers = forest.own_answers(values[None, :], goal)[:, 0]
+    forest, prepared = forest_view.voters(context), context.prepared
+    answers = forest.own_answers(values[None, :])[:, 0]
     place = np.flatnonzero(prepared.train == (-1 if is_edited else position))
     drew_it = np.array([member.draws[place].any() for member in forest.members])
     picker, index = forest_view.member_picker(context, forest)
-    fit = context.work(Forest.member, forest, index, goal)
+    fit = context.work(Forest.member, forest, index)
     leaf = max(fit.tree.leaf_shares(values), key=lambda reached: reached[1])[0]
     figure = charts.ballots_figure(fit.tree, answers, drew_it, index, context.palette)
     height = f"{TILE_PIXELS * math.ceil(len(answers) / charts.TILES_ACROSS) + 4}px"
     seen = "Round members drew this training row, and square ones never saw it."
     left: Parts = [
-        say(*forest_words.ballots(forest, values, answers, goal)),
+        say(*forest_words.ballots(forest, values)),
         parts.chart(
             "ballots", figure, "Each member's answer", height, lambda at: {"member": int(at) + 1}
         ),

@@ -1,9 +1,8 @@
 """Is the tree any good?"""
 
-from explorer.analysis.scoring.folds import Fold, fold_scores, grow_folds
+from explorer.analysis.scoring.folds import FOLDS, Fold, fold_scores, grow_folds
 from explorer.analysis.scoring.scores import Scores, score_fit
 from explorer.analysis.scoring.standing import scored_rows
-from explorer.analysis.scoring.validation import FOLDS
 from explorer.cart.forest import importances
 from explorer.draw import score_tables
 from explorer.draw.charts import forest as forest_charts

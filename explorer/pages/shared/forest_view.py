@@ -31,7 +31,7 @@ def grown(context: Context) -> Forest:
     kept = min(room, batch * (costs.tree(prepared, settings) + len(prepared.train)))
     needs = int(kept) + costs.growing(prepared, settings) + prepared.sample.X.nbytes  # sorted once
     job = grow_forest, prepared, settings, batch, room
-    return context.work(*job, doing="Growing the forest…", needs=needs)
+    return context.work(*job, doing="Growing the forest…", needs=needs).decided(context.goal)
 
 
 def voters(context: Context) -> Forest:
