@@ -11,7 +11,8 @@ from explorer.data.catalogue import CATALOGUE
 from explorer.data.options import ReadOptions
 from explorer.data.read import adjust
 from explorer.data.target import Target
-from tests.samples import example, fitted
+from tests.export.running import answers
+from tests.samples import example, fitted, random_family_fit, random_table
 
 
 def predicted(rows, fit, table):
@@ -36,6 +37,15 @@ def test_rows_get_their_class_its_rivals_and_their_leaf():
     assert table["note"].tolist() == ["a", "b"]
     assert predictions.scores is None
     assert on_iris(**table).table.columns.is_unique
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_rows_with_only_the_used_features_get_the_answers_of_whole_rows(seed):
+    table, fit = random_table(seed, seed % 3 == 0), random_family_fit(seed)
+    used = [fit.tree.features[index].name for index in fit.tree.features_used()]
+    rows = table[used].assign(note="a", y=table["y"])
+    got, expected = predicted(rows, fit, table).table["predicted y"].tolist(), answers(fit)
+    assert got == (pytest.approx(expected) if fit.prepared.regression else expected)
 
 
 def test_a_missing_or_mistyped_column_is_named():

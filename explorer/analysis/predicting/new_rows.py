@@ -1,6 +1,7 @@
 """Predictions for a table of new rows, whose columns match the features by name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,10 @@ from explorer.analysis.scoring.leaves import leaf_numbers
 from explorer.analysis.scoring.scores import Scores, score_rows
 from explorer.cart.features import UNSEEN, Feature
 from explorer.cart.tree import Tree
+from explorer.data.formats.any_format import most_new_rows
 from explorer.data.limits import LIMITS
 from explorer.data.options import ReadOptions
-from explorer.data.read import Reading, read_new_rows
+from explorer.data.read import Reading, read_new_rows, reading_bytes
 from explorer.text.phrases import counted, listed, quoted
 
 
@@ -31,8 +33,9 @@ def predict_file(
     data: bytes, options: ReadOptions, training: Reading, fit: Fit, goal: Goal
 ) -> Predictions:
     """ValueError says what is wrong with the file."""
+    fit = _on_used_features(fit)
     tree, recipe = fit.tree, fit.prepared.recipe
-    names = [tree.features[index].name for index in tree.features_used()]
+    names = [feature.name for feature in tree.features]
     try:
         reading, as_written = read_new_rows(data, options, training, names, recipe.column)
         unscored = []
@@ -58,6 +61,16 @@ def predict_file(
     )
 
 
+def predicting_bytes(data: bytes, options: ReadOptions, fit: Fit) -> int:
+    """The most memory that `predict_file` will take. ValueError names a limit of the file."""
+    reading, classes = reading_bytes(data, options, new_rows=True), fit.prepared.sample.n_stats
+    rows = most_new_rows(data, options)
+    answers = 70 * rows + 32 * min(rows * classes, LIMITS.cells)
+    training = (16 * len(fit.tree.features_used()) + 64) * len(fit.prepared.sample.y)
+    # The answers are made once the reader has let go of its working copies.
+    return max(reading, reading // 2 + answers) + training + 3 * fit.tree.nodes.nbytes
+
+
 def known_targets(y: pd.Series, tree: Tree) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """Which rows can be scored, their encoded targets, and why the others cannot."""
     filled = y.notna().to_numpy()
@@ -80,12 +93,21 @@ def known_targets(y: pd.Series, tree: Tree) -> tuple[np.ndarray, np.ndarray, lis
     return known, encoded[known], notes
 
 
+def _on_used_features(fit: Fit) -> Fit:
+    """The same fit, for rows that hold only what the tree asks about."""
+    tree, sample = fit.tree, fit.prepared.sample
+    used, nodes = sorted(tree.features_used()), tree.nodes.copy()
+    nodes["feature"] = np.searchsorted(used, nodes["feature"]) * tree.is_inner
+    features = tuple(tree.features[index] for index in used)
+    prepared = replace(fit.prepared, sample=replace(sample, X=sample.X[:, used], features=features))
+    return replace(fit, prepared=prepared, tree=replace(tree, nodes=nodes, features=features))
+
+
 def _encoded(table: pd.DataFrame, n_rows: int, tree: Tree) -> tuple[np.ndarray, list[str]]:
-    used = {index: tree.features[index] for index in sorted(tree.features_used())}
-    if absent := [quoted(feature.name) for feature in used.values() if feature.name not in table]:
+    if absent := [quoted(feature.name) for feature in tree.features if feature.name not in table]:
         raise ValueError(f"The file lacks what the tree asks about: {listed(absent, most=10)}.")
-    X, notes = np.zeros((n_rows, len(tree.features)), order="F"), []  # unused columns cost nothing
-    for index, feature in used.items():
+    X, notes = np.zeros((n_rows, len(tree.features)), order="F"), []
+    for index, feature in enumerate(tree.features):
         column = table[feature.name]
         X[:, index] = feature.encode(column) if column.notna().any() else np.nan
         if feature.kind == "category" and (unseen := int((X[:, index] == UNSEEN).sum())):
@@ -96,17 +118,19 @@ def _encoded(table: pd.DataFrame, n_rows: int, tree: Tree) -> tuple[np.ndarray, 
     return X, notes
 
 
-def _answers(X: np.ndarray, fit: Fit) -> dict[str, np.ndarray]:
+def _answers(X: np.ndarray, fit: Fit) -> dict[str, Any]:
     tree, predicted = fit.tree, fit.tree.predict(X)
     answers = {f"predicted {fit.prepared.target}": predicted}
     if tree.classes is not None:
-        answers = dict.fromkeys(answers, tree.classes[predicted])
+        # As categories, the rows of a class share its text.
+        labels = pd.Categorical(tree.classes) if tree.classes.dtype == object else tree.classes
+        answers = dict.fromkeys(answers, labels[predicted])
         for label, rate in zip(tree.classes, rates(tree, X).T, strict=True):
             answers[f"probability of {label}"] = rate
     return answers | {"main leaf" if tree.fractional else "leaf": leaf_numbers(tree)[tree.apply(X)]}
 
 
-def _in_front(answers: dict[str, np.ndarray], as_written: pd.DataFrame) -> pd.DataFrame:
+def _in_front(answers: dict[str, Any], as_written: pd.DataFrame) -> pd.DataFrame:
     while as_written.columns.isin(answers).any():  # the file may be an earlier download
         answers = {f"new {name}": column for name, column in answers.items()}
     return pd.concat([pd.DataFrame(answers, as_written.index), as_written], axis=1)

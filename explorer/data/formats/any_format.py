@@ -11,7 +11,7 @@ from explorer.data.formats.arff import is_arff, read_arff
 from explorer.data.formats.delimited.read import read_delimited
 from explorer.data.formats.json_records import is_json, read_json
 from explorer.data.formats.parquet import is_parquet, read_parquet
-from explorer.data.formats.peak_memory import peak_bytes
+from explorer.data.formats.peak_memory import peak_bytes, row_bound
 from explorer.data.formats.text import non_ascii_words, to_utf8
 from explorer.data.formats.workbook import is_workbook, list_sheets, read_workbook
 from explorer.data.infer.decimal_mark import trained_mark
@@ -33,6 +33,10 @@ def reading_bytes(data: bytes, options: ReadOptions, new_rows: bool = False) -> 
     """The most memory that reading will take. ValueError names a limit that the file is past."""
     file, _ = _unpacked(data, options, new_rows)
     return peak_bytes(file) + (0 if file is data else len(file))
+
+
+def most_new_rows(data: bytes, options: ReadOptions) -> int:
+    return min(row_bound(_unpacked(data, options, True)[0]), limits.LIMITS.rows)
 
 
 def sheet_names(data: bytes) -> list[str]:

@@ -39,10 +39,23 @@ def peak_bytes(data: bytes) -> int:
     return _FIXED + peak
 
 
+def row_bound(data: bytes) -> int:
+    """No fewer than the rows of a file that is no archive."""
+    if is_workbook(data):
+        return measure_workbook(data).cells
+    return measure_parquet(data)[0] if is_parquet(data) else _json_parts(data) or count_lines(data)
+
+
+def _json_parts(data: bytes) -> int:
+    """0 for other text."""
+    if not is_json(data[:_HEAD_BYTES].translate(None, _UNICODE_PADDING)):
+        return 0
+    return sum(map(data.count, (b",", b":", b"{", b"[")))
+
+
 def _text_peak(data: bytes) -> int:
     head = data[:_HEAD_BYTES]
-    if is_json(head.translate(None, _UNICODE_PADDING)):
-        parts = sum(map(data.count, (b",", b":", b"{", b"[")))
+    if parts := _json_parts(data):
         return 8 * len(data) + _PER_JSON_PART * parts
     # Short lines are padded and sparse ones are filled, so cells may far outnumber bytes.
     lines = count_lines(data)
