@@ -1,9 +1,9 @@
 """A standalone script that grows scikit-learn's tree again, with its training rows inside."""
 
 import json
+from collections.abc import Iterator
 from itertools import groupby
-
-import numpy as np
+from typing import Any
 
 from explorer.analysis.prepared import Fit, decode
 from explorer.analysis.scoring.decision import threshold_of
@@ -17,7 +17,7 @@ from explorer.export.branches import threshold_test, typed_classes
 from explorer.export.python_cells import helpers_for, names_of, reading
 from explorer.text.scores import leaf_note
 
-_SCRIPT = '''"""The tree that Tree Explorer showed for scikit-learn, release {release} or later."""
+_START = '''"""The tree that Tree Explorer showed for scikit-learn, release {release} or later."""
 
 {imports}
 from sklearn.tree import {estimator}, export_text
@@ -42,8 +42,8 @@ def encode(table):
 # The training rows, one a line: the features, then the {target}.
 FEATURES = {features!r}
 ROWS = r\'\'\'
-{rows}
-\'\'\'
+'''
+_END = """'''
 
 *columns, y = zip(*map(json.loads, ROWS.strip().split("\\n")))
 X, names = encode(dict(zip(FEATURES, columns)))
@@ -53,7 +53,7 @@ model = {estimator}(
 
 if __name__ == "__main__":
 {printing}
-'''
+"""
 _COLUMN = """
 def column(name, values):
     return np.array(values)[:, None], [name]
@@ -115,12 +115,13 @@ def sklearn_script(fit: Fit, formats: Formats) -> str:
         test = threshold_test(fit.tree, threshold, "shares[{}]")
         helpers.insert(0, _DECIDE.format(test=test, label=threshold.label, tie=TIE))
     libraries = ["import numpy as np", *["from scipy import sparse"] * encoding.is_sparse]
-    return _SCRIPT.format(
+    estimator = f"DecisionTree{'Regressor' if classes is None else 'Classifier'}"
+    start = _START.format(
         release="1.10" if encoding.native else "1.9",
         imports="\n".join(
             [*imports, *["import copy"] * bool(threshold), "import json", "", *libraries]
         ),
-        estimator=f"DecisionTree{'Regressor' if classes is None else 'Classifier'}",
+        estimator=estimator,
         classes="" if classes is None else f"\nCLASSES = np.array({classes!r})\n",
         prediction=_prediction(fit.tree),
         blocks=blocks,
@@ -128,12 +129,15 @@ def sklearn_script(fit: Fit, formats: Formats) -> str:
         helpers="\n".join(helpers),
         target="target" if classes is None else "position in CLASSES",
         features=[feature.name for feature in prepared.features],
-        rows=_training_rows(fit),
+    )
+    end = _END.format(
+        estimator=estimator,
         parameters="\n".join(
             f"    {name}={value!r}," for name, value in parameters(prepared, fit.settings).items()
         ),
         printing=_printing(fit.tree),
     )
+    return "".join([start, *_training_rows(fit), end])
 
 
 def _prediction(tree: Tree) -> str:
@@ -171,14 +175,13 @@ def _encoders(kinds: set[str], is_sparse: bool) -> list[str]:
     return [helper for helper, is_needed in needed.items() if is_needed]
 
 
-def _training_rows(fit: Fit) -> str:
-    training = fit.prepared.training
-    columns = [_cells(feature, training.X[:, i]) for i, feature in enumerate(training.features)]
-    encoder = json.JSONEncoder(ensure_ascii=False)
-    rows = "\n".join(map(encoder.encode, zip(*columns, training.y.tolist(), strict=True)))
-    return rows.replace("'", r"\u0027")  # so that no cell can end the string
+def _training_rows(fit: Fit) -> Iterator[str]:
+    training, encoder = fit.prepared.training, json.JSONEncoder(ensure_ascii=False)
+    for row, target in zip(training.X, training.y.tolist(), strict=True):
+        line = encoder.encode([*map(_cell, row.tolist(), training.features), target])
+        yield line.replace("'", r"\u0027") + "\n"  # so that no cell can end the string
 
 
-def _cells(feature: Feature, values: np.ndarray) -> list:
-    cells = [decode(value, feature) for value in values.tolist()]
-    return [cell and cell.isoformat() for cell in cells] if feature.kind == "date" else cells
+def _cell(value: float, feature: Feature) -> Any:
+    cell = decode(value, feature)
+    return cell and cell.isoformat() if feature.kind == "date" else cell

@@ -34,6 +34,20 @@ def test_only_what_could_run_gets_an_apostrophe(cell, is_guarded):
     assert pd.read_csv(io.BytesIO(saved), dtype=str)["class"][0] == "'" * is_guarded + cell
 
 
+def test_a_csv_file_is_the_same_in_pieces(monkeypatch):
+    table = pd.DataFrame(
+        {
+            "é": ['say "a"', None, "b\nc"],
+            "kind": pd.Categorical([None, "=1", "'=1"]),
+            "count": pd.Series([1, None, 2**60 + 1], dtype=object),
+        }
+    )
+    text = f'é,kind,count\n"say ""a""",,1\n,\'=1,\n"b\nc",\'=1,{2**60 + 1}\n'
+    for piece in (1, 100, 2**20):
+        monkeypatch.setattr(spreadsheet, "CSV_PIECE", piece)
+        assert spreadsheet.to_csv(table).replace(b"\r", b"") == text.encode("utf-8-sig")
+
+
 def test_a_column_is_all_numbers_or_all_text():
     table = pd.DataFrame(
         {"rooms": ["1", "2", "3+"], "zip": ["00184", "20121", ""], "size": ["1.5", "", "-7"]}
