@@ -15,7 +15,7 @@ from explorer.text.scores import leaf_note
 MOST_SPLITS, MOST_LEVELS = 250, 40  # layout holds the interpreter, and other visitors wait
 MOST_TOP_DOWN = 16  # leaves; with more, a tree is narrower left to right
 MARGIN, LINE, TITLE_SCALE, NARROWEST = 16, 18, 1.4, 320
-SHARPNESS, MOST_PIXELS = 3, 12e6  # of a PNG
+SHARPNESS, SLIDE_PIXELS, MOST_PIXELS = 3, 2_000_000, 12_000_000  # of a PNG
 INK = "#1f2430"
 
 
@@ -31,11 +31,16 @@ def to_image(
     page = _page(Diagram(tree, palette, unfolded, sideways=sideways, widest=300), target)
     if image_format == "svg":
         return page.svg.encode()
-    zoom = min(SHARPNESS, (MOST_PIXELS / page.width / page.height) ** 0.5)
+    zoom = min(SHARPNESS, (png_pixels(tree) / page.width / page.height) ** 0.5)
     # The host's fonts are read only for a script that ours lacks.
     only_ours = font.is_measured(page.svg)
     files = [str(file) for file in font.FILES]
     return resvg_py.svg_to_bytes(page.svg, zoom=zoom, font_files=files, skip_system_fonts=only_ours)
+
+
+def png_pixels(tree: Tree) -> int:
+    """The most that its PNG has: those of a slide, or enough to read each level of each leaf."""
+    return min(max(SLIDE_PIXELS, 8000 * tree.n_leaves * (tree.depth + 2)), MOST_PIXELS)
 
 
 def _page(diagram: Diagram, target: str) -> Box:
