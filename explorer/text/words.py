@@ -13,6 +13,7 @@ from explorer.cart.tree import Node, Split, Tree
 from explorer.text.phrases import counted, date, in_full, listed, number, percent, shorten
 
 FEWEST_DECIMALS, FEWEST_CUT = 3, 4  # of a long threshold, the digits kept and those left off
+LONGEST_EXACT = 200  # characters of a name or a category, in exact rules
 
 
 def score(value: float | None, regression: bool) -> str:
@@ -166,7 +167,7 @@ def _group_wordings(categories: list[object], with_missing: bool, total: int) ->
 
 def _condition_text(condition: Condition, feature: Feature, exact: bool, most: int) -> str:
     def named(text: object) -> str:
-        return shorten(text, 200) if exact else shorten(text)
+        return shorten(text, LONGEST_EXACT) if exact else shorten(text)
 
     name = named(feature.name)
     if condition.among:
