@@ -24,7 +24,7 @@ from explorer.export.rules import rules_text
 from explorer.text import words
 from explorer.text.phrases import percent, shorten
 from explorer.text.prediction import reason
-from explorer.ui.views.tree_view import PROJECTED, SHORT, WIDE
+from explorer.pages.shared.tree_view import PROJECTED, SHORT, WIDE
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
 

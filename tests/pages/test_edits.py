@@ -2,7 +2,7 @@
 
 import pytest
 
-from explorer.ui.state import edits
+from explorer.visit import edits
 
 TWO_SPLITS = "split.r=petal+length&split.r=2.5&split.r.1=petal+width&split.r.1=1.7"
 
@@ -22,7 +22,18 @@ TWO_SPLITS = "split.r=petal+length&split.r=2.5&split.r.1=petal+width&split.r.1=1
 def test_a_link_gives_the_current_tree(visit, link, n_leaves):
     user = visit(f"/?{link}")
     assert user.context.fit.tree.n_leaves == n_leaves
-    assert not user.app.warning
+    assert not user.warnings
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    ["split.x=petal+width&split.x=1", "pruned=1", "&".join(["pruned=r"] * (edits.MOST_PRUNED + 1))],
+    ids=lambda link: link[:50],
+)
+def test_a_change_that_makes_no_sense_is_named_and_dropped(visit, wrong):
+    user, name = visit(f"/?by_hand=1&{wrong}"), wrong.partition("=")[0]
+    assert user.screen.unusable == [name]
+    assert name not in user.link and user.context.fit.tree.n_leaves == 1
 
 
 @pytest.mark.parametrize(
@@ -30,22 +41,20 @@ def test_a_link_gives_the_current_tree(visit, link, n_leaves):
     [
         *("split.r=sepal", "split.r=petal+width", "split.r=petal+width&split.r=nan"),
         *("split.r=petal+width&split.r=99", "split.r=petal+width&split.r=1&split.r=2"),
-        *("split.r.0=petal+width&split.r.0=1", "split.x=petal+width&split.x=1", "pruned=1"),
-        "&".join(["pruned=r"] * (edits.MOST_PRUNED + 1)),
+        "split.r.0=petal+width&split.r.0=1",
     ],
-    ids=lambda link: link[:50],
 )
-def test_a_change_that_cannot_be_made_is_named_and_dropped(visit, wrong):
+def test_a_split_that_cannot_be_made_is_counted_and_kept(visit, wrong):
     user, name = visit(f"/?by_hand=1&{wrong}"), wrong.partition("=")[0]
-    assert f"The link asks for {name} = " in user.text
-    assert name not in user.link and user.context.fit.tree.n_leaves == 1
+    assert "do not allow 1 of your splits" in user.text
+    assert name in user.link and user.context.fit.tree.n_leaves == 1
 
 
 def test_a_link_holds_only_so_many_splits(visit, monkeypatch):
     monkeypatch.setattr(edits, "MOST_SPLITS", 1)
     user = visit(f"/grow?view=hand&by_hand=1&{TWO_SPLITS}")
     assert user.context.fit.tree.n_leaves == 2 and "split.r.1" not in user.link
-    assert user.app.button("make_split").disabled
+    assert user["make_split"].data["disabled"]
 
 
 def test_another_target_starts_afresh(visit):

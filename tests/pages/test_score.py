@@ -16,7 +16,7 @@ def test_a_target_is_cut_or_logged_and_the_test_set_counted(visit):
     user.set("task", "log")
     assert user.context.prepared.sample.y == pytest.approx(np.log(mpg.to_numpy()))
     assert "threshold" not in user.link and "RMSE" in user.text
-    assert "test = 5000" in visit("/?test=5000").text
+    assert visit("/?test=5000").screen.unusable == ["test"]
 
 
 def test_compare_offers_the_click_that_helps(visit):
@@ -56,7 +56,6 @@ def test_auc_names_the_class_that_it_is_of(visit):
 def test_a_pin_lists_changes_to_the_tree_and_not_to_the_view(visit):
     user = visit("/score")
     user.click("Pin this tree")
-    values = user.app.session_state["session"].link.values
-    values |= {"row": ("3",), "leaves": ("0",), "pruned": ("r.1",)}
     user.set("criterion", "entropy")
+    user.do({"row": 3, "leaves": 0, "pruned": "r.1"})
     assert "Changed: criterion from gini to entropy and what was built or pruned" in user.text

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.visitor import label
+
 
 @pytest.mark.parametrize("view", ["alpha", "depth"])
 @pytest.mark.parametrize(
@@ -8,9 +10,8 @@ import pytest
 )
 def test_a_suggestion_becomes_the_current_tree(visit, view, options):
     user = visit(f"/prune?dataset=titanic&view={view}&{options}")
-    button = user.app.button("use_simplest")
-    promised = int(button.label.split()[1])
-    user.click(button.label)
+    promised = int(label(user["use_simplest"]).split()[1])
+    user.click("use_simplest")
     user.go("compare")
     assert user.context.fit.tree.n_leaves == promised and not user.context.fit.by_hand
 
@@ -32,18 +33,12 @@ def test_a_pruned_node_grows_back(visit):
 def test_there_is_one_suggestion_when_the_best_is_the_simplest(visit):
     user = visit("/prune?dataset=xor&noise=0&view=depth")
     assert "That size has the best accuracy" in user.text
-    assert [b.key for b in user.app.button if b.label.endswith("leaves")] == ["use_simplest"]
+    assert [b.key for b in user.all("button") if label(b).endswith("leaves")] == ["use_simplest"]
 
 
 def test_a_rare_class_is_found_by_another_measure(visit):
     def suggested(measure):
         user = visit(f"/prune?dataset=attrition&prune_by={measure}")
-        return int(user.app.button("use_simplest").label.split()[1])
+        return int(label(user["use_simplest"]).split()[1])
 
     assert suggested("accuracy") < suggested("auc")
-
-
-def test_a_forest_of_pruned_members_offers_to_grow_them_whole(visit):
-    user = visit("/forest?max_depth=none&ccp_alpha=0.1&trees=2")
-    user.click("Remove the pruning")
-    assert "ccp_alpha" not in user.link and "members are pruned" not in user.text

@@ -74,7 +74,7 @@ def _(user, fit):
 @says("gain", "Outlook gains 0.247", "only 0.048")
 def _(user, fit):
     assert round(fit.tree.root.gain, 3) == 0.247
-    assert "0.048" in user.app.latex[0].value
+    assert "0.048" in user.all("latex")[0].body
 
 
 @says("humidity", "three humid ones have no tennis", "0.971")
@@ -169,9 +169,9 @@ def _(user, fit):
 
 @pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
 def test_step(visit, step):
-    user = visit(f"/{step.page}?{urlencode(step.link, doseq=True)}".replace("/compare", "/"))
-    assert not user.app.warning and not user.errors
-    assert step.markdown in [element.value for element in user.app.markdown]
+    user = visit(f"/{step.page}?{urlencode(step.link, doseq=True)}")
+    assert not user.warnings and not user.errors
+    assert step.markdown in [element.body for element in user.all("markdown")]
     quotes, check = FACTS.get(step.name, ((), None))
     assert [quote for quote in quotes if quote not in " ".join(step.markdown.split())] == []
     if check:

@@ -102,11 +102,9 @@ def test_reduced_error(visit, link):
 def test_the_advice_on_size(visit, link, view, limit):
     user = visit(f"/prune?view={view}&{link}")
     refit, text, scores, leaves = Refit(user), user.text, [], []
-    keys = [
-        key for key in ("use_simplest", "use_best") if any(b.key == key for b in user.app.button)
-    ]
+    keys = [key for key in ("use_simplest", "use_best") if key in user]
     for key in keys:
-        user.click(user.app.button(key).label)
+        user.click(key)
         changes = UNPRUNED | {limit: getattr(user.context.settings, limit)}
         scores.append(refit.by_fold(**changes))
         leaves.append(refit.fit(refit.train, **changes).get_n_leaves())

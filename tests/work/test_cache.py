@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from explorer.ui.compute.cache import Cache, Hold, keeping_what_is_used, trim
+from explorer.work.cache import Cache, keeping_what_is_used, trim
 
 MEGABYTE = 10**6
 
@@ -45,7 +45,7 @@ def test_what_a_running_page_uses_stays_and_its_table_goes_last():
 
 
 def test_a_large_machine_keeps_no_more_than_its_results_warrant(monkeypatch):
-    monkeypatch.setattr("explorer.ui.compute.cache.SPARE_BYTES", 3.5 * MEGABYTE)
+    monkeypatch.setattr("explorer.work.cache.SPARE_BYTES", 3.5 * MEGABYTE)
     cache = Cache()
     for name in range(20):
         cache.get(megabyte, name)
@@ -67,18 +67,6 @@ def test_shared_memory_counts_once_and_until_its_last_holder_goes():
     assert cache.bytes == pytest.approx(MEGABYTE, rel=0.01)
     trim(MEGABYTE / 2)
     assert cache.bytes == 0 and not cache.holds(first_half, holder)
-
-
-def test_a_hold_keeps_results_from_one_run_to_the_next():
-    cache = Cache()
-    with keeping_what_is_used():
-        cache.get(megabyte, "a")
-        hold = Hold()
-    trim(0)
-    assert cache.holds(megabyte, "a")
-    del hold
-    trim(0)
-    assert not cache.holds(megabyte, "a")
 
 
 def test_a_closure_is_refused():

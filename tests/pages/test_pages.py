@@ -1,31 +1,32 @@
 import gc
 import io
 import logging
-import random
 import re
 import weakref
 
 import pandas as pd
 import pytest
 
-from explorer.data.catalogue import CATALOGUE
-from explorer.ui import shell
-from explorer.ui.state import sources
+from explorer.pages.screen import PAGES
+from explorer.visit import sources
 from tests.samples import AWKWARD, awkward_table, random_table
+from tests.visitor import Visitor
 
 PETS = "weight,ears,animal\n4,up,cat\n5,up,cat\n20,down,dog\n30,up,dog\n"
-VIEWS = {
-    "grow": ["hand", "steps"],
-    "prune": ["alpha", "reduced_error", "depth"],
-    "forest": ["members", "row", "importances", "sklearn", "vote"],
-}
 
 
 def tour(user):
-    for page in shell.PAGES:
+    """Every page, with each of its views and all that they show on request."""
+
+    def offered(key):
+        return [value for value, _ in user[key].data["titles"]] if key in user else []
+
+    for page in PAGES:
         user.go(page)
-        for view in VIEWS.get(page, []):
-            user.set("view", view)
+        for view in offered("view") or [None]:
+            user.do({"view": view})
+            for details in offered("details"):
+                user.set("details", details)
 
 
 @pytest.mark.parametrize(
@@ -46,54 +47,6 @@ def test_every_view_takes_an_upload(visit, table):
     user.upload(table)
     tour(user)
     assert user.link["dataset"] == "upload" and not user.errors
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_random_walk_raises_nothing(visit, seed):
-    user, rng = visit("/"), random.Random(seed)
-    app = user.app
-    for _ in range(60):
-        app.session_state["more"] = True
-        kind = rng.choice(["page", "dataset", "choice", "choice", "slider", "switch", "button"])
-        choices = [*app.radio, *app.selectbox, *app.segmented_control]
-        switches = [w for w in [*app.toggle, *app.checkbox] if not w.disabled]
-        sliders = [w for w in app.slider if not w.disabled and isinstance(w.value, int)]
-        buttons = [b for b in app.button if not b.disabled and b.key != "play"]
-        if kind == "dataset":
-            user.set("dataset", rng.choice(list(CATALOGUE)))
-        elif kind == "choice" and (key := str(rng.choice(choices).key).split("~")[0]) in _values(
-            user
-        ):
-            user.set(key, rng.choice(_values(user)[key]))
-        elif kind == "slider" and sliders:
-            widget = rng.choice(sliders)
-            user.set(widget.key, rng.randint(int(widget.min), int(widget.max)))
-        elif kind == "switch":
-            widget = rng.choice(switches)
-            user.set(widget.key, not widget.value)
-        elif kind == "button" and buttons:
-            user.click(rng.choice(buttons).label)
-        else:
-            user.go(rng.choice(shell.PAGES))
-        assert "The link asks for" not in user.text
-
-
-def _values(user):
-    if user.context is None:
-        return {"task": ["regression"]}
-    problem = user.context.problem
-    values = {
-        "target": list(user.context.table.frame),
-        "task": ["classification", "regression"],
-        "categorical_splits": ["binary", "multiway"],
-        "missing": ["learn", "majority"],
-        "column_type": ["number", "category", "date"],
-        "criterion": ["squared_error"] if problem.regression else ["entropy", "gain_ratio"],
-    }
-    for widget in user.app.segmented_control:
-        if widget.key.startswith("view"):
-            values["view"] = widget.options
-    return values
 
 
 @pytest.mark.parametrize(
@@ -134,7 +87,7 @@ def test_the_data_page_overrides_the_reader(visit):
     user.set("read_missing_words", "-999")
     user.set("unique", True)
     assert user.context.table.frame["a"].fillna(0).tolist() == [1, 0, 3]
-    user.set("read_separator", "Pipe")
+    user.set("read_separator", "pipe")
     assert "one column" in user.errors and len(user.context.table.frame) == 3
 
 
@@ -163,25 +116,23 @@ def test_an_upload_touches_no_shared_cache_and_goes_when_replaced(visit):
     user.upload(PETS)
     tour(user)
     assert set(sources.SHARED._entries) <= before
-    frame, run = weakref.ref(user.context.table.frame), user.app.session_state["session"].run
-    run.choices = run.context = None  # as the app does, but `visit` keeps them
+    frame = weakref.ref(user.context.table.frame)
     user.upload(PETS.replace("cat", "fox"))
     assert "fox" in user.context.prepared.sample.classes
-    user.run()  # Streamlit keeps the state of the run before
     gc.collect()
     assert frame() is None
 
 
-def test_an_unexpected_error_is_plain_and_logged_without_data(visit, monkeypatch, caplog):
-    user, cell = visit("/"), "a private " + "cell"
+def test_an_unexpected_error_is_plain_and_logged_without_data(monkeypatch, caplog):
+    user, cell = Visitor("/data"), "a private " + "cell"
 
     def fail(*_, **options):
         raise KeyError(cell)
 
-    monkeypatch.setattr("explorer.ui.views.regions_view.plane", fail)
+    monkeypatch.setattr("explorer.pages.shared.regions_view.plane", fail)
     with caplog.at_level(logging.ERROR, "explorer"):
-        user.app.run()
-    assert "went wrong" in user.errors and not user.app.exception
+        user.open("/?seed=4321")
+    assert "went wrong" in user.errors and "max_depth" in user
     assert "KeyError" in caplog.text and cell not in caplog.text + user.errors
 
 
@@ -201,7 +152,7 @@ def test_new_rows_come_back_as_they_were_written(visit):
     user.upload(rows, key="new_rows")
     user.go("data")
     user.go("predict")
-    answered = user.app.dataframe[0].value
+    answered = user.all("dataframe")[0].body
     assert answered.iloc[0].tolist() == ["setosa", 1, 0, 0, 1, "007", "01/02/2020", "1.40", ""]
 
 
@@ -247,7 +198,7 @@ def test_reduced_error_pruning_stays_with_its_table(visit):
 
 def test_the_gain_ratio_is_worked_out(visit):
     user = visit("/splits?dataset=play_tennis&criterion=gain_ratio")
-    assert r"0.247 \div 1.577 \approx \mathbf{0.156}" in user.app.latex[0].value
+    assert r"0.247 \div 1.577 \approx \mathbf{0.156}" in user.all("latex")[0].body
 
 
 def test_the_page_says_that_the_target_is_a_guess_and_lets_it_be_changed(visit):

@@ -21,13 +21,13 @@ def test_the_criterion_outlasts_tables_that_it_does_not_suit(visit, route):
     assert user.context.settings.criterion == user.link["criterion"] == "gain_ratio"
 
 
-def test_a_tables_own_criterion_comes_before_anothers(visit):
+def test_the_criterion_last_chosen_for_a_task_holds_on_every_table(visit):
     user = visit("/data?criterion=entropy")
     user.set("dataset", "wine")
     user.set("criterion", "gain_ratio")
     user.set("dataset", "cars")
     user.set("dataset", "iris")
-    assert user.link["criterion"] == "entropy"
+    assert user.link["criterion"] == "gain_ratio"
 
 
 def test_each_task_keeps_its_criterion_when_the_target_changes(visit):
@@ -60,7 +60,7 @@ def test_a_new_version_of_a_file_keeps_what_was_said_about_its_columns(visit):
     assert table["weight"].iloc[-1] == 6 and table["weight"].min() == 0
     assert table["floor"].dtype == "category"
     assert "The target is a guess" in user.text  # it was never confirmed
-    files = user.app.session_state["session"].files.values()
+    files = user.visit.belongings.files
     assert [file.name for file in files] == ["table.csv", "table.csv (version 2)"]
 
 
@@ -76,7 +76,7 @@ def test_a_file_that_comes_after_a_detour_is_read_as_its_link_said(visit):
 def test_another_encoding_keeps_the_chosen_target_and_features(visit):
     user = visit("/data?dataset=upload&target=p³eæ&without=d³ugoœæ")
     user.upload("płeć,długość,łapy,typ\nk,1,2,a\nm,2,4,b\nk,3,4,b".encode("cp1250"))
-    user.set("read_encoding", "Central European (1250)")
+    user.set("read_encoding", "cp1250")
     problem = user.context.problem
     assert (problem.target, problem.features) == ("płeć", ("łapy", "typ"))
 
@@ -117,5 +117,5 @@ def test_a_row_left_out_of_new_rows_is_named_and_can_be_kept(visit):
     user = visit("/predict?dataset=iris&max_depth=2")
     user.upload("petal length,petal width\n1.4,0.2\n,\n6,2.3", key="new_rows")
     assert "2 rows" in user.text and "Left out 1 empty row" in user.text
-    user.click(":primary[Keep in the table]")
+    user.click("Keep in the table")
     assert "3 rows" in user.text and "Left out 1 empty row" not in user.text
