@@ -215,6 +215,7 @@ NOT_IN_A_LINK = {
     "accepted_leaks": Choice(str, (), COLUMN, repeats=True),
 }
 DECLARED = IN_A_LINK | NOT_IN_A_LINK
+_PLACES = {name: place for place, name in enumerate(DECLARED)}
 
 # Where a saved link leads, if its page and view are no more.
 MOVED: dict[tuple[str, str], Changes] = {
@@ -244,10 +245,12 @@ class Choices:
     """
 
     def __init__(self, texts: Mapping[str, Texts] | None = None) -> None:
-        self.texts = {n: t for n, t in (texts or {}).items() if not _is_default(n, t)}
+        given = [item for item in (texts or {}).items() if not _is_default(*item)]
+        # In one order, or Back would write another address, which erases Forward. Splits made by
+        # hand keep their own, which is that of Undo.
+        self._key = tuple(sorted(given, key=lambda item: _PLACES[family(item[0])]))
+        self.texts = dict(self._key)
         self.unusable: set[str] = set()
-        # Splits made by hand keep their order, which is that of Undo.
-        self._key = tuple(sorted(self.texts.items(), key=lambda item: family(item[0])))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Choices) and self._key == other._key

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import import_module
 
-from explorer.choices import Choices, as_text
+from explorer.cart.engine.compiling.background import is_compiling
+from explorer.choices import UPLOAD, Choices, as_text
 from explorer.pages.around import export_menu, first_guesses, notices, sidebar, tour_step
 from explorer.pages.layout import Layout
 from explorer.pages.parts import Parts, alert, button, row
@@ -13,14 +14,13 @@ from explorer.visit.context import NoTree, Setup, context_of, setup_of
 from explorer.visit.sources import SHARED
 from explorer.visit.visit import Visit
 from explorer.work import budget, costs
-from explorer.work.log import log_unexpected
+from explorer.work.log import WENT_WRONG, log_unexpected
 
 PAGES: dict[str, Callable[..., Parts]] = {
     name: import_module(f"explorer.pages.{name}").page
     for name in ("compare", "score", "splits", "grow", "prune", "forest", "predict", "data")
 }
 MOST_LIVE_CELLS = 5_000_000  # on a larger table a frame is too much work to do unasked
-WENT_WRONG = "Something went wrong on our side. Your table and settings are still here."
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,8 @@ class _NotToKeep(Exception):
 
 def screen_of(choices: Choices, belongings: Belongings) -> Screen:
     """Call it in a turn. With nothing of the visitor's own on it, it is made once for everyone."""
-    if belongings != Belongings():
+    budget.current.get().release()  # whoever is making this screen may need that memory
+    if belongings != Belongings() or choices["dataset"] == UPLOAD:
         return _screen(choices, belongings)
     try:
         return SHARED.get(_shared_screen, choices)
@@ -61,7 +62,7 @@ def screen_of(choices: Choices, belongings: Belongings) -> Screen:
 
 def _shared_screen(choices: Choices) -> Screen:
     screen = _screen(choices, Belongings())
-    if screen.has_failed or not screen.is_complete:
+    if screen.has_failed or not screen.is_complete or is_compiling():  # no fit is timed then
         raise _NotToKeep(screen)
     return screen
 

@@ -28,5 +28,5 @@ def leave(visit: Visit) -> None:
         choices, shelf = visit.before_tour
         on_files = {key: values for key, values in visit.shelf.items() if UPLOAD in key[1]}
         visit.choices = choices.changed({"projector": now["projector"]})
-        visit.shelf = shelf | on_files
+        visit.shelf, visit.facts = shelf | on_files, {}
     visit.change({"tour": None})

@@ -12,6 +12,7 @@ from explorer.visit import scopes
 from explorer.visit.belongings import Belongings
 from explorer.visit.context import Context, NoTree, context_of, setup_of, table_key
 from explorer.work.budget import NoRoom
+from explorer.work.log import WENT_WRONG, log_unexpected
 
 Action = Changes | Callable[["Visit"], object]
 
@@ -21,6 +22,7 @@ class Visit:
     choices: Choices = field(default_factory=Choices)
     belongings: Belongings = field(default_factory=Belongings)
     shelf: scopes.Shelf = field(default_factory=dict)
+    facts: scopes.Facts = field(default_factory=dict)  # as of the last change
     before_tour: tuple[Choices, scopes.Shelf] | None = None
     notices: list[str] = field(default_factory=list)  # about the last actions
     downloads: list[tuple[str, str | bytes]] = field(default_factory=list)  # until they are saved
@@ -34,23 +36,31 @@ class Visit:
             if self.waiting:
                 self.notices = []
             while self.waiting:
-                action = self.waiting[0]
                 try:
-                    action(self) if callable(action) else self.change(action)
+                    self._do_whole(self.waiting[0])
                 except (NoRoom, NoTree) as refusal:
                     self.tell(str(refusal))
-                except Exception:
-                    self.waiting.popleft()
-                    raise
+                except Exception as error:
+                    log_unexpected(error)
+                    self.tell(WENT_WRONG)
                 self.waiting.popleft()
 
+    def _do_whole(self, action: Action) -> None:
+        """One that does not reach its end changes nothing."""
+        before = self.choices, self.belongings, self.shelf, self.facts, self.before_tour
+        try:
+            action(self) if callable(action) else self.change(action)
+        except BaseException:
+            self.choices, self.belongings, self.shelf, self.facts, self.before_tour = before
+            raise
+
     def preview(self, changes: Changes) -> Choices:
-        return scopes.after(changes, self.choices, self.shelf, self.belongings).choices
+        return scopes.after(changes, self.choices, self.shelf, self.facts, self.belongings).choices
 
     def change(self, changes: Changes) -> None:
         table = table_key(self.choices)
-        outcome = scopes.after(changes, self.choices, self.shelf, self.belongings)
-        self.choices, self.shelf = outcome.choices, outcome.shelf
+        outcome = scopes.after(changes, self.choices, self.shelf, self.facts, self.belongings)
+        self.choices, self.shelf, self.facts = outcome.choices, outcome.shelf, outcome.facts
         if table_key(self.choices) != table:  # it is no surprise that work stays with its table
             self.keep(refusal=None)
         elif outcome.set_aside:

@@ -1,7 +1,9 @@
-"""What the server's log may say about work that failed."""
+"""What the visitor and the server's log are told about work that failed."""
 
 import logging
 import traceback
+
+WENT_WRONG = "Something went wrong on our side. Your table and settings are still here."
 
 
 def log_unexpected(error: Exception) -> None:

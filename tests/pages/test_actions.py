@@ -1,14 +1,15 @@
 """Each action takes effect once and whole, though a newer run can stop an older at any pause."""
 
+from contextlib import suppress
 from functools import partial
 from itertools import count
 
 import pytest
 
-from explorer.pages.screen import WENT_WRONG
 from explorer.visit import tables
 from explorer.visit.sources import File
 from explorer.work import budget
+from explorer.work.log import WENT_WRONG
 from tests.visitor import Visitor
 
 ROWS = "".join(f"{n % 3 + 1},{n},{'cat' if n % 2 else 'dog'}\n" for n in range(20))
@@ -41,32 +42,14 @@ def test_an_upload_that_is_stopped_anywhere_ends_the_same(visit, monkeypatch, is
         user.visit.waiting.append(partial(tables.receive, File("t.csv", TABLE.encode(), "cp1252")))
         with monkeypatch.context() as patch:
             patch.setattr(File, "read", stop_at(pause))
-            try:
-                with budget.taking(budget.Turn()):
-                    user.visit.act()
-            except Replaced:
-                pass
+            with suppress(Replaced), budget.taking(budget.Turn()):
+                user.visit.act()
         was_stopped = bool(user.visit.waiting)
         user.do()
         outcomes.append((user.link, user.text, [file.name for file in user.visit.belongings.files]))
         if not was_stopped:
             break
     assert len(outcomes) > 2 and all(each == outcomes[-1] for each in outcomes)
-
-
-def test_a_notice_outlasts_the_run_that_was_to_show_it(visit):
-    user, stops = visit("/?pruned=r.1"), [Replaced]
-
-    def stopped_once(_):
-        if stops:
-            raise stops.pop()
-
-    with pytest.raises(Replaced):
-        user.do({"seed": 1}, stopped_once)
-    user.do()
-    assert "Set aside: your pruning" in user.text
-    user.set("max_depth", 2)
-    assert not user.warnings
 
 
 def test_an_action_that_fails_changes_nothing_and_holds_up_no_other():

@@ -83,7 +83,9 @@ def test_every_pair_of_options(visit, regression):
                 if all(setting.get(name, value) == value for name, value in pair.items()):
                     setting |= pair
             tried |= _pairs(setting)
-            changed = [name for name in shown if setting.get(name, shown[name][0]) != shown[name][0]]
+            changed = [
+                name for name in shown if setting.get(name, shown[name][0]) != shown[name][0]
+            ]
             user.do(*(user[name].on(setting[name]) for name in changed))
             assert not user.errors, user.address
             exports = [part for part in user.all("button") if part.key.startswith("download_")]

@@ -12,7 +12,7 @@ from explorer.visit.belongings import NewRows, Pin
 from explorer.visit.sources import SHARED, File
 
 SECRET = "our own word"
-TABLE = f"petal length,{SECRET}\n" + f"1,{SECRET}\n5,other\n" * 10
+TABLE = f"petal length,petal width,{SECRET}\n" + f"1,1,{SECRET}\n5,2,other\n" * 10
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +34,9 @@ def private_things_in_the_shared_cache():
         elif isinstance(item, dict):
             waiting += [*item, *item.values()]
         else:
-            waiting += [item.__closure__] if isinstance(item, FunctionType) else gc.get_referents(item)
+            waiting += (
+                [item.__closure__] if isinstance(item, FunctionType) else gc.get_referents(item)
+            )
 
 
 def test_pages_need_no_streamlit():

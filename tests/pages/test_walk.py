@@ -14,7 +14,9 @@ import pytest
 from explorer.analysis.prepared import PreparedTable
 from explorer.pages.parts import Field
 from explorer.pages.screen import PAGES
+from explorer.visit import scopes
 from explorer.visit.sources import File
+from explorer.work import budget
 from tests.samples import random_table
 
 STARTS = [
@@ -79,7 +81,23 @@ def tables_held_by(handlers):
             waiting += gc.get_referents(item)
 
 
+def offers_its_own_value(part):
+    if part.kind == "number_input":
+        numbers = [part.look["min_value"], part.value, part.look["max_value"]]
+        given = [number for number in numbers if number is not None]
+        return given == sorted(given) and len({isinstance(n, float) for n in given}) < 2
+    if part.kind == "selectbox":
+        return part.value in [*part.titles, None]
+    if part.kind == "options":
+        return part.data["value"] in [*dict(part.data["titles"]), None]
+    return part.kind != "slider" or part.data["value"] in part.data["stops"]
+
+
 def check(user):
+    assert [part.key for part in user.parts if not offers_its_own_value(part)] == []
+    visit = user.visit
+    with budget.taking(budget.Turn()):
+        assert visit.facts == scopes.after({}, visit.choices, {}, {}, visit.belongings).facts
     keys = Counter(part.key for part in user.parts if getattr(part, "key", ""))
     assert [key for key, uses in keys.items() if uses > 1] == []
     assert not list(tables_held_by(part.on for part in user.parts if getattr(part, "on", None)))
@@ -104,7 +122,8 @@ def test_a_random_walk(visit, seed):
             usable = [
                 (part, offered)
                 for part in (user.in_sidebar if move == "sidebar" else user.in_main)
-                if getattr(part, "on", None) and not part.key.startswith(("download_tree_", "tour_p"))
+                if getattr(part, "on", None)
+                and not part.key.startswith(("download_tree_", "tour_p"))
                 if (offered := answers(part, rng))
             ]
             for part, offered in rng.sample(usable, min(1, len(usable))):
