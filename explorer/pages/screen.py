@@ -44,26 +44,18 @@ class _Draft:
     page: Parts = None
 
 
-class _NotToKeep(Exception):
-    def __init__(self, screen: Screen) -> None:
-        self.screen = screen
-
-
 def screen_of(choices: Choices, belongings: Belongings) -> Screen:
-    """Call it in a turn. With nothing of the visitor's own on it, it is made once for everyone."""
-    budget.current.get().release()  # whoever is making this screen may need that memory
-    if belongings != Belongings() or choices["dataset"] == UPLOAD:
-        return _screen(choices, belongings)
-    try:
-        return SHARED.get(_shared_screen, choices)
-    except _NotToKeep as passing:
-        return passing.screen
+    """Call it in a turn. With nothing of the visitor's own on it, it is kept for everyone.
 
-
-def _shared_screen(choices: Choices) -> Screen:
-    screen = _screen(choices, Belongings())
-    if screen.has_failed or not screen.is_complete or is_compiling():  # no fit is timed then
-        raise _NotToKeep(screen)
+    Nobody waits for another's screen, as that visitor may be waiting for memory or a slow job.
+    """
+    job = _screen, choices, belongings
+    is_shared = belongings == Belongings() and choices["dataset"] != UPLOAD
+    if is_shared and SHARED.holds(*job):
+        return SHARED.get(*job)
+    is_timed, screen = not is_compiling(), _screen(choices, belongings)
+    if is_shared and is_timed and screen.is_complete and not screen.has_failed:
+        SHARED.put(screen, *job)
     return screen
 
 

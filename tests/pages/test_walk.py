@@ -104,7 +104,7 @@ def check(user):
 
 
 def answered(user):
-    return None if user.errors or "export" not in user else user.context.fit.predicted
+    return user.context.fit.predicted if "export" in user else None
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", len(STARTS)))))

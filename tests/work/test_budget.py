@@ -144,27 +144,26 @@ def test_two_that_both_want_more_do_not_wait_for_each_other():
     assert gets(one, 90)
 
 
-def test_who_waits_for_a_shared_screen_holds_no_memory_that_its_maker_needs(monkeypatch):
-    has_begun, has_reserved = threading.Event(), threading.Event()
+def test_one_visitors_slow_job_keeps_no_other_from_the_same_screen(monkeypatch):
+    has_begun, may_end = threading.Event(), threading.Event()
 
-    def heavy_page(_):
-        has_begun.set()
-        has_reserved.wait(30)
-        budget.need(60 * MEGABYTE)
+    def slow_page(_):
+        if budget.current.get().does_slow_jobs:
+            has_begun.set()
+            may_end.wait(60)
 
-    def open_it(after_an_action):
-        with budget.taking(Turn()):
-            if after_an_action:
-                has_begun.wait(30)
-                budget.need(60 * MEGABYTE)
-                has_reserved.set()
+    def open_it(does_slow_jobs):
+        with budget.taking(Turn(does_slow_jobs=does_slow_jobs)):
             return screen.screen_of(Choices(), Belongings())
 
-    monkeypatch.setitem(screen.PAGES, "compare", heavy_page)
-    monkeypatch.setattr(budget, "LONGEST_WAIT_SECONDS", 10)
+    monkeypatch.setitem(screen.PAGES, "compare", slow_page)
     with ThreadPoolExecutor(2) as pool:
-        one, other = pool.map(open_it, [False, True])
-    assert one is other and not one.has_failed
+        pool.submit(open_it, True)
+        assert has_begun.wait(30)
+        try:
+            assert not pool.submit(open_it, False).result(20).has_failed
+        finally:
+            may_end.set()
 
 
 def test_idle_results_make_room_and_those_in_use_do_not():
