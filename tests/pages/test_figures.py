@@ -9,7 +9,7 @@ from pytest import approx
 from sklearn import metrics
 
 from explorer import DecisionTreeClassifier, DecisionTreeRegressor
-from explorer.analysis.scoring.validation import fold_numbers
+from explorer.analysis.scoring.folds import fold_numbers
 from explorer.cart.learn import set_aside
 from explorer.compare.reference import fit_reference
 
@@ -142,5 +142,5 @@ def test_compare(visit, link):
     theirs = fit_reference(context.prepared, context.settings)
     said = theirs.model.predict(theirs.encoding.encode(context.prepared.sample.X))
     ours = refit.fit(refit.train).predict(refit.X)
-    apart = ~np.isclose(ours, said) if refit.regression else ours != theirs.fit.tree.classes[said]
+    apart = ~np.isclose(ours, said) if refit.regression else ours != theirs.tree.classes[said]
     check(r"disagree on # of # rows \(#\)", user.text, sum(apart), len(ours), 100 * apart.mean())

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from explorer.analysis.prepared import Fit, PreparedTable
+from explorer.analysis.prepared import Fit, Model, PreparedTable
 from explorer.analysis.rules import ANYTHING, Rule, leaf_rules, rule_of
 from explorer.cart.features import Feature
 from explorer.cart.tree import Node, Tree
@@ -49,22 +49,36 @@ class Plane:
             scales.append(Scale.of(target, sample.y * 1.0, sample.n_stats))
         return scales[0], scales[1]
 
-    def positions(self, fit: Fit, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def positions(self, model: Model, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         sample, spreads = self.prepared.sample, spread(rows)
         columns = [*(sample.X[rows, index] for index in self.axes), sample.y[rows] * 1.0]
         x, y = (self.scales[i].place(columns[i], spreads[i]) for i in (0, 1))
         return x, y
 
+    def onto(self, X: np.ndarray) -> np.ndarray:
+        """The spot on the plane behind each row."""
+        moved = X.copy()
+        moved[:, list(self.held)] = list(self.held.values())
+        return moved
+
     def over_own_leaf(self, fit: Fit, rows: np.ndarray) -> np.ndarray:
         """Which rows really lie in the leaf that is drawn behind them."""
-        moved = self.prepared.sample.X[rows]
-        moved[:, list(self.held)] = list(self.held.values())
+        moved = self.onto(self.prepared.sample.X[rows])
         is_whole = reaches_one_leaf(fit.tree, self.prepared.sample.X[rows])
         return (
             (fit.tree.apply(moved) == fit.leaves[rows])
             & is_whole
             & reaches_one_leaf(fit.tree, moved)
         )
+
+    def grid(self, trees: list[Tree], most: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The edges of cells across and up, and a row inside each cell, line by line."""
+        cells = [_cells(trees, index, self.scales[i], most) for i, index in enumerate(self.axes)]
+        spots = np.meshgrid(*(values for _, values in cells))
+        X = np.empty((spots[0].size, len(self.prepared.features)))
+        X[:, list(self.axes)] = np.transpose([spot.ravel() for spot in spots])
+        up = cells[1][0] if cells[1:] else np.array([self.scales[1].low, self.scales[1].end])
+        return cells[0][0], up, self.onto(X)
 
     def crosses(self, node: Node) -> bool:
         """Whether the slice passes through the node."""
@@ -103,6 +117,24 @@ class Plane:
         conditions = [rule.get(index, ANYTHING) for index in self.axes] + [ANYTHING]
         across, up = (self.scales[i].spans(conditions[i]) for i in (0, 1))
         return list(product(across, up))
+
+
+def _cells(
+    trees: list[Tree], feature: int, scale: Scale, most: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The edges of the cells along one axis, and a value inside each. While the trees have few
+    thresholds, those are the edges, and the picture is exact."""
+    if scale.feature.kind == "category":
+        edges, values = np.arange(len(scale.codes) + 1) - 0.5, np.array(scale.codes, float)
+    else:
+        used = [t.nodes["threshold"][t.is_inner & (t.nodes["feature"] == feature)] for t in trees]
+        edges = np.unique(np.concatenate([[-np.inf, np.inf], *used]).clip(scale.low, scale.high))
+        if len(edges) > most:
+            edges = np.linspace(scale.low, scale.high, most)
+        values = edges[:-1] / 2 + edges[1:] / 2
+    if scale.feature.has_missing:
+        return np.append(edges, scale.end), np.append(values, np.nan)
+    return edges, values
 
 
 def reaches_one_leaf(tree: Tree, X: np.ndarray) -> np.ndarray:

@@ -91,11 +91,7 @@ def chosen_row(context: Context, is_for_a_forest: bool) -> Row:
     prepared, frame = context.prepared, context.table.frame
     number = context.choices.get("row", between(1, len(frame)))
     if not number and is_for_a_forest:
-        number = int(
-            prepared.row_numbers[
-                context.work(disputed_row, forest_view.voters(context), context.goal)
-            ]
-        )
+        number = int(prepared.row_numbers[context.work(disputed_row, forest_view.voters(context))])
     number = number or context.work(clear_example, prepared)
     typed = value_input.read(context, "set.")
     for position in np.flatnonzero(prepared.row_numbers == number).tolist():

@@ -1,6 +1,7 @@
 """scikit-learn's tree: grown at once, after the page, or only on a click."""
 
 from explorer.analysis.prepared import fit_tree
+from explorer.analysis.scoring.decision import decided
 from explorer.compare.cost import estimate
 from explorer.compare.reference import Reference, reference_or_reason
 from explorer.visit.context import Context, deepened, is_small
@@ -28,4 +29,4 @@ def reference(context: Context) -> Reference | str:
     )
     if isinstance(theirs, str) or context.goal.threshold is None:
         return theirs
-    return context.work(Reference.decided, theirs, context.goal)
+    return context.work(decided, theirs, context.goal)
