@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import import_module
 
-from explorer.choices import Choices, as_text
+from explorer.cart.engine.compiling.background import is_compiling
+from explorer.choices import UPLOAD, Choices, as_text
 from explorer.pages.around import export_menu, first_guesses, notices, sidebar, tour_step
 from explorer.pages.layout import Layout
 from explorer.pages.parts import Parts, alert, button, row
@@ -13,14 +14,13 @@ from explorer.visit.context import NoTree, Setup, context_of, setup_of
 from explorer.visit.sources import SHARED
 from explorer.visit.visit import Visit
 from explorer.work import budget, costs
-from explorer.work.log import log_unexpected
+from explorer.work.log import WENT_WRONG, log_unexpected
 
 PAGES: dict[str, Callable[..., Parts]] = {
     name: import_module(f"explorer.pages.{name}").page
     for name in ("compare", "score", "splits", "grow", "prune", "forest", "predict", "data")
 }
 MOST_LIVE_CELLS = 5_000_000  # on a larger table a frame is too much work to do unasked
-WENT_WRONG = "Something went wrong on our side. Your table and settings are still here."
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,25 +44,18 @@ class _Draft:
     page: Parts = None
 
 
-class _NotToKeep(Exception):
-    def __init__(self, screen: Screen) -> None:
-        self.screen = screen
-
-
 def screen_of(choices: Choices, belongings: Belongings) -> Screen:
-    """Call it in a turn. With nothing of the visitor's own on it, it is made once for everyone."""
-    if belongings != Belongings():
-        return _screen(choices, belongings)
-    try:
-        return SHARED.get(_shared_screen, choices)
-    except _NotToKeep as passing:
-        return passing.screen
+    """Call it in a turn. With nothing of the visitor's own on it, it is kept for everyone.
 
-
-def _shared_screen(choices: Choices) -> Screen:
-    screen = _screen(choices, Belongings())
-    if screen.has_failed or not screen.is_complete:
-        raise _NotToKeep(screen)
+    Nobody waits for another's screen, as that visitor may be waiting for memory or a slow job.
+    """
+    job = _screen, choices, belongings
+    is_shared = belongings == Belongings() and choices["dataset"] != UPLOAD
+    if is_shared and SHARED.holds(*job):
+        return SHARED.get(*job)
+    is_timed, screen = not is_compiling(), _screen(choices, belongings)
+    if is_shared and is_timed and screen.is_complete and not screen.has_failed:
+        SHARED.put(screen, *job)
     return screen
 
 
