@@ -45,7 +45,7 @@ def send(session: Session, screen: Screen, frame_in_browser: str | None) -> None
         "heard": session.last_event,
         "digest": layout.digest,
         "frame": None if layout.digest == frame_in_browser else layout.frame.decode(),
-        "bases": {name: frames.basis(visit, name) for name in layout.sliders if screen.is_live},
+        "bases": {name: frames.basis(session, name) for name in layout.sliders if screen.is_live},
         "isProjected": visit.choices["projector"],
     }
     _component("line")(key="line", data=data, on_events_change=lambda: None)
@@ -60,7 +60,7 @@ def slot(slot: Slot) -> None:
 def offer_download(session: Session) -> None:
     """Our script clicks the button, and then reports that the file is saved."""
     for file_name, data in session.visit.downloads[:1]:
-        key = f"save_{session.files_saved}"
+        key = f"save_{hash((session.token, session.files_saved))}"  # a tab can outlive a session
         st.download_button("Save", data, file_name, key=key, on_click="ignore")
 
 

@@ -36,7 +36,9 @@ def show(session: Session, field: Field) -> None:
 def _starting_at(field: Field) -> dict[str, Any]:
     """The default. A browser that draws a widget anew shows this, and sends it as the answer."""
     if (titles := field.titles) is None:
-        return {"value": field.value}
+        # A box that is cleared returns to its default, so one that may be empty has none.
+        may_be_empty = field.kind == "number_input" and "placeholder" in field.look
+        return {"value": None if may_be_empty else field.value}
     # Streamlit also asks for the title of a value that is no longer an option.
     listing = {"options": list(titles), "format_func": lambda value: titles.get(value, str(value))}
     if field.kind == "multiselect":

@@ -11,16 +11,16 @@ from starlette.responses import Response
 
 from explorer.pages.screen import screen_of
 from explorer.ui.session import BY_TOKEN, Session
-from explorer.visit.visit import Visit
 from explorer.work import budget
 from explorer.work.budget import NoRoom, Turn
 
 _THREADS = ThreadPoolExecutor(3, "frame")
 
 
-def basis(visit: Visit, slider: str) -> str:
-    """Stands for all that a slider's frames depend on, apart from the slider."""
-    return str(hash((visit.choices.changed({slider: None}), visit.belongings)))
+def basis(session: Session, slider: str) -> str:
+    """Stands for all else that a slider's frames depend on. New code makes a new session."""
+    visit = session.visit
+    return str(hash((session.token, visit.choices.changed({slider: None}), visit.belongings)))
 
 
 async def answer(request: Request) -> Response:
@@ -40,7 +40,7 @@ def _frame(session: Session, asked: dict[str, str]) -> bytes | None:
         return None
 
     def give_up_if_outdated(_: object = None) -> None:
-        if basis(visit, slider) != asked.get("basis"):
+        if basis(session, slider) != asked.get("basis"):
             raise NoRoom("The visitor has moved on.")
 
     try:

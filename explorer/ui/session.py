@@ -3,6 +3,7 @@
 import secrets
 import threading
 import weakref
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ class Session:
     page: str | None = None  # as Streamlit last reported it
     arrived_with: Choices | None = None
     published: dict[str, list[str]] | None = None
+    can_listen: bool = True  # new code cannot, until it has shown a screen with its own handlers
     last_event: int = 0  # the browser numbers them
     files_received: int = 0
     files_saved: int = 0
@@ -57,6 +59,8 @@ def _carried_over(old: Any) -> Session:
         name: texts for name, texts in old.visit.choices.texts.items() if family(name) in DECLARED
     }
     files = tuple(File(each.name, each.data, each.code_page) for each in old.visit.belongings.files)
-    # Its handlers are the old code's. Those that give only changes of choices still fit.
-    kept = {name: getattr(old, name) for name in ("screen", "page", "last_event", "files_received")}
-    return Session(Visit(Choices(texts), Belongings(files), waiting=old.visit.waiting), **kept)
+    # The old code's functions cannot work on the new code's visit. Changes of choices still fit.
+    waiting = deque(action for action in old.visit.waiting if not callable(action))
+    kept = {name: getattr(old, name) for name in ("page", "last_event", "files_received")}
+    visit = Visit(Choices(texts), Belongings(files), waiting=waiting)
+    return Session(visit, can_listen=False, **kept)

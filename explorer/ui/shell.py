@@ -32,18 +32,23 @@ def run() -> None:
         return
     session, status = current(), _Status()
     with budget.taking(Turn(status.show, one_slow_job=session.one_slow_job)):
+        frame_in_browser = None
+        if session.can_listen:  # first, as these were meant for the page that is being left
+            frame_in_browser = browser.listen(session)
+            uploader.listen(session)
         pages = _navigation(session)
-        status.place = st.empty()
-        frame_in_browser = browser.listen(session)
-        uploader.listen(session)
+        top = status.take_place("status")
         _act(session, pages)
         screen = _screen(session)
-        _show_notices(session, screen, status.place)
+        _show_notices(session, screen, top)
         browser.send(session, screen, frame_in_browser)
         mount.show(session, screen.layout)
         _publish(session, screen)
+        if not session.can_listen:
+            session.can_listen = True
+            st.rerun()
         if not (screen.is_complete or screen.has_failed or session.has_done_slow_jobs):
-            status.place = st.empty()
+            status.take_place("status_of_slow_jobs")
             _do_slow_jobs(session)
 
 
@@ -52,18 +57,24 @@ class _Status:
 
     def __init__(self) -> None:
         self.place: DeltaGenerator | None = None
+        self.key = ""
+        self.box: DeltaGenerator | None = None  # in that place, once there is something to say
         self.shown: tuple[str, float | None] = ("", None)
+
+    def take_place(self, key: str) -> DeltaGenerator:
+        self.place, self.key, self.box = st.empty(), key, None
+        return self.place
 
     def show(self, turn: Turn) -> None:
         current()  # raises if the visitor has left, or a newer run has replaced this one
         is_long = time.monotonic() - (turn.started or 0) > SECONDS_BEFORE_A_STATUS
         now = turn.doing, turn.share_done and round(turn.share_done, 2)
         if self.place and turn.doing and now != self.shown and (is_long or turn.is_heavy):
-            self.shown, box = now, self.place.container(key="status")
+            self.shown, self.box = now, self.box or self.place.container(key=self.key).empty()
             if turn.share_done is None:
-                box.markdown(for_markdown(turn.doing))
+                self.box.markdown(for_markdown(turn.doing))
             else:
-                box.progress(turn.share_done, turn.doing)
+                self.box.progress(turn.share_done, turn.doing)
 
 
 def _navigation(session: Session) -> dict[str, st.Page]:
@@ -134,7 +145,7 @@ def _show_notices(session: Session, screen: Screen, place: DeltaGenerator) -> No
             f"The link asks for {listed(wrong)}, which cannot be used. Defaults stand in."
         )
     if notices:
-        place.warning(for_markdown(" ".join(notices)))
+        place.container(key="notices").warning(for_markdown(" ".join(notices)))
     else:
         place.empty()
 

@@ -17,15 +17,23 @@ def choose(page, label, option):
     page.get_by_role("option", name=option).first.click()
 
 
+def enter(page, name, text, role="textbox"):
+    field = page.get_by_role(role, name=name, exact=True)
+    field.fill(text)
+    field.press("Enter")
+
+
 def upload_named(page, name, data):
     file = {"name": name, "mimeType": "text/csv", "buffer": data}
     page.locator("[data-testid=stSidebar] input[type=file]").set_input_files(file)
 
 
-def exported(page, item):
+def open_export_menu(page):
     page.locator(".st-key-export").get_by_role("button", name="Export").click()
-    page.get_by_role("button", name=item, exact=True).wait_for()
-    settle(page)  # each run gives the buttons new files, and withdraws the old
+
+
+def exported(page, item):
+    open_export_menu(page)
     with page.expect_download() as download:
         page.get_by_role("button", name=item, exact=True).click()
     page.keyboard.press("Escape")

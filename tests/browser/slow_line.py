@@ -5,9 +5,25 @@ import threading
 from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from urllib.parse import urlsplit
 
 ONE_WAY_SECONDS = 0.15
+
+_is_cut = threading.Event()
+_hang_ups = []
+
+
+@contextmanager
+def cut():
+    """Drop every connection, and take no new one."""
+    _is_cut.set()
+    while _hang_ups:
+        _hang_ups.pop()()
+    try:
+        yield
+    finally:
+        _is_cut.clear()
 
 
 async def _carry(reader, writer):
@@ -37,6 +53,10 @@ def behind_a_slow_line(server):
     port, is_done = Future(), threading.Event()
 
     async def connect(from_browser, to_browser):
+        if _is_cut.is_set():
+            to_browser.close()
+            return
+        _hang_ups.append(partial(asyncio.get_running_loop().call_soon_threadsafe, to_browser.close))
         from_app, to_app = await asyncio.open_connection("127.0.0.1", urlsplit(server.url).port)
         with suppress(asyncio.CancelledError):  # the relay is closing
             await asyncio.gather(_carry(from_browser, to_app), _carry(from_app, to_browser))

@@ -1,7 +1,9 @@
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from benchmarks.serving import settle, slide
-from tests.browser.actions import exported
+from tests.browser.actions import exported, open_export_menu
 
 
 def test_the_menu_exports_the_tree_on_show_from_any_page(open_app):
@@ -19,7 +21,24 @@ def test_the_menu_exports_the_tree_on_show_from_any_page(open_app):
         assert (b"for " + database in query, query.count(b" 2.35")) == (True, 1)
 
 
-def test_the_report_opens_offline_zooms_and_leads_back(open_app, browser, tmp_path):
+def test_each_click_gives_one_file_though_the_menu_closes_at_once(open_app, far_server):
+    page, files = open_app(at=far_server), []
+    page.on("download", lambda file: files.append(file))
+    for items in (["SVG"], ["Rules", "DOT"]):
+        open_export_menu(page)
+        with page.expect_download(lambda file: len(files) in (1, 3)):
+            for item in items:
+                page.get_by_role("button", name=item, exact=True).click()
+            page.keyboard.press("Escape")
+        settle(page)
+    slide(page, "max_depth", 0)
+    page.wait_for_url("**max_depth=1*")
+    settle(page)
+    assert [file.suggested_filename for file in files] == ["tree.svg", "tree_rules.txt", "tree.dot"]
+    assert all(b"setosa" in Path(file.path()).read_bytes() for file in files)
+
+
+def test_the_report_opens_offline_zooms_and_leads_back(open_app, browser, server, tmp_path):
     app = open_app("/?dataset=titanic&max_depth=2")
     (file := tmp_path / "report.html").write_bytes(exported(app, "Report"))
     page, asked = browser.new_page(offline=True), []
@@ -30,6 +49,7 @@ def test_the_report_opens_offline_zooms_and_leads_back(open_app, browser, tmp_pa
     before = page.locator("#tree svg").bounding_box()["width"]
     page.get_by_role("button", name="Zoom in").click()
     assert page.locator("#tree svg").bounding_box()["width"] > 1.2 * before
-    assert page.get_by_role("link").evaluate("link => link.href") == app.url
+    back = page.get_by_role("link").evaluate("link => link.href")
     assert asked == [file.as_uri()]
     page.close()
+    assert open_app(back.removeprefix(server.url)).url == app.url

@@ -2,7 +2,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from benchmarks.serving import APP, served, settle
-from tests.browser.actions import address, upload_named
+from tests.browser.actions import address, enter, upload_named
 
 
 def main(page):
@@ -12,12 +12,6 @@ def main(page):
 def values(page):
     fields = main(page).locator("input[type=number], input[type=text]:not([role=combobox])")
     return dict(fields.evaluate_all("all => all.map((f) => [f.ariaLabel, f.value])"))
-
-
-def enter(page, name, text, role="textbox"):
-    field = page.get_by_role(role, name=name, exact=True)
-    field.fill(text)
-    field.press("Enter")
 
 
 def test_predict(open_app):

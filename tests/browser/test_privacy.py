@@ -15,7 +15,7 @@ from streamlit.web import cli
 sys.addaudithook(lambda event, _: event == "tempfile.mkstemp" and print("TEMPORARY", flush=True))
 sys.path.insert(0, sys.argv.pop(1))
 from explorer.ui import streamlit_internals
-from explorer.ui.state.sources import File
+from explorer.visit.sources import File
 streamlit_internals.SWEEP_SECONDS = 1
 File.__del__ = lambda self: print("FREED", flush=True)
 cli.main()

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.serving import settle
-from tests.browser.actions import address, choose
+from tests.browser.actions import address, choose, enter, upload_named
 
 
 def test_the_tree_says_when_a_threshold_chooses_its_answers(open_app):
@@ -13,11 +13,11 @@ def test_the_tree_says_when_a_threshold_chooses_its_answers(open_app):
 
 def test_the_leaves_sort_and_select(open_app):
     page = open_app("/score?dataset=attrition&view=leaves")
-    page.locator("[data-sort=rows]").click()
+    page.locator("[data-pick=rows]").click()
     expect(page.locator("[aria-sort=descending]")).to_have_text("rows")
     rows = page.locator(".leaves [data-pick] td:nth-child(4)").all_inner_texts()
     assert len(rows) == 8 and rows == sorted(rows, key=int, reverse=True)
-    page.locator(".leaves [data-pick] button").first.click()
+    page.locator(".leaves tr[data-pick] button").first.click()
     expect(page.locator(".leaves .chosen")).to_have_count(1)
     settle(page)
     assert address(page)["node"].count(".") == 3
@@ -33,8 +33,53 @@ def test_a_pinned_tree_survives_any_change(open_app):
     settle(page)
     before = pinned.all_text_contents()
     choose(page, "Mistakes", "balance the classes")
-    expect(page.get_by_text("class_weight from default to balanced")).to_be_visible()
+    expect(page.get_by_text("class_weight from equal to balanced")).to_be_visible()
     expect(page.get_by_text("cannot be compared")).to_have_count(0)
     choose(page, "Dataset", "Iris")
     expect(page.get_by_text("grown on another table")).to_be_visible()
     assert pinned.all_text_contents() == before
+
+
+def test_the_threshold_on_show_is_the_one_in_force_for_a_very_rare_class(open_app):
+    kinds = ["rare"] * 4 + ["some"] * 600 + ["most"] * 2400
+    rows = "".join(f"{n // 4},{kind}\n" for n, kind in enumerate(kinds))
+    page = open_app("/score")
+    upload_named(page, "rare.csv", f"size,kind\n{rows}".encode())
+    page.wait_for_url("**target=kind**")
+    slider = page.get_by_role("slider", name="Threshold")
+    settle(page)
+    choose(page, "Class that matters", "some")
+    page.wait_for_url("**positive=some**")
+    settle(page)
+    slider.press("Home")
+    page.wait_for_url("**threshold=**")
+    settle(page)
+    choose(page, "Class that matters", "rare")
+    page.wait_for_url(lambda url: "threshold" not in url)
+    settle(page)
+    expect(slider).to_have_attribute("aria-valuetext", "50%")
+    expect(page.locator(".st-key-threshold output")).to_have_text("50%")
+
+
+def test_a_cleared_box_keeps_its_value_unless_it_may_be_empty(open_app):
+    link = "dataset=cars&task=cut&cut=25&class_weight=costs&miss_cost=7&seed=4&min_samples_leaf=3"
+    page = open_app(f"/score?{link}&max_leaf_nodes=6&row=9")
+    page.get_by_text("More", exact=True).click()
+    enter(page, "A miss", "8", "spinbutton")
+    page.wait_for_url("**miss_cost=8**")
+    settle(page)
+    before = address(page)
+
+    def clear(name, value):
+        enter(page, name, "", "spinbutton")
+        settle(page)
+        expect(page.get_by_role("spinbutton", name=name, exact=True)).to_have_value(value)
+
+    kept = {"A miss": "8", "Is mpg above…": "25", "Seed": "4", "min_samples_leaf": "3"}
+    for name, value in kept.items():
+        clear(name, value)
+    page.get_by_role("link", name="Predict").click()
+    clear("Row", "9")
+    assert address(page) == before
+    clear("max_leaf_nodes", "")
+    assert "max_leaf_nodes" not in address(page)

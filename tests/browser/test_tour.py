@@ -57,7 +57,7 @@ def test_an_answer_is_hidden_until_it_is_asked_for(open_app):
     bar(page).get_by_text("Answer").click()
     expect(answer).to_contain_text("Boys", use_inner_text=True)
     bar(page).get_by_role("button", name=" of ").click()
-    page.get_by_role("menuitem", name="How is it built?").click()
+    page.get_by_role("button", name="How is it built?").click()
     arrive(page, "grow", "/grow")
     press(page, "Next")
     arrive(page, "xor", "/grow")

@@ -23,7 +23,8 @@ function mount(parent) {
   chart.className = "chart";
   chart.setAttribute("role", "img");
   // Plotly would take a swipe for a zoom. Without it the page scrolls, and a tap is still a click.
-  chart.addEventListener("touchstart", (event) => event.stopPropagation(), { capture: true, passive: true });
+  const keepFromPlotly = (event) => event.stopPropagation();
+  chart.addEventListener("touchstart", keepFromPlotly, { capture: true, passive: true });
   new ResizeObserver(() => chart.draw?.()).observe(chart);
   return chart;
 }
@@ -35,7 +36,9 @@ export function chart(element, data, line) {
   chart.style.visibility = data.figure ? "" : "hidden";
   chart.setAttribute("aria-label", data.label);
   // A point's number means something else in the tree that the server has.
-  chart.pick = (point) => data.pickable && !document.body.matches(".ahead") && line.send(data.key, point);
+  chart.pick = (point) => {
+    if (data.pickable && !document.body.matches(".ahead")) line.send(data.key, point);
+  };
 
   chart.draw = async () => {
     const Plotly = await loadPlotly(line.plotly);
@@ -51,13 +54,16 @@ export function chart(element, data, line) {
     for (const name of ["xaxis", "yaxis", "yaxis2"]) {
       if (figure.layout[name]?.title) figure.layout[name].title.font = font;
     }
-    for (const trace of figure.data) if (trace.text) trace.textfont = { ...font, ...trace.textfont };
+    for (const trace of figure.data) {
+      if (trace.text) trace.textfont = { ...font, ...trace.textfont };
+    }
     for (const side in figure.layout.margin) figure.layout.margin[side] *= font.size / 12.3;
     const modebar = { bgcolor: "transparent", color: "#8a8f98", activecolor: font.color };
+    const tools = matchMedia("(pointer: coarse)").matches ? [] : MOUSE_TOOLS;
     await Plotly.react(chart, figure.data, { ...figure.layout, width, height, font, modebar }, {
       displaylogo: false,
       showTips: false,
-      modeBarButtons: [[...(matchMedia("(pointer: coarse)").matches ? [] : MOUSE_TOOLS), "toImage"]],
+      modeBarButtons: [[...tools, "toImage"]],
     });
     if (isNew) {
       chart.on("plotly_click", ({ points: [{ customdata }] }) => {

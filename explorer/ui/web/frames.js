@@ -8,7 +8,8 @@ function patched(old, patch) {
   if (!patch) return old ?? null;
   if (patch.items) return patch.items.map((item, i) => patched(old[i], item));
   if (!patch.keys) return patch.value;
-  return Object.fromEntries(Object.entries(patch.keys).map(([key, item]) => [key, patched(old[key], item)]));
+  const entries = Object.entries(patch.keys).map(([key, item]) => [key, patched(old[key], item)]);
+  return Object.fromEntries(entries);
 }
 
 export class Frames {
@@ -21,12 +22,15 @@ export class Frames {
     this.onArrival = onArrival;
   }
 
-  startFrom(served, { bases, token }, base) {
+  // What was served is also the frame for each slider's present stop.
+  startFrom(served, stops, { bases, token }, base) {
     Object.assign(this, { served, bases, token, route: new URL("api/frame", base) });
     const current = Object.values(bases);
     for (const [name, frame] of this.kept) {
       if (!frame || !current.includes(name.split(" ")[1])) this.kept.delete(name);
     }
+    for (const slider in bases) this.kept.set(this.name(slider, stops[slider]), served);
+    this.wanted = [];
   }
 
   name(slider, stop) {
@@ -37,10 +41,8 @@ export class Frames {
     return (slider in this.bases && this.kept.get(this.name(slider, stop))) || undefined;
   }
 
-  // `stops` come nearest the thumb first. What is on show is the frame for `servedStop`.
-  want(slider, stops, servedStop) {
-    if (!(slider in this.bases)) return;
-    if (servedStop !== undefined) this.kept.set(this.name(slider, servedStop), this.served);
+  // `stops` come nearest the thumb first.
+  want(slider, stops) {
     this.wanted = stops.map((stop) => [slider, stop]);
     this.fetchMore();
   }
@@ -56,14 +58,14 @@ export class Frames {
 
   async fetch(name, slider, stop) {
     const { served, token } = this;
-    const query = new URLSearchParams({ token, slider, stop, basis: this.bases[slider], has: served.digest });
+    const basis = this.bases[slider];
+    const query = new URLSearchParams({ token, slider, stop, basis, has: served.digest });
     this.fetching.add(name);
-    try {
-      const { digest, patch } = await (await fetch(`${this.route}?${query}`)).json();
-      this.kept.set(name, { digest, slots: patched(served.slots, patch) });
-    } catch {
-      this.kept.set(name, null);
-    }
+    const frame = await fetch(`${this.route}?${query}`)
+      .then((response) => response.json())
+      .then(({ digest, patch }) => ({ digest, slots: patched(served.slots, patch) }))
+      .catch(() => null);
+    if (!this.kept.has(name)) this.kept.set(name, frame); // it may have been served meanwhile
     this.fetching.delete(name);
     this.onArrival();
     this.fetchMore();

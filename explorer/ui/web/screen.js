@@ -2,83 +2,124 @@
 // Whatever a frame does not cover is dimmed, so nothing stands beside a setting it was not made for.
 
 import { chart } from "./chart.js";
-import { button, options, slider, toggle } from "./controls.js";
+import { button, options, toggle } from "./controls.js";
 import { Frames } from "./frames.js";
+import { slider } from "./slider.js";
 import { Slots } from "./slots.js";
 import { text } from "./text.js";
 import { tree } from "./tree.js";
 
-const styles = ["page.css", "controls.css", "tree.css"].map((name) => {
-  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: new URL(name, import.meta.url) });
-  return new Promise((done) => document.head.appendChild(link).addEventListener("load", done));
-});
-
 class Line {
   unheard = []; // events, until the server has taken them
   count = 0;
+  isPressed = false; // a pointer or a key
   dragged; // the key and value of a thumb that is being held
   frames = new Frames(() => this.show());
   slots = new Slots({ text, tree, chart, button, options, switch: toggle, slider }, this);
 
   receive(message, base, post) {
-    const { digest, frame } = message;
-    const known = [this.served, ...this.unheard.map((event) => event.kept)].find((each) => each?.digest === digest);
+    const { digest, frame, heard } = message;
+    const atHand = [this.served, ...this.unheard.map((event) => event.kept)];
+    const known = atHand.find((each) => each?.digest === digest);
     this.served = known ?? { digest, slots: JSON.parse(frame) };
-    this.unheard = this.unheard.filter(({ number }) => number > message.heard);
-    this.count = Math.max(this.count, message.heard);
+    this.stops = Object.fromEntries(slidersIn(this.served.slots).map((s) => [s.key, s.value]));
+    this.unheard = this.unheard.filter(({ number }) => number > heard);
+    this.count = Math.max(this.count, heard);
     Object.assign(this, { post, plotly: new URL(message.plotly, base) });
     document.documentElement.classList.toggle("projected", message.isProjected);
-    this.frames.startFrom(this.served, message, base);
+    this.frames.startFrom(this.served, this.stops, message, base);
     this.show();
   }
 
   send(key, value) {
-    const kept = this.frames.get(key, value);
-    this.unheard.push({ number: ++this.count, key, value, frame: kept?.digest, kept });
-    this.dragged = undefined;
-    this.post(this.unheard.map(({ kept, ...event }) => event));
+    this.unheard.push({ number: ++this.count, key, value, kept: this.frames.get(key, value) });
+    this.repeat();
     this.show();
   }
 
+  repeat() {
+    const events = this.unheard.map(({ kept, ...event }) => ({ ...event, frame: kept?.digest }));
+    if (events.length) this.post(events);
+  }
+
+  // The server hears of a thumb only when it is let go, and only if it has moved.
   drag(key, value) {
-    this.dragged = value === undefined ? undefined : { key, value };
-    this.show();
+    this.dragged = { key, value };
+    if (this.isPressed) this.show();
+    else this.release();
+  }
+
+  release() {
+    const { key, value } = this.dragged ?? {};
+    Object.assign(this, { dragged: undefined, isPressed: false });
+    if (!key) return;
+    if (value === (this.latest(key)?.value ?? this.stops[key])) this.show();
+    else this.send(key, value);
+  }
+
+  moves() {
+    return this.dragged ? [...this.unheard, this.dragged] : this.unheard;
   }
 
   // What the user has made of a control, if the server has yet to hear of it.
   latest(key) {
-    return [...this.unheard, this.dragged].findLast((event) => event?.key === key);
+    return this.moves().findLast((event) => event.key === key);
+  }
+
+  // A frame is for one slider's move, with all else as the server has it.
+  frameFor({ key, value }) {
+    const frame = this.moves().every((event) => event.key === key) && this.frames.get(key, value);
+    const places = ({ slots }) => String(Object.keys(slots));
+    return frame && places(frame) === places(this.served) ? frame : undefined;
   }
 
   show() {
     if (!this.served) return;
-    const moved = [...this.unheard, this.dragged].findLast((event) => this.slots.kindOf(event?.key) === "slider");
-    const isAhead = Boolean(moved) && moved.value !== sliderIn(this.served.slots, moved.key)?.value;
-    const frame = isAhead ? (moved.kept ?? this.frames.get(moved.key, moved.value)) : undefined;
-    const fits = frame && String(Object.keys(frame.slots)) === String(Object.keys(this.served.slots));
-    document.body.classList.toggle("ahead", isAhead);
-    document.body.classList.toggle("outrun", isAhead && !fits);
+    const thumbs = Object.keys(this.stops).map((key) => this.latest(key));
+    const ahead = thumbs.find((thumb) => thumb && thumb.value !== this.stops[thumb.key]);
+    const frame = ahead ? this.frameFor(ahead) : this.served;
+    document.body.classList.toggle("ahead", Boolean(ahead));
+    document.body.classList.toggle("outrun", !frame);
     document.body.toggleAttribute("data-unheard", this.unheard.length > 0);
-    this.slots.fill((fits ? frame : this.served).slots);
+    this.slots.fill((frame ?? this.served).slots);
   }
 }
 
-function sliderIn(parts, key) {
-  for (const part of Object.values(parts)) {
-    const found = part.parts ? sliderIn(part.parts, key) : part.key === key && part;
-    if (found) return found;
-  }
+function slidersIn(parts = []) {
+  return Object.values(parts).flatMap((part) =>
+    part.kind === "slider" ? [part] : slidersIn(part.parts),
+  );
+}
+
+function loadStyle(name) {
+  const link = document.head.appendChild(document.createElement("link"));
+  Object.assign(link, { rel: "stylesheet", href: new URL(name, import.meta.url) });
+  return new Promise((done) => Object.assign(link, { onload: done, onerror: done }));
 }
 
 const line = new Line();
-const styled = Promise.all(styles);
+const styled = Promise.all(["page.css", "controls.css", "tree.css"].map(loadStyle));
+
 addEventListener("slot", () => line.show());
+for (const kind of ["pointerdown", "keydown"]) {
+  addEventListener(kind, () => Object.assign(line, { isPressed: true }), true);
+}
+for (const kind of ["pointerup", "pointercancel", "keyup"]) {
+  addEventListener(kind, () => line.release(), true);
+}
+addEventListener("blur", () => line.release());
+
+// Streamlit drops what is sent while the connection is down.
+const CONNECTION = "data-test-connection-state";
+new MutationObserver(([{ target }]) => {
+  if (target.getAttribute(CONNECTION) === "CONNECTED") line.repeat();
+}).observe(document.body, { subtree: true, attributeFilter: [CONNECTION] });
 
 // A file that was asked for comes as a button of Streamlit's, which nobody sees.
 new MutationObserver(() => {
-  const save = document.querySelector("[class*=st-key-save_] button");
-  const key = save?.closest(".stElementContainer").className.match(/save_\d+/)[0];
-  if (!save || save.disabled || key === line.saved) return;
+  const save = document.querySelector("[class*=st-key-save_] button:enabled");
+  const key = save?.closest(".stElementContainer").className.match(/save_\S+/)[0];
+  if (!save || key === line.saved) return;
   line.saved = key;
   save.click();
   line.send("saved");

@@ -7,10 +7,6 @@ export class Slots {
     Object.assign(this, { drawers, line });
   }
 
-  kindOf(key) {
-    return this.elements.has(`slider ${key}`) ? "slider" : undefined;
-  }
-
   fill(slots) {
     const unused = new Set(this.elements.keys());
     for (const [key, part] of Object.entries(slots)) {
@@ -27,12 +23,16 @@ export class Slots {
 
   keep(part, place, unused) {
     unused.delete(nameOf(part, place));
-    for (const [i, child] of (part.parts ?? []).entries()) this.keep(child, `${place}.${i}`, unused);
+    for (const [i, child] of (part.parts ?? []).entries()) {
+      this.keep(child, `${place}.${i}`, unused);
+    }
   }
 
   place(parent, parts, placeOf) {
     const children = parts.map((part, i) => this.elementFor(part, placeOf(i)));
-    for (const child of [...parent.children]) if (child.part && !children.includes(child)) child.remove();
+    for (const child of [...parent.children]) {
+      if (child.shown && !children.includes(child)) child.remove();
+    }
     for (const [i, child] of children.entries()) {
       if (parent.children[i] !== child) parent.insertBefore(child, parent.children[i] ?? null);
     }
@@ -43,19 +43,22 @@ export class Slots {
     const name = nameOf(part, place);
     if (!this.elements.has(name)) {
       const element = document.createElement("div");
-      element.className = `part-${part.kind}${part.key ? ` st-key-${part.key.replace(/\W/g, "-")}` : ""}`;
+      element.className = `part-${part.kind}`;
+      if (part.key) element.classList.add(`st-key-${part.key.replace(/\W/g, "-")}`);
       this.elements.set(name, element);
     }
     return this.elements.get(name);
   }
 
   draw(element, part, place) {
-    const isSame = element.part === part && ["text", "tree", "chart"].includes(part.kind);
-    element.part = part;
+    const isSame = element.shown === part && ["text", "tree", "chart"].includes(part.kind);
+    element.shown = part;
     if (part.parts) {
       element.style.alignItems = part.vertical_alignment === "bottom" ? "flex-end" : "";
       this.place(element, part.parts, (i) => `${place}.${i}`);
-      for (const [i, width] of (part.widths ?? []).entries()) element.children[i].style.flexGrow = width;
+      for (const [i, child] of [...element.children].entries()) {
+        child.style.flexGrow = part.widths?.[i] ?? "";
+      }
     } else if (!isSame) this.drawers[part.kind](element, part, this.line);
   }
 }

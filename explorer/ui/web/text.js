@@ -7,15 +7,18 @@ export function text(element, data, line) {
   if (box.markup !== data.markup) {
     const focused = box.querySelector(":focus")?.closest("[data-pick]")?.dataset.pick;
     box.innerHTML = box.markup = data.markup;
-    const again = box.querySelector(`button[data-pick="${focused}"], [data-pick="${focused}"] button`);
+    const picked = `[data-pick="${focused}"]`;
+    const again = box.querySelector(`button${picked}, ${picked} button`);
     again?.focus();
+    const chosen = box.matches(".tall") ? box.querySelector(".chosen") : null;
     if (again?.closest("thead")) box.scrollTop = 0;
-    else if (box.matches(".tall")) box.querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
+    else chosen?.scrollIntoView({ block: "nearest" });
   }
   box.onclick = ({ target }) => {
     const { pick, scrollTo } = target.closest("[data-pick]")?.dataset ?? {};
     if (pick === undefined || document.body.matches(".ahead")) return;
     line.send(data.key, pick);
-    if (scrollTo) document.querySelector(scrollTo)?.scrollIntoView({ block: "center", behavior: "smooth" });
+    const shown = scrollTo ? document.querySelector(scrollTo) : null;
+    shown?.scrollIntoView({ block: "center", behavior: "smooth" });
   };
 }
