@@ -80,3 +80,19 @@ def markers(name: str, x: Any, y: Any, marker: dict) -> Trace:
 
 def hovering(text: list[str]) -> Trace:
     return {"hovertext": text, "hoverinfo": "text"}
+
+
+def ranked_bars(
+    names: list[str], sizes: np.ndarray, texts: list[str], title: str, tick_format: str = ""
+) -> Figure:
+    bars: Trace = {"type": "bar", "orientation": "h", "x": sizes, "y": list(range(len(names)))}
+    bars |= {"marker": {"color": translucent(GREY, 0.45)}, "hoverinfo": "skip", "width": 0.6}
+    bars |= {"text": [hover(text) for text in texts], "constraintext": "none", "cliponaxis": False}
+    bars["textposition"] = np.where(
+        sizes > 0.6 * sizes.max(initial=0), "inside", "outside"
+    ).tolist()
+    return figure(
+        [bars],
+        xaxis=axis(title, tickformat=tick_format, rangemode="tozero"),
+        yaxis=named_axis("", names, autorange="reversed"),
+    )

@@ -96,11 +96,11 @@ class Cache:
             self._unmeasured.add(key)
 
     def _measure(self) -> None:
-        for key in self._unmeasured & self._entries.keys():
+        for key in filter(self._entries.__contains__, self._unmeasured):
             entry = self._entries[key]
             small_bytes, parts = footprint((key[1:], entry.value), self._part_bytes)
             self._release(entry)
-            self.bytes += small_bytes + sum(parts[p] for p in parts.keys() - self._part_bytes)
+            self.bytes += small_bytes + sum(parts[p] for p in parts if p not in self._part_bytes)
             self._part_bytes |= parts
             self._part_holders.update(parts.keys())
             entry.small_bytes, entry.parts = small_bytes, tuple(parts)

@@ -5,14 +5,14 @@ import pytest
 
 from explorer.analysis.editing import edits
 from explorer.analysis.editing.edits import Move
-from explorer.analysis.growth import growth_of
 from explorer.analysis.prepared import fit_tree
 from explorer.cart.tree import Node
 from explorer.compare.differences import Cause, judge
 from explorer.compare.reference import fit_reference
 from explorer.export.rules import rules_text
+from explorer.pages.compare.sentences import headline
+from explorer.pages.grow.growth import growth_of
 from explorer.text.edits import summary
-from explorer.text.verdict import headline
 from tests.samples import example, random_fit
 
 EXTRAS = [

@@ -19,8 +19,8 @@ from explorer.data.catalogue import CATALOGUE
 from explorer.draw.palette import Palette
 from explorer.draw.regions.best_slice import best_slice, steady_tree
 from explorer.draw.regions.plane import Plane
-from explorer.draw.regions.votes import votes_figure
-from explorer.text.forest import ballots
+from explorer.pages.forest.votes import votes_figure
+from explorer.pages.predict import ballots_view
 from tests.samples import example, fitted
 
 
@@ -162,7 +162,7 @@ def test_the_tally_adds_up_to_the_members_and_to_the_answer(name, threshold):
     forest = forest.decided(Goal(1, "balanced", threshold=threshold))
     matters = str(forest.prepared.sample.classes[1])
     for position in range(0, 400, 4):
-        text, lead = ballots(forest, forest.prepared.sample.X[position])
+        text, lead = ballots_view.tally(forest, forest.prepared.sample.X[position])
         tally = {name: float(votes) for votes, name in re.findall(r"([\d.]+) for (\w+)", text)}
         assert sum(tally.values()) == pytest.approx(25, abs=0.021)
         said = lead.removeprefix("The forest says ")[:-1]

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.analysis.predicting import new_rows
-from explorer.analysis.predicting.new_rows import predict_file
+from explorer.analysis import new_rows
+from explorer.analysis.new_rows import predict_file
 from explorer.analysis.scoring.decision import Goal, decided
 from explorer.data.catalogue import CATALOGUE
 from explorer.data.options import ReadOptions

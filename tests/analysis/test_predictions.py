@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.analysis.predicting.example_rows import clear_example, mistakes
-from explorer.analysis.predicting.what_if import smallest_changes
 from explorer.analysis.prepared import fit_tree
+from explorer.pages.predict.example_rows import clear_example, mistakes
+from explorer.pages.predict.what_if import smallest_changes
 from tests.samples import example, random_fit
 
 

@@ -14,7 +14,7 @@ from explorer.compare.encoding import TAKES_CATEGORIES
 from explorer.compare.reference import fit_reference
 from explorer.compare.twins import counterpart
 from explorer.data.catalogue import CATALOGUE
-from explorer.text.verdict import explanation, headline, without_counterpart
+from explorer.pages.compare.sentences import explanation, headline, without_counterpart
 from tests.samples import example, fitted, random_family_fit, random_fit
 
 

@@ -12,16 +12,17 @@ from explorer.analysis.rivals import rivals_at
 from explorer.analysis.scoring.decision import Goal
 from explorer.analysis.scoring.scores import score_fit
 from explorer.analysis.scoring.validation import cross_validate, sizes_of
-from explorer.draw.charts import forest as forest_charts
-from explorer.draw.charts import quality
-from explorer.draw.charts.columns import Spread, spread_figure
-from explorer.draw.charts.curves import curve_figure
-from explorer.draw.charts.split_data import split_figure
 from explorer.draw.palette import Palette, class_colour
 from explorer.draw.regions import regions
 from explorer.draw.regions.leaf_map import LeafMap
 from explorer.draw.regions.plane import Plane
-from explorer.draw.regions.votes import votes_figure
+from explorer.pages.data.charts import Spread, spread_figure
+from explorer.pages.forest import charts as forest_charts
+from explorer.pages.forest.votes import votes_figure
+from explorer.pages.predict.ballots_view import ballots_figure
+from explorer.pages.prune.charts import curve_figure
+from explorer.pages.score import charts as quality
+from explorer.pages.splits.charts import split_figure
 from explorer.text.phrases import shorten
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
@@ -64,8 +65,8 @@ def test_every_figure_is_valid_plotly(seed):
         *filter(None, [quality.roc_figure(scores), quality.precision_figure(scores)]),
         forest_charts.roots_figure(forest.trees),
         forest_charts.record_figure(record_of(forest), 2, 0.5, 3),
-        forest_charts.ballots_figure(fit.tree, answers, answers > 0, 1, palette),
-        forest_charts.importances_figure(prepared.features, sides),
+        ballots_figure(fit.tree, answers, answers > 0, 1, palette),
+        quality.paired_importances_figure(prepared.features, sides),
         curve_figure(sizes, cross_validate(sizes, "accuracy", Goal()), 2),
         *(spread_figure(Spread.of(table[name]), name == "y") for name in table),
     ]

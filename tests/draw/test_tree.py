@@ -21,10 +21,10 @@ from explorer.draw.tree.diagram import Diagram
 from explorer.draw.tree.dot import to_dot
 from explorer.draw.tree.image import to_image
 from explorer.export.rules import rules_text
+from explorer.pages.predict.sentences import reason
+from explorer.pages.shared.tree_view import PROJECTED, SHORT, WIDE
 from explorer.text import words
 from explorer.text.phrases import percent, shorten
-from explorer.text.prediction import reason
-from explorer.pages.shared.tree_view import PROJECTED, SHORT, WIDE
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pytest
 from PIL import Image
 
-from explorer.analysis.predicting.new_rows import predict_file, predicting_bytes
+from explorer.analysis.new_rows import predict_file, predicting_bytes
 from explorer.analysis.scoring.decision import Goal
 from explorer.data.limits import MEGABYTE
 from explorer.data.options import ReadOptions

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from explorer.text import prediction
+from explorer.pages.predict import sentences as prediction
 from tests.samples import example
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from explorer.analysis.prepared import Fit
 from explorer.data.catalogue import CATALOGUE
-from explorer.text import prediction
+from explorer.pages.predict import sentences as prediction
 
 
 def test_a_target_is_cut_or_logged_and_the_test_set_counted(visit):

@@ -12,7 +12,6 @@ import pytest
 from pytest import approx
 
 from explorer.analysis.editing.own_split import Outcome
-from explorer.analysis.growth import growth_of
 from explorer.analysis.prepared import fit_tree
 from explorer.analysis.rivals import rivals_at
 from explorer.analysis.scoring.decision import Goal, decided
@@ -25,8 +24,9 @@ from explorer.draw.tree.diagram import Diagram
 from explorer.draw.tree.dot import to_dot
 from explorer.draw.tree.image import to_image
 from explorer.export.rules import rules_text
+from explorer.pages.grow.growth import growth_of
+from explorer.pages.grow.sentences import step_text
 from explorer.text import splits
-from explorer.text.growth import step_text
 from tests.cart.reference import Reference, random_table
 from tests.samples import fitted
 

@@ -12,7 +12,7 @@ from explorer.analysis.prepared import fit_tree
 from explorer.analysis.rivals import gain_ratio, rivals_at
 from explorer.cart.criteria import CRITERIA
 from explorer.cart.tree import Node
-from explorer.draw.impurity_key import impurity_key
+from explorer.pages.splits.impurity_key import impurity_key
 from explorer.text import splits, words
 from explorer.text.arithmetic import arithmetic
 from tests.samples import example, fitted, random_table

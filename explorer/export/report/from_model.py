@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.tree import BaseDecisionTree
 from sklearn.utils.validation import check_is_fitted
 
-from explorer.analysis.predicting.new_rows import known_targets
+from explorer.analysis.new_rows import known_targets
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.analysis.scoring.decision import usual_goal
 from explorer.cart.estimators.inputs import as_table, as_target

@@ -10,7 +10,7 @@ from explorer.draw.tree.image import to_image
 from explorer.export import sizes
 from explorer.export.python_function import python_function
 from explorer.export.report.from_app import Origin, app_report
-from explorer.export.rules import rules_text
+from explorer.export.rules import rules_file
 from explorer.export.sklearn_script import sklearn_script
 from explorer.export.sql import select
 from explorer.export.sql_dialects import DIALECTS
@@ -60,7 +60,7 @@ def download(file_name: str, visit: Visit) -> None:
         "tree.png": partial(picture, "png"),
         "tree.svg": partial(picture, "svg"),
         "tree.dot": partial(to_dot, tree, palette),
-        "tree_rules.txt": partial(rules_text, tree, target),
+        "tree_rules.txt": partial(rules_file, tree, target),
         "tree.sql": partial(select, fit, formats),
         "tree.py": partial(python_function, fit, formats),
         "sklearn_tree.py": partial(sklearn_script, fit, formats),

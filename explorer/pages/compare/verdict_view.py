@@ -9,10 +9,10 @@ from explorer.choices import Changes
 from explorer.compare.differences import Difference, Verdict, judge
 from explorer.compare.twins import counterpart, smallest_above
 from explorer.pages import parts
+from explorer.pages.compare import sentences as verdict_words
 from explorer.pages.parts import Parts, caption, html
 from explorer.pages.shared.regions_view import picking_by_index
 from explorer.pages.shared.tree_view import OnPick, selecting
-from explorer.text import verdict as verdict_words
 from explorer.text.escape import for_html
 from explorer.visit.context import Context
 

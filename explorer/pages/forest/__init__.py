@@ -8,13 +8,12 @@ from explorer.compare import forests
 from explorer.compare.cost import estimate
 from explorer.compare.encoding import TooLargeError
 from explorer.draw import panels
-from explorer.draw.charts import forest as charts
-from explorer.draw.regions.votes import votes_figure
 from explorer.pages import parts
-from explorer.pages.forest import members_view
+from explorer.pages.forest import charts, members_view
+from explorer.pages.forest import sentences as forest_words
+from explorer.pages.forest.votes import votes_figure
 from explorer.pages.parts import Parts, columns, html, say
 from explorer.pages.shared import forest_view, regions_view
-from explorer.text import forest as forest_words
 from explorer.text.phrases import counted
 from explorer.visit.context import Context
 from explorer.visit.visit import Action

@@ -5,11 +5,11 @@ import numpy as np
 from explorer.analysis import forest as analysis
 from explorer.analysis.forest import Forest
 from explorer.draw import panels
-from explorer.draw.charts import forest as charts
 from explorer.pages import parts
+from explorer.pages.forest import charts
+from explorer.pages.forest import sentences as forest_words
 from explorer.pages.parts import Parts, html, say
 from explorer.pages.shared import forest_view, regions_view, table_view, tree_view
-from explorer.text import forest as forest_words
 from explorer.visit.context import Context
 
 EXTRAS = {"rows": "The rows that it drew"}

@@ -1,15 +1,15 @@
 """How is the tree built?"""
 
-from explorer.analysis.growth import Growth, growth_of
 from explorer.draw import panels
 from explorer.draw.palette import Palette
 from explorer.draw.tree import tree_picture
 from explorer.draw.tree.diagram import Diagram
 from explorer.pages import parts
 from explorer.pages.grow import hand_view
+from explorer.pages.grow import sentences as growth_words
+from explorer.pages.grow.growth import Growth, growth_of
 from explorer.pages.parts import Parts, button, html, row
 from explorer.pages.shared import regions_view, tree_view
-from explorer.text import growth as growth_words
 from explorer.visit.context import Context
 from explorer.work import costs
 

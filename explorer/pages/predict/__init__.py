@@ -5,21 +5,22 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.forest import disputed_row
-from explorer.analysis.predicting.example_rows import clear_example, mistakes
-from explorer.analysis.predicting.what_if import smallest_changes
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
 from explorer.cart.tree import Node
 from explorer.choices import Changes, between
 from explorer.compare.reference import Reference
 from explorer.draw import panels
-from explorer.draw.paths_table import MOST_PATHS, paths_table
 from explorer.draw.regions import regions
 from explorer.pages import parts
 from explorer.pages.parts import Parts, button, html, say
 from explorer.pages.predict import ballots_view, new_rows_view
+from explorer.pages.predict import sentences as prediction
+from explorer.pages.predict.example_rows import clear_example, mistakes
+from explorer.pages.predict.paths_table import MOST_PATHS, paths_table
+from explorer.pages.predict.what_if import smallest_changes
 from explorer.pages.shared import forest_view, regions_view, sklearn_tree, tree_view, value_input
-from explorer.text import prediction, words
+from explorer.text import words
 from explorer.text.phrases import listed, shorten
 from explorer.visit.context import Context
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from explorer.analysis.predicting.new_rows import Predictions, predict_file
+from explorer.analysis.new_rows import Predictions, predict_file, predicting_bytes
 from explorer.analysis.prepared import Fit
 from explorer.analysis.scoring.decision import Goal
 from explorer.data.options import ReadOptions
-from explorer.data.read import Reading, reading_bytes
+from explorer.data.read import Reading
 from explorer.export import sizes, spreadsheet
 from explorer.pages import parts
 from explorer.pages.parts import Parts, button, caption, row
@@ -100,6 +100,5 @@ def _predictions(context: Context, rows: NewRows) -> Predictions:
 def _predicted(
     data: bytes, options: ReadOptions, training: Reading, fit: Fit, goal: Goal
 ) -> Predictions:
-    needed = reading_bytes(data, options, new_rows=True) * 3 // 2  # also kept as written
-    budget.need(needed, "Predicting…")
+    budget.need(predicting_bytes(data, options, fit), "Predicting…")
     return predict_file(data, options, training, fit, goal)

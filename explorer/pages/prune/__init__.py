@@ -14,12 +14,12 @@ from explorer.analysis.scoring.validation import Curve, Sizes, unpruned
 from explorer.cart.tree import Path
 from explorer.choices import between
 from explorer.draw import panels
-from explorer.draw.charts.curves import curve_figure
 from explorer.pages import parts
 from explorer.pages.parts import Parts, button, caption, columns, html, row, say
+from explorer.pages.prune import sentences as pruning_words
+from explorer.pages.prune.charts import curve_figure
+from explorer.pages.prune.sentences import leaves
 from explorer.pages.shared import regions_view, tree_view
-from explorer.text import pruning as pruning_words
-from explorer.text.pruning import leaves
 from explorer.visit import edits, pruning
 from explorer.visit.context import Context
 from explorer.visit.visit import Action, Visit

@@ -5,12 +5,10 @@ from explorer.analysis.scoring.scores import Scores, score_fit
 from explorer.analysis.scoring.standing import scored_rows
 from explorer.cart.forest import importances
 from explorer.draw import score_tables
-from explorer.draw.charts import forest as forest_charts
-from explorer.draw.charts import quality
 from explorer.draw.figure import Figure
 from explorer.pages import parts
 from explorer.pages.parts import Parts, caption, columns, html, options, row
-from explorer.pages.score import goal_view, leaves_view, pin_view
+from explorer.pages.score import charts, goal_view, leaves_view, pin_view
 from explorer.pages.shared import forest_view, standing_view, tree_view
 from explorer.text import edits
 from explorer.text import scores as score_words
@@ -80,15 +78,15 @@ def of_classes(context: Context, scores: Scores, folds: tuple[Fold, ...] | str) 
     return [
         columns(figures(context, scores, folds), [matrix, caption(key)]),
         columns(
-            titled_chart("roc", roc, quality.roc_figure(scores)),
-            titled_chart("precision", precision, quality.precision_figure(scores)),
+            titled_chart("roc", roc, charts.roc_figure(scores)),
+            titled_chart("precision", precision, charts.precision_figure(scores)),
             leaning(context),
         ),
     ]
 
 
 def of_numbers(context: Context, scores: Scores, folds: tuple[Fold, ...] | str) -> Parts:
-    figure = quality.predicted_figure(context.fit, scored_rows(context.fit)[0], context.palette)
+    figure = charts.predicted_figure(context.fit, scored_rows(context.fit)[0], context.palette)
     title = "Predicted against true: right answers lie on the line"
     return columns(
         [figures(context, scores, folds), leaning(context, "max(280px, 40vh)")],
@@ -104,7 +102,7 @@ def figures(context: Context, scores: Scores, folds: tuple[Fold, ...] | str) -> 
 
 
 def leaning(context: Context, height: str = REST_OF_SCREEN) -> Parts:
-    figure = quality.importances_figure(context.fit) if context.fit.tree.n_leaves > 1 else None
+    figure = charts.importances_figure(context.fit) if context.fit.tree.n_leaves > 1 else None
     title = "What the tree leans on" if figure else "The tree asks no question"
     return titled_chart("importances", title, figure, height)
 
@@ -114,7 +112,7 @@ def beside_a_forest(context: Context) -> Parts:
         "your one tree": context.fit.tree.importances(),
         "the forest": importances(forest_view.voters(context).trees),
     }
-    figure = forest_charts.importances_figure(context.prepared.features, sides)
+    figure = charts.paired_importances_figure(context.prepared.features, sides)
     return [
         parts.chart("forest_importances", figure, "Feature importances", tree_view.TALL.css_height),
         caption(

@@ -10,11 +10,11 @@ from explorer.cart import split_search
 from explorer.cart.tree import Node
 from explorer.choices import between
 from explorer.draw import panels
-from explorer.draw.charts.split_data import split_figure
-from explorer.draw.impurity_key import impurity_key
 from explorer.pages import parts
 from explorer.pages.parts import Element, Parts, caption, html, say, stack
 from explorer.pages.shared import split_picker, table_view, tree_view
+from explorer.pages.splits.charts import split_figure
+from explorer.pages.splits.impurity_key import impurity_key
 from explorer.text import splits as sentences
 from explorer.text.arithmetic import arithmetic
 from explorer.visit.context import Context

@@ -2,10 +2,10 @@
 
 from explorer.analysis.rules import rule_of
 from explorer.draw.palette import Palette
+from explorer.pages.predict.sentences import Paths
 from explorer.text import words
 from explorer.text.escape import for_html
 from explorer.text.phrases import number, percent
-from explorer.text.prediction import Paths
 
 MOST_PATHS = 12
 

@@ -8,7 +8,7 @@ from explorer.analysis.forest import Forest, Record
 from explorer.cart.learn import Settings
 from explorer.compare.forests import SEEDS, Contest
 from explorer.text import words
-from explorer.text.phrases import count, counted, listed, number, percent
+from explorer.text.phrases import counted, listed, number, percent
 from explorer.text.scores import TITLES, measure_text
 
 
@@ -70,36 +70,6 @@ def resemblance(forest: Forest, disagreement: float) -> str:
         apart = f"Two members' answers for a {rows} row are {number(disagreement, 3)} apart"
     return (
         f"{apart}, on average. The less alike they are, the more of their mistakes a vote cancels."
-    )
-
-
-def ballots(forest: Forest, values: np.ndarray) -> tuple[str, str]:
-    """How the members' votes on one row add up to the forest's answer, and its lead."""
-    tree, row = forest.trees[0], values[None, :]
-    said = forest.predict(row)[0]
-    lead = f"The forest says {words.answer(tree, said)}."
-    if forest.prepared.regression:
-        answers = forest.own_answers(row)
-        low, high = (words.answer(tree, end) for end in (answers.min(), answers.max()))
-        return f"That is the mean of its members' answers, from {low} to {high}.", lead
-    votes = forest.votes(row)[0] * forest.n_trees
-    # First the answer and the class under a threshold, which must not be among "the rest".
-    first = {said} if forest.goal.threshold is None else {said, forest.goal.positive}
-    order = sorted(
-        first.union(np.flatnonzero(votes).tolist()),
-        key=lambda k: (k != said, k not in first, -votes[k]),
-    )
-    tally = [f"{count(votes[label])} for {words.answer(tree, label)}" for label in order[:3]]
-    if rest := votes[order[3:]].sum():
-        tally.append(f"{count(rest)} for the rest")
-    rule = " A tie goes to the first class." * bool(np.isclose(votes, votes[said]).sum() > 1)
-    if (rate := forest.among_draws.threshold) is not None:
-        name = words.answer(tree, forest.goal.positive)
-        rule = f" Under your threshold, {name} needs {count(rate * forest.n_trees)}."
-    return (
-        "Each member splits its one vote by the class shares in its leaf. That makes "
-        f"{listed(tally)}.{rule}",
-        lead,
     )
 
 

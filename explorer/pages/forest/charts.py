@@ -1,23 +1,28 @@
-"""A forest's scores, its members' first questions and votes, and what it leans on."""
+"""A forest's scores, and its members' first questions."""
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from explorer.analysis.forest import Record
-from explorer.cart.features import Feature
 from explorer.cart.tree import Node, Tree
-from explorer.draw.charts.quality import ranked_bars
-from explorer.draw.figure import Figure, axis, figure, hover, hovering, line, markers, named_axis
-from explorer.draw.palette import ACCENT, GREY, Palette, class_colour, translucent
+from explorer.draw.figure import (
+    Figure,
+    axis,
+    figure,
+    hover,
+    hovering,
+    line,
+    ranked_bars,
+)
+from explorer.draw.palette import GREY, class_colour
 from explorer.text import words
-from explorer.text.phrases import counted, percent
+from explorer.text.phrases import counted
 from explorer.text.scores import TITLES, measure_text
 
-MOST_ROOTS, MOST_FEATURES, TILES_ACROSS = 6, 10, 10
-_SIDES = (translucent(GREY, 0.6), class_colour(0))  # what the forest is held against, then itself
+MOST_ROOTS = 6
 
 
 def record_figure(record: Record, n_trees: int, single: float, most: int) -> Figure:
@@ -73,61 +78,6 @@ def roots_figure(trees: Sequence[Tree]) -> Figure:
         counts.append(len(trees) - sum(counts))
         texts.append(counted(counts[-1], "tree"))
     return ranked_bars(names, np.array(counts), texts, "members that ask about it first")
-
-
-def ballots_figure(
-    tree: Tree, answers: np.ndarray, drew_it: np.ndarray, chosen: int, palette: Palette
-) -> Figure:
-    """A numbered tile for each member, in the colour of its answer. A click reports its index."""
-    index = np.arange(len(answers))
-    marker = {
-        "symbol": np.where(drew_it, "circle", "square").tolist(),
-        "size": 30,
-        "color": [translucent(palette.hue(value), 0.6) for value in answers.tolist()],
-        "line": {"color": ACCENT, "width": 3 * (index == chosen)},
-    }
-    text = [
-        hover(f"Member {i + 1} says {words.answer(tree, v)}")
-        for i, v in enumerate(answers.tolist())
-    ]
-    tiles = markers("members", index % TILES_ACROSS, index // TILES_ACROSS, marker) | hovering(text)
-    tiles |= {
-        "mode": "markers+text",
-        "text": list(map(str, index + 1)),
-        "customdata": index.tolist(),
-    }
-    hidden = {"visible": False, "fixedrange": True}
-    return figure(
-        [tiles],
-        xaxis=hidden | {"range": [-0.5, TILES_ACROSS - 0.5]},
-        yaxis=hidden | {"range": [math.ceil(len(answers) / TILES_ACROSS) - 0.5, -0.5]},
-        margin=dict.fromkeys("lrtb", 2),
-    )
-
-
-def importances_figure(features: Sequence[Feature], sides: Mapping[str, np.ndarray]) -> Figure:
-    """Two sets of importances, feature by feature, in the order of the second."""
-    one, other = sides.values()
-    shown = np.argsort(-np.maximum(one, other), kind="stable")[:MOST_FEATURES]
-    shown = shown[np.argsort(-other[shown], kind="stable")]
-    bars = [
-        {"type": "bar", "orientation": "h", "name": name, "x": shares[shown]}
-        | {"y": list(range(len(shown))), "marker": {"color": colour}, "hoverinfo": "skip"}
-        | {
-            "text": [percent(s) for s in shares[shown]],
-            "textposition": "outside",
-            "cliponaxis": False,
-            "constraintext": "none",
-        }
-        for (name, shares), colour in zip(sides.items(), _SIDES, strict=True)
-    ]
-    top = max(one.max(), other.max()) or 1
-    return figure(
-        bars,
-        xaxis=axis("share of the impurity removed", tickformat=".0%", range=[0, 1.12 * top]),
-        yaxis=named_axis("", [features[index].name for index in shown], autorange="reversed"),
-        showlegend=True,
-    )
 
 
 def _variety(roots: list[Node]) -> str:

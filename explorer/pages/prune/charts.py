@@ -7,7 +7,7 @@ import numpy as np
 from explorer.analysis.scoring.validation import Curve, Sizes
 from explorer.draw.figure import CLEAR, Figure, axis, figure, hover, hovering, line, markers
 from explorer.draw.palette import ACCENT, GREY, class_colour, translucent
-from explorer.text.pruning import leaves
+from explorer.pages.prune.sentences import leaves
 from explorer.text.scores import TITLES, measure_text
 
 MOST_TICKS = 11

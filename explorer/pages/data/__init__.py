@@ -7,8 +7,8 @@ import pandas as pd
 
 from explorer.data.options import KINDS, ReadOptions
 from explorer.draw import panels
-from explorer.draw.charts.columns import Spread, spread_figure
 from explorer.pages import parts
+from explorer.pages.data.charts import Spread, spread_figure
 from explorer.pages.parts import Element, Parts, button, columns, html
 from explorer.pages.shared import read_options, table_view
 from explorer.text.escape import for_html

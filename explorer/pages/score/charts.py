@@ -1,9 +1,12 @@
 """How well a tree does, and which features it leans on."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from explorer.analysis.prepared import Fit
 from explorer.analysis.scoring.scores import Scores
+from explorer.cart.features import Feature
 from explorer.draw.figure import (
     Figure,
     Trace,
@@ -15,11 +18,14 @@ from explorer.draw.figure import (
     markers,
     named_axis,
     plotted,
+    ranked_bars,
 )
 from explorer.draw.palette import GREY, Palette, class_colour, translucent
 from explorer.text.phrases import percent
 
 MOST_FEATURES = 8
+MOST_PAIRS = 10
+_SIDES = (translucent(GREY, 0.6), class_colour(0))  # what the forest is held against, then itself
 
 
 def roc_figure(scores: Scores) -> Figure | None:
@@ -79,17 +85,28 @@ def importances_figure(fit: Fit) -> Figure:
     return ranked_bars(names, importances[order], texts, "share of the impurity removed", ".0%")
 
 
-def ranked_bars(
-    names: list[str], sizes: np.ndarray, texts: list[str], title: str, tick_format: str = ""
+def paired_importances_figure(
+    features: Sequence[Feature], sides: Mapping[str, np.ndarray]
 ) -> Figure:
-    bars: Trace = {"type": "bar", "orientation": "h", "x": sizes, "y": list(range(len(names)))}
-    bars |= {"marker": {"color": translucent(GREY, 0.45)}, "hoverinfo": "skip", "width": 0.6}
-    bars |= {"text": [hover(text) for text in texts], "constraintext": "none", "cliponaxis": False}
-    bars["textposition"] = np.where(
-        sizes > 0.6 * sizes.max(initial=0), "inside", "outside"
-    ).tolist()
+    """Two sets of importances, feature by feature, in the order of the second."""
+    one, other = sides.values()
+    shown = np.argsort(-np.maximum(one, other), kind="stable")[:MOST_PAIRS]
+    shown = shown[np.argsort(-other[shown], kind="stable")]
+    bars = [
+        {"type": "bar", "orientation": "h", "name": name, "x": shares[shown]}
+        | {"y": list(range(len(shown))), "marker": {"color": colour}, "hoverinfo": "skip"}
+        | {
+            "text": [percent(s) for s in shares[shown]],
+            "textposition": "outside",
+            "cliponaxis": False,
+            "constraintext": "none",
+        }
+        for (name, shares), colour in zip(sides.items(), _SIDES, strict=True)
+    ]
+    top = max(one.max(), other.max()) or 1
     return figure(
-        [bars],
-        xaxis=axis(title, tickformat=tick_format, rangemode="tozero"),
-        yaxis=named_axis("", names, autorange="reversed"),
+        bars,
+        xaxis=axis("share of the impurity removed", tickformat=".0%", range=[0, 1.12 * top]),
+        yaxis=named_axis("", [features[index].name for index in shown], autorange="reversed"),
+        showlegend=True,
     )

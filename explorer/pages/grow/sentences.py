@@ -1,6 +1,6 @@
 """What each step of growth did."""
 
-from explorer.analysis.growth import Growth
+from explorer.pages.grow.growth import Growth
 from explorer.text import words
 from explorer.text.phrases import count, counted, listed
 from explorer.text.splits import achieves

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.cart.features import Feature, describe_and_encode
-from explorer.draw.charts.quality import ranked_bars
-from explorer.draw.figure import Figure, Trace, axis, figure, hover, hovering
+from explorer.draw.figure import Figure, Trace, axis, figure, hover, hovering, ranked_bars
 from explorer.draw.palette import GREY, class_colour, translucent
 from explorer.draw.scale import Scale
 from explorer.text import words

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.analysis.predicting.what_if import Change
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
 from explorer.analysis.scoring.decision import threshold_of
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Node, Tree
+from explorer.pages.predict.what_if import Change
 from explorer.text import words
 from explorer.text.phrases import count, in_full, listed, number, percent, shorten
 from explorer.text.scores import why_this_answer

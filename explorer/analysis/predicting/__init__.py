@@ -1,1 +1,0 @@
-"""Answers for single rows and for files of new ones."""

@@ -1,1 +1,0 @@
-"""Plotly charts of scores, splits and columns."""
