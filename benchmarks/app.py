@@ -35,8 +35,8 @@ def report(measure: str, ours: float, plain: float, unit: str = "ms") -> None:
 def point_at_depth(page: Page, depth: int) -> None:
     """Bring the pointer to a stop of either app's slider. A hand is slow to click."""
     track = page.locator(".st-key-max_depth").locator("[role=group] > div, > input").first
-    box = track.bounding_box()
-    across = 8 + (box["width"] - 16) * (depth - 1) / 19
+    box, inset = track.bounding_box(), 8 * track.evaluate("track => track.matches('input')")
+    across = max(inset + (box["width"] - 2 * inset) * (depth - 1) / 19, 1)
     page.mouse.move(box["x"] + across, box["y"] + box["height"] / 2)
     page.wait_for_timeout(AIMING_MS)
 

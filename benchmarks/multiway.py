@@ -9,7 +9,6 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from explorer.analysis.predicting.what_if import smallest_changes
 from explorer.analysis.prepared import Fit, PreparedTable, fit_tree
 from explorer.cart.learn import Settings
 from explorer.draw.palette import Palette
@@ -17,6 +16,7 @@ from explorer.draw.tree import tree_picture
 from explorer.draw.tree.diagram import Diagram
 from explorer.draw.tree.dot import to_dot
 from explorer.export.rules import rules_text
+from explorer.pages.predict.what_if import smallest_changes
 
 FEW, MANY, ROWS_EACH, REPEATS = 500, 5_000, 4, 7
 JOBS: dict[str, Callable[[Fit], object]] = {

@@ -9,13 +9,14 @@ from benchmarks.serving import settle
 
 _WATCH = """(selector) => {
     window.watch?.observer.disconnect();
-    const watch = (window.watch = {started: performance.now()});
+    const watch = (window.watch = {asked: performance.now()});
     for (const kind of ["pointerdown", "keydown", "change"]) {
-        const start = (event) => watch.painted || (watch.started = event.timeStamp);
+        const start = (event) => (watch.started ??= event.timeStamp);
         addEventListener(kind, start, {capture: true, once: true});
     }
+    const swapped = (target) => target.firstChild?.matches?.(selector);
     watch.observer = new MutationObserver((changes) => {
-        if (!changes.some(({target}) => target.closest?.(selector))) return;
+        if (!changes.some(({target}) => target.closest?.(selector) ?? swapped(target))) return;
         requestAnimationFrame(() => setTimeout(() => (watch.painted = performance.now())));
     });
     watch.observer.observe(document.body, {subtree: true, childList: true, attributeFilter: ["d"]});
@@ -28,7 +29,7 @@ def milliseconds(page: Page, pictures: str, act: Callable[[], object]) -> float:
     act()
     page.wait_for_function("window.watch.painted", timeout=90_000, polling=100)
     settle(page, 700)
-    return page.evaluate("watch.painted - watch.started")
+    return page.evaluate("watch.painted - (watch.started ?? watch.asked)")
 
 
 def upload(page: Page, table: pd.DataFrame | bytes) -> None:

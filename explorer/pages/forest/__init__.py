@@ -79,7 +79,7 @@ def vote(context: Context, grown: Forest, voters: Forest) -> Parts:
     single = score_on_test(fit, context.goal)
     remark = forest_words.about_slice(votes.n_dividing, n_trees, votes.solid_share)
     scores = charts.record_figure(record, n_trees, single, grown.n_trees)
-    extra = context.choices["details"] if context.choices["details"] in EXTRAS else None
+    extra = parts.chosen(context.choices, "details", EXTRAS, None)
     return [
         columns(
             [

@@ -23,7 +23,7 @@ def show(context: Context, forest: Forest) -> Parts:
         apart = context.work(analysis.disagreements, forest).mean()
         resemblance = forest_words.resemblance(forest, apart)
     layout = regions_view.layout(context, fit, node)
-    extra = context.choices["details"] if context.choices["details"] in EXTRAS else None
+    extra = parts.chosen(context.choices, "details", EXTRAS, None)
     left: Parts = [
         parts.row(picker, say(forest_words.member(forest, index)), wrap=False),
         html(panels.heading(f"Member {index + 1}", fit)),

@@ -47,6 +47,11 @@ export class Frames {
     this.fetchMore();
   }
 
+  // Those at hand for the thumb's own stop and the one on each side.
+  nearest() {
+    return this.wanted.slice(0, 3).flatMap((each) => this.get(...each) ?? []);
+  }
+
   fetchMore() {
     for (const [slider, stop] of this.wanted) {
       const name = this.name(slider, stop);

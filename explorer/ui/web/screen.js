@@ -1,7 +1,7 @@
 // Keeps the slots filled: with what the server sent, or with the frame for the stop under a thumb.
 // Whatever a frame does not cover is dimmed, so nothing stands beside a setting it was not made for.
 
-import { chart } from "./chart.js";
+import { chart, drawAhead } from "./chart.js";
 import { button, options, toggle } from "./controls.js";
 import { Frames } from "./frames.js";
 import { slider } from "./slider.js";
@@ -22,7 +22,8 @@ class Line {
     const atHand = [this.served, ...this.unheard.map((event) => event.kept)];
     const known = atHand.find((each) => each?.digest === digest);
     this.served = known ?? { digest, slots: JSON.parse(frame) };
-    this.stops = Object.fromEntries(slidersIn(this.served.slots).map((s) => [s.key, s.value]));
+    const sliders = partsOfKind("slider", this.served.slots);
+    this.stops = Object.fromEntries(sliders.map(({ key, value }) => [key, value]));
     this.unheard = this.unheard.filter(({ number }) => number > heard);
     this.count = Math.max(this.count, heard);
     Object.assign(this, { post, plotly: new URL(message.plotly, base) });
@@ -82,12 +83,29 @@ class Line {
     document.body.classList.toggle("outrun", !frame);
     document.body.toggleAttribute("data-unheard", this.unheard.length > 0);
     this.slots.fill((frame ?? this.served).slots);
+    this.drawAheadSoon();
+  }
+
+  // One chart at a time, after a paint, so that the user's next move need not wait.
+  drawAheadSoon() {
+    cancelAnimationFrame(this.paint);
+    this.paint = requestAnimationFrame(() => setTimeout(() => this.drawOneAhead()));
+  }
+
+  async drawOneAhead() {
+    const charts = this.frames.nearest().flatMap(({ slots }) => partsOfKind("chart", slots));
+    for (const key of new Set(charts.map((part) => part.key))) {
+      const element = this.slots.elements.get(`chart ${key}`);
+      const parts = charts.filter((part) => part.key === key && part.figure);
+      const canDraw = element?.firstChild?.matches("[data-drawn]");
+      if (canDraw && (await drawAhead(element, parts, this))) return this.drawAheadSoon();
+    }
   }
 }
 
-function slidersIn(parts = []) {
+function partsOfKind(kind, parts = []) {
   return Object.values(parts).flatMap((part) =>
-    part.kind === "slider" ? [part] : slidersIn(part.parts),
+    part.kind === kind ? [part] : partsOfKind(kind, part.parts),
   );
 }
 
