@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from benchmarks.serving import APP, LAPTOP, chromium, find_browser, served, settle
 from tests.browser.slow_line import behind_a_slow_line
 
-expect.set_options(timeout=int(os.environ["BT_TIMEOUT"]))  # a busy machine is slow, not wrong
+MOST_MILLISECONDS = 60_000  # a busy machine is slow, not wrong
+expect.set_options(timeout=MOST_MILLISECONDS)
 
 
 @pytest.fixture(scope="session")
@@ -43,7 +44,7 @@ def open_app(browser, server):
 
     def open_link(link="/", at=server, **options):
         page = browser.new_page(**{"viewport": LAPTOP} | options)
-        page.set_default_timeout(int(os.environ["BT_TIMEOUT"]))
+        page.set_default_timeout(MOST_MILLISECONDS)
         pages.append(page)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.route(lambda url: urlsplit(url).netloc != urlsplit(at.url).netloc, guard)
