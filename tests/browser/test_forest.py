@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +13,11 @@ from explorer.text.phrases import count, percent
 from tests.samples import example
 
 
+def follow_a_row(page):
+    page.get_by_role("link", name="Predict").click()
+    page.get_by_role("radio", name="What a forest says").click()
+
+
 def test_a_saved_link_to_stability_leads_into_the_forest(open_app):
     page = open_app("/prune?dataset=breast_cancer&view=stability")
     page.wait_for_url("**/forest?**")
@@ -21,7 +28,7 @@ def test_a_saved_link_to_stability_leads_into_the_forest(open_app):
     expect(main).to_contain_text("picks each question from 1 of the 30 features")
     expect(page.locator(".st-key-roots")).to_contain_text("other features")
 
-    page.get_by_role("radio", name="One row").click()
+    follow_a_row(page)
     expect(main).to_contain_text("The forest says")
     settle(page)
     tile = page.locator(".st-key-ballots .point").nth(6).bounding_box()
@@ -54,10 +61,10 @@ def test_the_views_agree_with_a_forest_fitted_in_python(open_app, threshold):
     page = open_app(link)
     main = page.get_by_test_id("stMain")
     expect(main).to_contain_text(f"the forest's balanced accuracy is {percent(scores[0])}")
-    page.get_by_role("radio", name="One row").click()
-    name, share = ("survived", shares[0][row]) if threshold else ("died", 1 - shares[0][row])
-    expect(main).to_contain_text(f"That makes {count(10 * share)} for {name}")
     page.get_by_role("radio", name="scikit-learn").click()
     spread = f"({percent(min(scores))} to {percent(max(scores))})"
     expect(main).to_contain_text(f"{percent(np.mean(scores))} {spread} for ours")
     expect(main).to_contain_text("The two score alike.")
+    follow_a_row(page)
+    name, share = ("survived", shares[0][row]) if threshold else ("died", 1 - shares[0][row])
+    expect(main).to_contain_text(re.compile(rf"That makes .*\b{count(10 * share)} for {name}"))

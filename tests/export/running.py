@@ -1,6 +1,6 @@
 """Run exported code as its users would."""
 
-from explorer.analysis.scoring.decision import Goal, threshold_of
+from explorer.analysis.scoring.decision import Goal, decided, threshold_of
 from explorer.compare.reference import fit_reference
 from explorer.export.python_function import python_function
 from explorer.export.sklearn_script import sklearn_script
@@ -16,8 +16,8 @@ def answers(fit):
 def sklearn_answers(fit):
     theirs = fit_reference(fit.prepared, fit.settings)
     if threshold := threshold_of(fit.tree):
-        theirs = theirs.decided(Goal(threshold.label, threshold=threshold.rate))
-    return answers(theirs.fit)
+        theirs = decided(theirs, Goal(threshold.label, threshold=threshold.rate))
+    return answers(theirs)
 
 
 def run(source):
