@@ -26,6 +26,7 @@ LARGEST = 10**9
 TEST_SHARES, FEWEST_TEST_ROWS = (0.0, 0.9), 2  # `test=1` could as well mean all of them
 SEEDS, CONFIDENCES, COSTS = (0, 2**32 - 1), (0.001, 0.5), (1e-3, 1e6)
 MOST_TREES = 100
+LAPTOP_WIDTH, TABLET_WIDTH = 1366, 768  # below a tablet's, Streamlit's sidebar covers the page
 LEAF_COLUMNS = ("leaf", "answer", "rows", "rate", "lift", "test_rate")
 
 
@@ -171,7 +172,7 @@ BY_HAND = {
     "pruned": Choice(path, (), QUESTIONS, repeats=True, title="pruning by clicks"),
 }
 OF_THE_VIEW = {
-    "view": Choice(str, scope=PAGE, resets=("playing",)),
+    "view": Choice(str, scope=PAGE, resets=("playing", "leaves")),
     "details": Choice(str, scope=PAGE),
     "tour": Choice(str, scope=VISIT),
     "projector": Choice(flag, False, VISIT),
@@ -199,6 +200,7 @@ IN_A_LINK = OF_THE_TABLE | OF_THE_READING | OF_THE_SETTINGS | OF_THE_GOAL | BY_H
 # These last for the visit.
 NOT_IN_A_LINK = {
     "page": Choice(str, "compare", VISIT, resets=("playing",)),  # it is the link's path
+    "screen_width": Choice(between(1, LAPTOP_WIDTH), LAPTOP_WIDTH, VISIT),  # the browser says
     "last_depth": Choice(between(1), 3, VISIT),  # where the slider rests while there is no limit
     "playing": Choice(flag, False, VISIT),
     "opened": Choice(path, (), repeats=True),  # stubs of the tree
@@ -260,6 +262,15 @@ class Choices:
 
     def __getitem__(self, name: str) -> Any:
         return self.get(name, lambda value: value, DECLARED[family(name)].default)
+
+    @property
+    def is_on_a_phone(self) -> bool:
+        return self["screen_width"] < TABLET_WIDTH
+
+    @property
+    def is_projected(self) -> bool:
+        """Students open the teacher's link on their phones too."""
+        return self["projector"] and not self.is_on_a_phone
 
     def get(self, name: str, convert: Callable[[Any], Any], default: Any = None) -> Any:
         """For a value that must also suit the table or the page: `convert` raises ValueError."""

@@ -14,7 +14,7 @@ from explorer.text.phrases import shorten
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 CLEAR = "rgba(0,0,0,0)"
-MOST_POINTS = 600
+MOST_POINTS, MOST_NAMES = 600, 41
 
 
 def figure(traces: list[Trace], **layout: Any) -> Figure:
@@ -42,7 +42,7 @@ def axis(title: str, **options: Any) -> dict[str, Any]:
 
 def named_axis(title: str, names: list[str], **options: Any) -> dict[str, Any]:
     """An axis with a name at 0, 1, 2 and so on. Unlike Plotly's own, two names may be alike."""
-    every = -(-len(names) // 30)
+    every = -(-len(names) // MOST_NAMES)
     ticks = {
         "tickvals": list(range(0, len(names), every)),
         "ticktext": [for_html(shorten(name, 22)) for name in names[::every]],

@@ -9,6 +9,7 @@ from explorer.text import words
 from explorer.text.arithmetic import gain_text
 from explorer.text.escape import for_html
 from explorer.text.phrases import counted, number, shorten
+from explorer.text.questions import split_text
 
 MOST_RIVALS = 100
 SPARK_WIDTH, SPARK_HEIGHT, SPARK_POINTS = 80, 20, 60
@@ -56,7 +57,7 @@ def rivals_table(rivals: list[Rival], chosen: int, by_ratio: bool) -> str:
         figures = [stump.gain, *[gain_ratio(stump)] * by_ratio]
         rows.append(
             f'<tr data-pick="{rival.feature}" class="{"chosen" * (rival.feature == chosen)}">'
-            f"<td><button>{for_html(words.split_text(stump))}</button>"
+            f"<td><button>{for_html(split_text(stump))}</button>"
             f"{badge and f'<em>{badge}</em>'}</td><td>{_spark(rival, top)}</td>"
             + "".join(f'<td class="figure">{gain_text(figure)}</td>' for figure in figures)
             + "</tr>"

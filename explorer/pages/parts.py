@@ -136,6 +136,8 @@ def chart(
     on: Handler | None = None,
 ) -> Drawn:
     """A figure of None keeps the chart's place, empty. `on` gets a point's `customdata`."""
+    if figure and (names := figure["layout"].get("yaxis", {}).get("ticktext")):
+        height = f"max({height}, {len(names)} * 0.95rem + 3.5rem)"  # or they would overprint
     data = {"figure": figure, "label": label, "height": height, "pickable": on is not None}
     return Drawn("chart", key, data, on)
 

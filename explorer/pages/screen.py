@@ -8,7 +8,8 @@ from explorer.cart.engine.compiling.background import is_compiling
 from explorer.choices import UPLOAD, Choices, as_text
 from explorer.pages.around import export_menu, first_guesses, notices, sidebar, tour_step
 from explorer.pages.layout import Layout
-from explorer.pages.parts import Parts, alert, button, row
+from explorer.pages.parts import Parts, alert, button, options, row, stack
+from explorer.visit import tour
 from explorer.visit.belongings import Belongings
 from explorer.visit.context import NoTree, Setup, context_of, setup_of
 from explorer.visit.sources import SHARED
@@ -29,6 +30,7 @@ class Screen:
     link: dict[str, list[str]]  # it never shows a choice that the page does not
     unusable: list[str]
     is_live: bool  # whether its sliders get frames
+    looks: dict[str, bool]  # classes for the style sheet
     has_failed: bool = False
     is_complete: bool = True  # if not, slow or refused work is missing
 
@@ -39,7 +41,9 @@ class _Draft:
 
     setup: Setup | None = None
     sidebar: Parts = None
+    sliders: Parts = None  # on a phone, where the sidebar would cover what they change
     export: Parts = None
+    about_the_table: list[Parts] = field(default_factory=list)
     notices: list[Parts] = field(default_factory=list)
     page: Parts = None
 
@@ -72,14 +76,39 @@ def _screen(choices: Choices, belongings: Belongings) -> Screen:
     except Exception as error:
         log_unexpected(error)
         draft.notices.append(alert("error", WENT_WRONG))
-    layout = Layout.of(
-        draft.sidebar, [draft.export, tour_step.show(choices), draft.notices, draft.page]
-    )
+    is_focused = bool(draft.page) and tour.is_focused(choices)
+    layout = _arranged(draft, choices, is_focused)
+    looks = {
+        "projected": choices.is_projected,
+        "focused": is_focused,
+        "narrow": choices.is_on_a_phone,
+    }
     link, setup = _link(choices, draft.setup), draft.setup
     is_live = bool(
         setup and len(setup.table.frame) * len(setup.problem.features) <= MOST_LIVE_CELLS
     )
-    return Screen(layout, link, sorted(choices.unusable), is_live, has_failed, not turn.has_skipped)
+    unusable = sorted(choices.unusable)
+    return Screen(layout, link, unusable, is_live, looks, has_failed, not turn.has_skipped)
+
+
+def _arranged(draft: _Draft, choices: Choices, is_focused: bool) -> Layout:
+    step = tour.step_of(choices)
+    if step and is_focused:
+        everything = [draft.sidebar, draft.sliders, draft.page]
+        return Layout.of(
+            None, [draft.notices, tour_step.alone(step, everything, choices.is_on_a_phone)]
+        )
+    pages = options("page", "Page", {name: name.title() for name in PAGES}, choices["page"])
+    about = stack(draft.about_the_table, key="about_the_table")
+    main = [
+        draft.export,
+        stack(pages, draft.sliders, key="phone_bar") if choices.is_on_a_phone else None,
+        tour_step.above_a_page(step) if step else None,
+        draft.notices,
+        about if about.parts else None,
+        draft.page,
+    ]
+    return Layout.of(draft.sidebar, main)
 
 
 def _fill(draft: _Draft, choices: Choices, belongings: Belongings) -> None:
@@ -90,7 +119,10 @@ def _fill(draft: _Draft, choices: Choices, belongings: Belongings) -> None:
         draft.notices.append(notices.FILE_IS_AWAITED)
         return
     draft.sidebar = sidebar.show(setup)
-    draft.notices += [notices.misreading(setup), first_guesses.about_the_file(setup)]
+    if choices.is_on_a_phone and choices["page"] != "data":
+        draft.sliders = row(sidebar.sliders(setup), key="sliders")
+    draft.notices.append(notices.misreading(setup))
+    draft.about_the_table.append(first_guesses.about_the_file(setup))
     try:
         context = context_of(setup)
     except NoTree as error:
@@ -99,8 +131,12 @@ def _fill(draft: _Draft, choices: Choices, belongings: Belongings) -> None:
         return
     draft.sidebar = [draft.sidebar, sidebar.about_the_rows(context)]
     budget.need(costs.page(context.fit))
-    draft.notices += [first_guesses.about_a_leak(context), notices.edits_made(context)]
-    draft.export = export_menu.show()
+    draft.about_the_table += [
+        first_guesses.about_rows(context),
+        first_guesses.about_a_leak(context),
+    ]
+    draft.notices.append(notices.edits_made(context))
+    draft.export = export_menu.show(context)
     draft.page = PAGES[choices["page"]](context)
 
 

@@ -8,9 +8,9 @@ from string import Template
 from explorer.analysis.rivals import gain_ratio, split_information
 from explorer.cart.criteria import TIE, Criterion
 from explorer.cart.tree import Node
-from explorer.text import words
 from explorer.text.escape import for_latex
 from explorer.text.phrases import number, shorten
+from explorer.text.questions import question_at
 
 MOST_TERMS, MOST_BRANCHES, LONGEST_BRANCH = 4, 6, 20
 
@@ -79,11 +79,7 @@ def _ratio_steps(
 
 def _branch_names(stump: Node) -> list[str]:
     return [
-        next(
-            (text for text in ways if len(text) <= LONGEST_BRANCH),
-            shorten(ways[-1], LONGEST_BRANCH),
-        )
-        for ways in words.branch_wordings(stump)[:MOST_BRANCHES]
+        shorten(answer, LONGEST_BRANCH) for answer in question_at(stump).answers[:MOST_BRANCHES]
     ]
 
 
@@ -126,9 +122,9 @@ def _joined(terms: list[str], sign: str, most: int) -> str:
 
 def _rounded(value: float, places: int) -> str:
     if 0 <= places <= 7:
-        return f"{value:.{places}f}"
+        return _powers(format(value, f",.{places}f" if abs(value) >= 10_000 else f".{places}f"))
     return _powers(f"{value / 10.0 ** (2 - places):.2f}e{2 - places}")
 
 
 def _powers(text: str) -> str:
-    return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)
+    return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text).replace(",", "{,}")

@@ -8,6 +8,8 @@ def summary(fit: Fit) -> str:
     """Empty for a tree that is all the algorithm's."""
     n_leaves = sum(fit.tree.at(path).is_leaf for path in fit.by_hand)
     n_splits = len(fit.by_hand) - n_leaves
+    if fit.by_hand and fit.tree.root.is_leaf:
+        return "This tree was left as one leaf, by hand."
     if n_splits and n_splits == fit.tree.is_inner.sum():
         return "This tree was built by hand."
     started = f"started by hand, with {counted(n_splits, 'split')}"

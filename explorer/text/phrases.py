@@ -8,15 +8,19 @@ import numpy as np
 
 LONGEST_NAME = 48
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 def shorten(text: object, longest: int = LONGEST_NAME) -> str:
     """One printable line. The middle gives way, as names often differ only at their end."""
-    line = str(text)
+    line = _DIRECTION_MARKS.sub("", str(text))
     if len(line) > longest:
-        tail = longest // 4
-        line = f"{line[: longest - tail - 1]}…{line[-tail:]}"
-    return _UNPRINTABLE.sub(" ", line)
+        tail = longest // 4 * (longest >= 12)  # a letter or two would only garble it
+        line = f"{line[: longest - tail - 1]}…{line[len(line) - tail :]}"
+    line = _UNPRINTABLE.sub(" ", line)
+    # Unless it is isolated, Hebrew or Arabic turns the signs and numbers beside it round too.
+    return f"\u2068{line}\u2069" if _RIGHT_TO_LEFT.search(line) else line
 
 
 def quoted(text: object) -> str:
@@ -24,10 +28,10 @@ def quoted(text: object) -> str:
 
 
 def number(value: float, digits: int = 4) -> str:
-    """Rounded, but never in its whole part."""
+    """Rounded, but never in its whole part. Four figures get no comma, as they may be a year."""
     if 1 <= abs(value) < 1e15:
         digits = max(digits, int(math.log10(abs(value))) + 1)
-    return f"{value + 0.0:.{digits}g}"
+    return format(value + 0.0, f",.{digits}g" if abs(value) >= 10_000 else f".{digits}g")
 
 
 def in_full(value: float) -> str:
@@ -56,6 +60,10 @@ def duration(seconds: float) -> str:
 
 def counted(amount: float, noun: str) -> str:
     return f"{count(amount)} {noun}{'' if count(amount) == '1' else 's'}"
+
+
+def leaves(amount: int) -> str:
+    return "1 leaf" if amount == 1 else f"{amount:,} leaves"
 
 
 def listed(

@@ -9,6 +9,7 @@ from explorer.cart.tree import Node
 from explorer.text import words
 from explorer.text.arithmetic import gain_text, told_apart
 from explorer.text.phrases import counted, listed, percent, shorten
+from explorer.text.questions import split_text
 
 _OBSTACLES = {
     Obstacle.SMALL_BRANCH: "The search may not take yours: one branch has {rows}, too few for "
@@ -29,7 +30,7 @@ def story(fit: Fit, node: Node, rivals: list[Rival]) -> str:
     if node.is_leaf:
         return f"{holds} It is a leaf because {_why_stopped(fit, node, rivals)}."
     if node.path in fit.by_hand:
-        return f"{holds} Its question, “{words.split_text(node)}”, was chosen by hand."
+        return f"{holds} Its question, “{split_text(node)}”, was chosen by hand."
     return f"{holds} {_why_chosen(fit.settings, node, rivals)} {_same_answers(node, fit.settings)}"
 
 
@@ -48,7 +49,7 @@ def weighs_by_share(settings: Settings, stump: Node) -> bool:
 
 def arithmetic_title(stump: Node, role: str, fit: Fit, has_gaps: bool) -> str:
     """`role` says how the split stands to the node: asked, rival or unmade."""
-    question, name = f"“{words.split_text(stump)}”", fit.settings.measure.impurity_name
+    question, name = f"“{split_text(stump)}”", fit.settings.measure.impurity_name
     title = {
         "asked": f"The {name} before and after asking {question}, rounded.",
         "rival": f"The {name} before and after asking {question} instead, rounded.",
@@ -70,7 +71,7 @@ def own_split(outcome: Outcome, best: Node, settings: Settings) -> tuple[str, st
     own_score, best_score = told_apart(outcome.score, outcome.best_score)
     if outcome.is_tied:
         relation, own_score = "as good as", (best_score := gain_text(outcome.best_score))
-    sentence = f"{relation} {best_score} for the search's “{words.split_text(best)}”."
+    sentence = f"{relation} {best_score} for the search's “{split_text(best)}”."
     if outcome.obstacle:
         rows = counted(outcome.smallest_branch, "row")
         sentence += " " + _OBSTACLES[outcome.obstacle].format(rows=rows, s=settings)
@@ -78,7 +79,7 @@ def own_split(outcome: Outcome, best: Node, settings: Settings) -> tuple[str, st
 
 
 def _why_chosen(settings: Settings, node: Node, rivals: list[Rival]) -> str:
-    by_ratio, question = settings.measure.by_ratio, f"“{words.split_text(node)}”"
+    by_ratio, question = settings.measure.by_ratio, f"“{split_text(node)}”"
     best = "has the highest gain ratio" if by_ratio else "gains the most"
     pool = "with at least average gain" if by_ratio else "that it could ask"
     others = [

@@ -1,11 +1,11 @@
-"""Values, branches and rules in the user's words. All are plain text, escaped where shown."""
+"""Values, thresholds and rules in the user's words. All are plain text, escaped where shown."""
 
 import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from explorer.analysis.rules import ANYTHING, Condition, Rule, branch_conditions, rule_of
+from explorer.analysis.rules import Condition, Rule, rule_of
 from explorer.cart.criteria import CRITERIA
 from explorer.cart.features import UNSEEN, Feature
 from explorer.cart.routing import midpoint
@@ -66,43 +66,6 @@ def _written(split: Split) -> float:
     return threshold
 
 
-def branch_wordings(node: Node) -> list[list[str]]:
-    """For each branch, ways to word it, the fullest first: "≤ 2.45", or "red, green or blue",
-    "red or 2 more" and "3 of 10 values"."""
-    split, sent = node.question, node.categories
-    feature = node.tree.features[split.feature]
-    if sent is None and math.isinf(split.threshold):
-        return [["not missing"], ["missing"]]
-    gaps = [feature.has_missing and split.missing_branch == i for i in range(split.n_children)]
-    if sent is None:
-        threshold = threshold_text(split, feature)
-        sides = zip(signs(split), gaps, strict=True)
-        return [[f"{sign} {threshold}{' or missing' * gap}"] for sign, gap in sides]
-    if len(split.listed) == 1:  # one category against all others, as scikit-learn splits
-        before = rule_of(node).get(split.feature, ANYTHING)
-        return [[_one_or_others(each, before, feature)] for each in branch_conditions(node)]
-    total = len(split.listed) + feature.has_missing
-    return [_group_wordings(names, gap, total) for names, gap in zip(sent, gaps, strict=True)]
-
-
-def branch_text(node: Node, branch: int) -> str:
-    return branch_wordings(node)[branch][0]
-
-
-def step_text(node: Node, branch: int) -> str:
-    """One branch as a statement: "petal length ≤ 2.45", "sex is female"."""
-    name, text = shorten(node.tree.features[node.question.feature].name), branch_text(node, branch)
-    is_threshold = node.split is not None and math.isfinite(node.split)
-    return f"{name} {text}" if is_threshold else f"{name} is {text}"
-
-
-def split_text(node: Node) -> str:
-    feature = node.tree.features[node.question.feature]
-    if len(node.children) > 2:
-        return f"{shorten(feature.name)} ({len(node.children):,} branches)"
-    return step_text(node, int(node.split == math.inf))
-
-
 def rule_parts(
     rule: Rule, features: Sequence[Feature], exact: bool = False, most: int = 6
 ) -> list[str]:
@@ -144,25 +107,6 @@ def spread_text(node: Node) -> str:
 def impurity_name(tree: Tree, criterion: str) -> str:
     """Under class weights it is not that of the counts on show."""
     return "weighted " * (tree.class_weights is not None) + CRITERIA[criterion].impurity_name
-
-
-def _one_or_others(branch: Condition, before: Condition, feature: Feature) -> str:
-    """Names no category that an earlier split has sent elsewhere. Many others are "not red"."""
-    remaining = before.narrowed(branch)
-    shown = branch if is_negated(remaining, feature) else remaining
-    return _categories_text(shown, feature, shorten, 3).removeprefix("is ")
-
-
-def _group_wordings(categories: list[object], with_missing: bool, total: int) -> list[str]:
-    names = [*map(shorten, categories), *["missing"] * with_missing]
-    if len(names) == 1:
-        return names
-    return [
-        listed(names, most=4, joiner="or"),
-        listed(names, most=3, joiner="or"),
-        f"{names[0]} or {len(names) - 1:,} more",
-        f"{len(names):,} of {total:,} values",
-    ]
 
 
 def _condition_text(condition: Condition, feature: Feature, exact: bool, most: int) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import plotly
 import streamlit as st
@@ -32,13 +33,15 @@ def listen(session: Session) -> str | None:
             if event["key"] == "saved":
                 del session.visit.downloads[:1]
                 session.files_saved += 1
+            elif event["key"] == "screen_width":
+                session.hear(lambda width: {"screen_width": int(width)}, event.get("value"))
             elif session.screen and (handler := session.screen.layout.handlers.get(event["key"])):
                 session.hear(handler, event.get("value"))
     return digest
 
 
 def send(session: Session, screen: Screen, frame_in_browser: str | None) -> None:
-    layout, visit = screen.layout, session.visit
+    layout = screen.layout
     data = {
         **_scripts(),
         "token": session.token,
@@ -46,7 +49,10 @@ def send(session: Session, screen: Screen, frame_in_browser: str | None) -> None
         "digest": layout.digest,
         "frame": None if layout.digest == frame_in_browser else layout.frame.decode(),
         "bases": {name: frames.basis(session, name) for name in layout.sliders if screen.is_live},
-        "isProjected": visit.choices["projector"],
+        # Streamlit would write it as a second step of the history, before our script is there.
+        "firstAddress": session.published is None and urlencode(screen.link, doseq=True),
+        "screenWidth": session.visit.choices["screen_width"],
+        "looks": screen.looks,
     }
     _component("line")(key="line", data=data, on_events_change=lambda: None)
 

@@ -52,6 +52,8 @@ def _box(session: Session, box: Box) -> None:
     else:
         # A drawer of many elements is filled only while it is open.
         is_light = all(isinstance(part, Slot) for part in box.parts)
+        if box.kind == "expander" and key in st.session_state:  # or another page would close it
+            st.session_state[box.key] = st.session_state[box.key]
         drawer = getattr(st, box.kind)(
             key=key, on_change="ignore" if is_light else "rerun", **box.look
         )

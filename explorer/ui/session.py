@@ -28,7 +28,7 @@ class Session:
     screen_is_of: tuple[Choices, Belongings] | None = None
     has_done_slow_jobs: bool = False  # for this screen
     page: str | None = None  # as Streamlit last reported it
-    arrived_with: Choices | None = None
+    arrived_with: dict[str, list[str]] | None = None
     published: dict[str, list[str]] | None = None
     can_listen: bool = True  # new code cannot, until it has shown a screen with its own handlers
     last_event: int = 0  # the browser numbers them

@@ -6,7 +6,7 @@ from functools import cache, partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from explorer.choices import UPLOAD
+from explorer.choices import IN_A_LINK, UPLOAD
 from explorer.pages.screen import PAGES, WENT_WRONG, Screen, screen_of
 from explorer.text.escape import for_markdown
 from explorer.text.phrases import listed, shorten
@@ -99,7 +99,7 @@ def _navigation(session: Session) -> dict[str, st.Page]:
 
 
 def _note_arrival(session: Session, visit: Visit) -> None:
-    session.arrived_with = visit.choices
+    session.arrived_with = visit.choices.among(IN_A_LINK)
 
 
 def _act(session: Session, pages: dict[str, st.Page]) -> None:
@@ -137,7 +137,7 @@ def _do_slow_jobs(session: Session) -> None:
 def _show_notices(session: Session, screen: Screen, place: DeltaGenerator) -> None:
     visit = session.visit
     notices = list(visit.notices)
-    if screen.unusable and visit.choices == session.arrived_with:
+    if screen.unusable and visit.choices.among(IN_A_LINK) == session.arrived_with:
         wrong = [
             f"{shorten(n)} = {shorten(', '.join(visit.choices.texts[n]))}" for n in screen.unusable
         ]
@@ -152,9 +152,10 @@ def _show_notices(session: Session, screen: Screen, place: DeltaGenerator) -> No
 
 def _publish(session: Session, screen: Screen) -> None:
     # After Back the browser may have been sent an earlier run's address, so it is always written.
-    if is_history_navigation() or not screen.link == session.published == _address():
+    is_stale = is_history_navigation() or not screen.link == session.published == _address()
+    if is_stale and session.published is not None:  # our script writes the first
         st.query_params.from_dict(screen.link)
-        session.published = screen.link
+    session.published = screen.link
 
 
 def _address() -> dict[str, list[str]]:

@@ -9,15 +9,20 @@ def step_of(choices: Choices) -> lesson.Step | None:
     return choices.get("tour", lambda name: lesson.steps()[one_of(lesson.steps())(name)])
 
 
-def start(visit: Visit) -> None:
+def is_focused(choices: Choices) -> bool:
+    """Whether a step has the screen to itself."""
+    step = step_of(choices)
+    return bool(step and step.pictures and step.page == choices["page"])
+
+
+def start(visit: Visit, at: str = "table") -> None:
     visit.before_tour = visit.choices, visit.shelf
-    go_to(next(iter(lesson.steps().values())), visit)
+    go_to(lesson.steps()[at], visit)
 
 
 def go_to(step: lesson.Step, visit: Visit) -> None:
     """Whatever was tried on the way, a step opens as it was written."""
-    link = {name: list(texts) for name, texts in step.link.items()}
-    visit.open(step.page, link | visit.choices.among(["projector"]))
+    visit.open(step.page, step.link | visit.choices.among(["projector"]))
     visit.keep(refusal=None)
 
 
@@ -27,6 +32,6 @@ def leave(visit: Visit) -> None:
     if visit.before_tour and now["file"] in (None, visit.before_tour[0]["file"]):
         choices, shelf = visit.before_tour
         on_files = {key: values for key, values in visit.shelf.items() if UPLOAD in key[1]}
-        visit.choices = choices.changed({"projector": now["projector"]})
+        visit.choices = choices.changed({name: now[name] for name in ("projector", "screen_width")})
         visit.shelf, visit.facts = shelf | on_files, {}
     visit.change({"tour": None})

@@ -58,12 +58,13 @@ class Visit:
         return scopes.after(changes, self.choices, self.shelf, self.facts, self.belongings).choices
 
     def change(self, changes: Changes) -> None:
-        table = table_key(self.choices)
+        table, page = table_key(self.choices), self.choices["page"]
         outcome = scopes.after(changes, self.choices, self.shelf, self.facts, self.belongings)
         self.choices, self.shelf, self.facts = outcome.choices, outcome.shelf, outcome.facts
-        if table_key(self.choices) != table:  # it is no surprise that work stays with its table
+        is_same_table = table_key(self.choices) == table
+        if not is_same_table or self.choices["page"] != page:
             self.keep(refusal=None)
-        elif outcome.set_aside:
+        if outcome.set_aside and is_same_table:  # it is no surprise that work stays with its table
             self.tell(
                 f"Set aside: your {listed(outcome.set_aside)}. That was for the tree before this "
                 "change, and returns if you change it back."
@@ -81,7 +82,7 @@ class Visit:
     def tell(self, notice: str) -> None:
         self.notices.append(notice)
 
-    def context(self) -> Context:
-        if not (setup := setup_of(self.choices, self.belongings)):
+    def context(self, supposing: Changes | None = None) -> Context:
+        if not (setup := setup_of(self.choices.changed(supposing or {}), self.belongings)):
             raise NoTree("There is no table yet.")
         return context_of(setup)

@@ -25,6 +25,7 @@ from explorer.pages.predict.sentences import reason
 from explorer.pages.shared.tree_view import PROJECTED, SHORT, WIDE
 from explorer.text import words
 from explorer.text.phrases import percent, shorten
+from explorer.text.questions import split_text
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
 
@@ -137,9 +138,9 @@ def test_branches_use_the_tables_own_words():
     assert {"sex", "female", "male", "survived", "died"} <= set(texts)
     assert any(text.endswith("or missing") for text in texts)
     table = pd.DataFrame({"x": [1, 2, None, None], "y": list("aabb")})
-    assert words.split_text(fitted(table).tree.root) == "x is missing"
+    assert split_text(fitted(table).tree.root) == "x is missing"
     table["x"] = pd.to_datetime(["2020-01-01", "2020-01-02", "2020-01-06", "2020-01-07"])
-    assert words.split_text(fitted(table).tree.root) == "x ≤ 2020-01-04"
+    assert split_text(fitted(table).tree.root) == "x ≤ 2020-01-04"
 
 
 def test_a_branch_names_no_category_that_cannot_reach_it():
@@ -195,7 +196,7 @@ def test_no_value_goes_against_a_drawn_threshold(scale, decimals):
 def test_the_sign_says_where_scikit_learn_sends_its_threshold(low, high, words_):
     ours = fitted(pd.DataFrame({"x": [low, high], "y": list("ab")}))
     theirs = fit_reference(ours.prepared, ours.settings)
-    assert words.split_text(theirs.tree.root) == f"x {words_}"
+    assert split_text(theirs.tree.root) == f"x {words_}"
     assert rules_text(theirs.tree, "y").startswith(f"IF x {words_} THEN")
     assert theirs.model.predict([[float(words_[2:])]]) == words_.startswith("<")
 

@@ -64,14 +64,15 @@ def point_traces(
         "circle",
     )
     sizes = np.where(solid, dot * np.maximum(upwards, 1) ** growth, dot) + (symbols == "x")
+    stacked = np.bincount(spots, solid)[spots].astype(int)
+    rims = np.where(solid, 0.6 * (upwards == stacked), 1)  # or a point is lost on its own colour
     marker = {
         "color": list(map(cache(palette.hue), truth.tolist())),
         "symbol": symbols.tolist(),
         "size": sizes.round(1).tolist(),
         "opacity": np.where(solid, 1, 0.55).tolist(),
-        "line": {"width": np.where(solid, 0, 1).tolist()},
+        "line": {"width": rims.tolist()},
     }
-    stacked = np.bincount(spots, solid)[spots].astype(int)
 
     @cache
     def outcome(answer: float, is_solid: bool, count: int) -> str:

@@ -5,7 +5,7 @@ from explorer.draw.palette import GREY, Palette, class_colour, translucent
 from explorer.draw.tree.font import clipped, text_width
 from explorer.draw.tree.shapes import Box, moved, paint, rect, text
 from explorer.text import words
-from explorer.text.phrases import percent, shorten
+from explorer.text.phrases import percent
 
 PAD, GAP = 6, 7
 ONE_LINE, TWO_LINES = 20, 29  # heights
@@ -14,27 +14,24 @@ SHORTEST_BAR = 24
 _PLAIN = translucent(GREY, 0.1)
 
 
-def slim_question(node: Node, palette: Palette, widest: float) -> Box:
-    """One line, which fits between two branches' words. Its rows are written beside it."""
-    name, rows = _feature_name(node, widest), words.rows_text(node)
-    width = text_width(name, bold=True) + 2 * PAD
-    svg = _outline(width, ONE_LINE) + text(name, PAD, 8, bold=True)
-    svg += _bar(node, palette, PAD, 15.3, width - 2 * PAD, 2.7)
-    svg += text(rows, width + 4, ONE_LINE / 2, muted=True)
-    return Box(width + 4 + text_width(rows), ONE_LINE, svg)
+def slim_question(node: Node, asked: str, palette: Palette) -> Box:
+    """One line, which fits between two branches' words."""
+    width = text_width(asked, bold=True) + 2 * PAD
+    svg = _outline(width, ONE_LINE) + text(asked, PAD, 8, bold=True)
+    return Box(width, ONE_LINE, svg + _bar(node, palette, PAD, 15.3, width - 2 * PAD, 2.7))
 
 
-def question(node: Node, palette: Palette, widest: float, chart: Box | None) -> Box:
-    """The name and the rows, above a chart of the rows or else beside their bar."""
-    name, rows = _feature_name(node, widest), words.rows_text(node)
+def question(node: Node, asked: str, palette: Palette, chart: Box | None) -> Box:
+    """Above a chart of the rows, or else above their bar and their number."""
     if chart is None:
-        width = max(text_width(name, bold=True) + 2 * PAD, _footer_width(node))
-        svg = _outline(width, TWO_LINES) + text(name, width / 2, FIRST_LINE, 0.5, bold=True)
+        width = max(text_width(asked, bold=True) + 2 * PAD, _footer_width(node))
+        svg = _outline(width, TWO_LINES) + text(asked, width / 2, FIRST_LINE, 0.5, bold=True)
         return Box(width, TWO_LINES, svg + _footer(node, palette, width))
-    width = max(text_width(name, bold=True) + GAP + text_width(rows), chart.width) + 2 * PAD
-    height = ONE_LINE + chart.height
-    svg = _outline(width, height) + text(name, PAD, 10, bold=True)
-    svg += text(rows, width - PAD, 10, 1, muted=True)
+    width, height = (
+        max(text_width(asked, bold=True), chart.width) + 2 * PAD,
+        ONE_LINE + chart.height,
+    )
+    svg = _outline(width, height) + text(asked, width / 2, 10, 0.5, bold=True)
     return Box(width, height, svg + moved(chart.svg, (width - chart.width) / 2, ONE_LINE))
 
 
@@ -72,10 +69,6 @@ def stub(node: Node, palette: Palette, width: float, hidden: int) -> Box:
 def more_branches(count: int) -> Box:
     note = f"+ {count:,} smaller branch{'es' * (count > 1)}"
     return Box(text_width(note) + PAD, ONE_LINE, text(note, PAD / 2, ONE_LINE / 2, muted=True))
-
-
-def _feature_name(node: Node, widest: float) -> str:
-    return clipped(shorten(node.tree.features[node.question.feature].name), widest, bold=True)
 
 
 def _hidden(count: int) -> str:

@@ -7,7 +7,8 @@ from explorer.analysis.rules import Rule, branch_conditions, extended
 from explorer.cart.tree import Node, Path
 from explorer.draw.palette import Palette, class_colour
 from explorer.text import words
-from explorer.text.phrases import count, listed, number, shorten
+from explorer.text.phrases import count, number
+from explorer.text.questions import split_text
 
 MOST_CATEGORIES, MOST_CLASSES = 60, 10
 
@@ -21,14 +22,12 @@ def with_rules(nodes: list[Node]) -> Iterator[tuple[Node, Path, str]]:
         (path, rule), children = ways[node.index], node.children
         if wanted.isdisjoint(child.index for child in children):
             continue
-        conditions, sent = branch_conditions(node), node.categories
+        conditions = branch_conditions(node)
         for branch, child in enumerate(children):
             if child.index in wanted:
                 narrower = extended(rule, node.question.feature, conditions[branch])
                 ways[child.index] = (*path, branch), narrower
                 text = words.rule_text(narrower, node.tree.features, MOST_CATEGORIES)
-                if sent:
-                    text += _left_unsaid(node, narrower, sent[branch])
                 yield child, (*path, branch), text
 
 
@@ -50,18 +49,10 @@ def facts(node: Node, criterion: str, as_leaf: bool) -> str:
     impurity = f"{words.impurity_name(node.tree, criterion)} {number(node.impurity, 3)}"
     if as_leaf:
         return f"Predicts {words.answer(node.tree, node.value)}; {impurity}."
-    split, asked = node.question, words.split_text(node)
+    split, asked = node.question, split_text(node, MOST_CATEGORIES)
     feature = node.tree.features[split.feature]
     if node.split is not None and math.isfinite(node.split):
         if "…" in words.threshold_text(split, feature):
             asked += f" (exactly {words.threshold_text(split, feature, exact=True)})"
         asked += " (float32 rounds that value up)" * (words.signs(split) != "≤>")
     return f"Splits on {asked}; {impurity}, gain {number(node.gain, 3)}."
-
-
-def _left_unsaid(parent: Node, rule: Rule, sent: list[object]) -> str:
-    """A branch may say "red or 4 more" where its rule says "neither blue nor green"."""
-    index = parent.question.feature
-    if len(sent) < 2 or not words.is_negated(rule[index], parent.tree.features[index]):
-        return ""
-    return f" (the last branch has {listed([*map(shorten, sent)], most=MOST_CATEGORIES)})"

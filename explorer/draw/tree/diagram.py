@@ -13,7 +13,7 @@ from explorer.draw.tree import boxes, font, layout, node_charts
 from explorer.draw.tree.folding import drawn_nodes
 from explorer.draw.tree.layout import Place
 from explorer.draw.tree.shapes import Box, line, moved, text
-from explorer.text import words
+from explorer.text.questions import question_at
 
 THICKEST_BRANCH = 7
 
@@ -27,7 +27,7 @@ class Diagram:
     pinned: Collection[int] = ()  # drawn even among very many branches
     sideways: bool = True  # left to right, which suits half a page; otherwise top down
     rows_of: Fit | None = None  # top down, each box can hold a chart of its rows
-    widest: float = 150  # the room for a branch's words or a name, in pixels
+    widest: float = 220  # the room for a question, in pixels. An answer gets half of it
     room: tuple[float, float] = (0, 0)  # a tree that is smaller than this spreads out
 
     @cached_property
@@ -77,9 +77,10 @@ class Diagram:
         for node, _, place in laid_out:
             if node and node.index in self.unfolded and not node.is_leaf:
                 children = node.children
-                for child, wordings in zip(children, words.branch_wordings(node), strict=True):
+                for child, answer in zip(children, question_at(node).answers, strict=True):
                     if child.index in drawn:
-                        laid_out.append(self._placed(child, self._label(child, wordings), place))
+                        label = font.clipped(answer, self._answer_width)
+                        laid_out.append(self._placed(child, label, place))
                 if rest := len(children) - len(place.children):
                     note = boxes.more_branches(rest)
                     laid_out.append((None, note, Place(note.width, note.height, "", place)))
@@ -105,9 +106,9 @@ class Diagram:
         if node.index not in self.unfolded:
             return boxes.stub(node, palette, self._end_width, int(self._hidden[node.index]))
         if self.sideways:
-            return boxes.slim_question(node, palette, self.widest + 20)
+            return boxes.slim_question(node, self._asked(node), palette)
         chart = node_charts.of_question(fit, node, palette) if fit else None
-        return boxes.question(node, palette, self.widest + 20, chart)
+        return boxes.question(node, self._asked(node), palette, chart)
 
     @cached_property
     def _end_width(self) -> float:
@@ -115,7 +116,7 @@ class Diagram:
         leaves = [node for node in self.nodes if node.is_leaf or self.grown is not None]
         stubs = [n for n in self.nodes if not n.is_leaf and n.index not in self.unfolded]
         return max(
-            [boxes.leaf_width(node, self.widest - 20) for node in leaves]
+            [boxes.leaf_width(node, self._answer_width) for node in leaves]
             + [boxes.stub_width(node, len(self.tree.nodes)) for node in stubs]
             + [node_charts.LEAF_WIDTH + 2 * boxes.PAD]
         )
@@ -125,13 +126,16 @@ class Diagram:
         """How many nodes lie below each."""
         return self.tree.summed_up(self.visible * 1) - 1
 
-    def _label(self, node: Node, wordings: list[str]) -> str:
-        """The fullest wording that fits. A threshold is never clipped."""
-        fitting = (each for each in wordings if font.text_width(each) <= self.widest)
-        if (label := next(fitting, None)) is not None:
-            return label
-        is_threshold = node.parent and node.parent.split is not None
-        return wordings[-1] if is_threshold else font.clipped(wordings[-1], self.widest)
+    @property
+    def _answer_width(self) -> float:
+        return max(self.widest / 2, font.text_width("yes or missing"))
+
+    def _asked(self, node: Node) -> str:
+        """The fullest wording that fits, or else the shortest."""
+        for wording in question_at(node).wordings():
+            if font.text_width(wording, bold=True) <= self.widest:
+                break
+        return wording
 
     def _shows_children(self, note: Place) -> bool:
         sibling = next(n for n, _, place in self._laid_out if n and place.parent is note.parent)

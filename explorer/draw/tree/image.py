@@ -28,7 +28,7 @@ def to_image(
         set(top_splits(tree, MOST_SPLITS, MOST_LEVELS)),
         tree.n_leaves > MOST_TOP_DOWN,
     )
-    page = _page(Diagram(tree, palette, unfolded, sideways=sideways, widest=300), target)
+    page = _page(Diagram(tree, palette, unfolded, sideways=sideways, widest=420), target)
     if image_format == "svg":
         return page.svg.encode()
     zoom = min(SHARPNESS, (png_pixels(tree) / page.width / page.height) ** 0.5)

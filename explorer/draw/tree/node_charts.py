@@ -10,8 +10,8 @@ from explorer.cart.tree import Node
 from explorer.draw.palette import GREY, Palette, class_colour, translucent
 from explorer.draw.tree.font import clipped
 from explorer.draw.tree.shapes import Box, line, paint, rect, text
-from explorer.text import words
 from explorer.text.phrases import date, number
+from explorer.text.questions import question_at
 
 WIDTH, PLOT_HEIGHT, AXIS_HEIGHT = 156, 40, 16
 LEAF_WIDTH, LEAF_HEIGHT = 72, 44
@@ -89,7 +89,7 @@ def _number_axis(node: Node, values: np.ndarray) -> _Axis:
 
 def _category_axis(node: Node, values: np.ndarray) -> _Axis:
     """A bin for each value, grouped by branch. Of very many values, a bin for each branch."""
-    split, wordings = node.question, words.branch_wordings(node)
+    split, answers = node.question, question_at(node).answers
     distinct, which = np.unique(values, return_inverse=True)
     branches = split.branches(distinct)
     if len(distinct) > BINS or not split.listed:
@@ -101,7 +101,7 @@ def _category_axis(node: Node, values: np.ndarray) -> _Axis:
     n_bins = int(bins.max()) + 1
     if n_bins > BINS:
         return _Axis((bins[which] + spread) * BINS / n_bins, BINS, [], (f"{n_bins:,} branches", ""))
-    return _Axis(bins[which] + spread, n_bins, cuts, (wordings[0][-1], wordings[-1][-1]))
+    return _Axis(bins[which] + spread, n_bins, cuts, (answers[0], answers[-1]))
 
 
 def _stacked_bars(bins: np.ndarray, classes: np.ndarray, n_bins: int, step: float) -> str:

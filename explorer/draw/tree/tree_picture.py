@@ -16,7 +16,7 @@ SMALLEST_SCALE = 11.05 / 12  # text is set at 12 px and never opens under 11
 EASY_SCALE = 1.1  # room to spare goes to larger text first, and then to longer branches
 MOST_UNFOLDED = 100
 # Words get less room, in these steps, before a tree of up to three levels loses a leaf.
-ROOM_FOR_WORDS, ALWAYS_WHOLE = (170, 135, 110, 90, 75), 3
+ROOM_FOR_WORDS, ALWAYS_WHOLE = (330, 270, 220, 185, 155, 130), 3
 
 
 def fitting(diagram: Diagram, width: float, height: float) -> Diagram:
@@ -25,7 +25,7 @@ def fitting(diagram: Diagram, width: float, height: float) -> Diagram:
     width, height = width / SMALLEST_SCALE, height / SMALLEST_SCALE
     if diagram.sideways:
         n_rows = (height - 2 * layout.MARGIN + layout.ROW_GAP) / (boxes.TWO_LINES + layout.ROW_GAP)
-        most, deepest = int(n_rows) - 1, int(width / 85)
+        most, deepest = int(n_rows) - 1, int(width / 65)
     else:
         most, deepest = int(width / (node_charts.LEAF_WIDTH + 20)) - 1, int(height / 140)
     while True:

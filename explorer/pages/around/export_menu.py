@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import urlencode
 
+from explorer.choices import Choices
 from explorer.data.catalogue import CATALOGUE
 from explorer.draw.tree.dot import to_dot
 from explorer.draw.tree.image import to_image
@@ -14,7 +15,8 @@ from explorer.export.rules import rules_file
 from explorer.export.sklearn_script import sklearn_script
 from explorer.export.sql import select
 from explorer.export.sql_dialects import DIALECTS
-from explorer.pages.parts import Parts, button, caption, popover, row, stack
+from explorer.pages.parts import Parts, button, caption, popover, row, say, stack
+from explorer.text.phrases import leaves
 from explorer.visit.context import Context
 from explorer.visit.sources import File
 from explorer.visit.visit import Visit
@@ -33,7 +35,7 @@ FILES = {  # by name, with a label and a purpose
 _OTHER_DATABASES = {f"tree_{name}.sql": name for name in list(DIALECTS)[1:]}
 
 
-def show() -> Parts:
+def show(context: Context) -> Parts:
     def offer(file_name: str, label: str, look: str = "") -> Parts:
         return button(f"download_{file_name}", label, partial(download, file_name), look)
 
@@ -45,11 +47,32 @@ def show() -> Parts:
         ]
         for file_name, (label, purpose) in FILES.items()
     ]
-    return popover("export", "Export", stack(lines, key="downloads"), icon=":material/download:")
+    menu = stack(say("", _which_tree(context), "exported"), lines, key="downloads")
+    return popover("export", "Export", menu, icon=":material/download:")
+
+
+def _which_tree(context: Context) -> str:
+    if _is_building(context.choices):
+        return "These give the tree that you are building."
+    tree, choices = context.fit.tree, context.choices
+    kind = "the tree that you shaped by hand" if context.fit.by_hand else "our tree"
+    not_that = {
+        "compare": ", not scikit-learn's" * (choices["tree"] == "sklearn"),
+        "forest": ", not the forest",
+        "grow": ", fully grown",
+        "prune": ". To export another size, use it first",
+    }.get(choices["page"], "")
+    return f"These give {kind}, with {leaves(tree.n_leaves)}{not_that}."
+
+
+def _is_building(choices: Choices) -> bool:
+    return (choices["page"], choices["view"]) == ("grow", "hand")
 
 
 def download(file_name: str, visit: Visit) -> None:
-    context = visit.context()
+    on_screen = {"by_hand": True, "pruned": None}
+    is_unused = _is_building(visit.choices) and not visit.choices["by_hand"]
+    context = visit.context(on_screen if is_unused else {})
     fit, formats, palette = context.fit, context.table.reading.formats, context.palette
     tree, target = fit.tree, fit.prepared.target
     picture = partial(to_image, tree, palette=palette, target=target)

@@ -22,6 +22,12 @@ def about_the_file(setup: Setup) -> Parts:
     return None if _a_new_file_waits(setup) else [_about_encoding(setup), _about_target(setup)]
 
 
+def about_rows(context: Context) -> Parts:
+    """Later, these notes stand in the sidebar."""
+    is_asking = context.choices["asks_about_target"] and not _a_new_file_waits(context)
+    return parts.caption(" ".join(context.notes)) if is_asking and context.notes else None
+
+
 def about_a_leak(context: Context) -> Parts:
     """A built-in table is asked about only once its target or features have been changed."""
     problem, accepted = context.problem, context.choices["accepted_leaks"]
@@ -68,7 +74,8 @@ def _about_target(setup: Setup) -> Parts:
     problem, table = setup.problem, setup.table
     answer = "a number" if problem.regression else "classes"
     features = counted(len(problem.features), "column")
-    text = f"The tree predicts {quoted(problem.recipe.name)}, as {answer}, from {features}. "
+    text = f"The tree predicts {quoted(problem.recipe.name)}, as {answer}, from {features} and "
+    text += f"{counted(len(table.frame), 'row')}. "
     is_a_guess = problem.target == setup.choices["guessed_target"]
     lead = "The target is a guess." if is_a_guess else "The target is your choice."
     if problem.target == table.reading.target:

@@ -2,7 +2,14 @@
 
 from typing import Any
 
-from explorer.cart.learn import CATEGORICAL_SPLITS, MISSING_RULES, Settings
+from explorer.cart.criteria import CRITERIA
+from explorer.cart.learn import (
+    CATEGORICAL_SPLITS,
+    CLASS_CRITERIA,
+    MISSING_RULES,
+    NUMBER_CRITERIA,
+    Settings,
+)
 from explorer.choices import CONFIDENCES, FEWEST_TEST_ROWS, LARGEST, OF_THE_SETTINGS, SEEDS, Changes
 from explorer.pages import parts
 from explorer.pages.parts import Parts, caption, number, options, switch, titled
@@ -23,6 +30,15 @@ _C45 = Settings(
 ALGORITHMS = {"CART": _CART, "ID3": _ID3, "C4.5": _C45}
 
 
+def criterion(setup: Setup) -> Parts:
+    """The two usual ones. A rarer one joins them while it is in use."""
+    chosen = setup.settings.criterion
+    usual = (NUMBER_CRITERIA if setup.problem.regression else CLASS_CRITERIA)[:2]
+    titles = {name: CRITERIA[name].title for name in (*usual, chosen)}
+    remark = "how mixing is measured"
+    return options("criterion", "criterion", titles, chosen, look="radios", remark=remark)
+
+
 def show(setup: Setup) -> Parts:
     settings, regression = setup.settings, setup.problem.regression
     changed = [
@@ -31,7 +47,7 @@ def show(setup: Setup) -> Parts:
         if name not in _IN_VIEW and value != getattr(_CART, name)
     ]
     controls = [
-        None if regression else _algorithm(settings),
+        None if regression else [_algorithm(settings), _rarer_criterion(settings)],
         _splits(settings),
         _limits(settings),
         _pruning(settings, regression),
@@ -60,6 +76,18 @@ def _algorithm(settings: Settings) -> Parts:
         shows_label=True,
         help="CART splits in two, by Gini impurity. ID3 gives each category a branch, by entropy. "
         "C4.5 chooses by gain ratio, shares out rows with gaps, and prunes. None limits the depth.",
+    )
+
+
+def _rarer_criterion(settings: Settings) -> Parts:
+    titles = {name: CRITERIA[name].title for name in CLASS_CRITERIA[2:]}
+    return options(
+        "criterion_rarer",
+        "Rarer criteria",
+        titles,
+        settings.criterion,
+        lambda name: {"criterion": name},
+        look="radios",
     )
 
 

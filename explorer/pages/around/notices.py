@@ -21,7 +21,7 @@ FILE_IS_AWAITED = alert(
 
 
 def refusal(choices: Choices, belongings: Belongings) -> Parts:
-    """It stays until it is answered, or the user moves on to another table."""
+    """It stays until it is answered, or the user moves on to another page or table."""
     if not belongings.refusal:
         return None
     source, options, error = vars(belongings.refusal).values()

@@ -2,15 +2,13 @@
 
 from functools import partial
 
-from explorer.cart import learn
-from explorer.cart.criteria import CRITERIA
 from explorer.choices import UPLOAD, Changes, Choices
 from explorer.data.catalogue import CATALOGUE, NOISES, SIZES
 from explorer.pages import parts
 from explorer.pages.around import more_settings
 from explorer.pages.parts import Parts, button, caption, row, stack
 from explorer.pages.shared import read_options
-from explorer.text.phrases import counted, listed, percent, shorten
+from explorer.text.phrases import listed, percent, shorten
 from explorer.visit import tables
 from explorer.visit.belongings import Belongings
 from explorer.visit.context import Context, Setup
@@ -27,13 +25,15 @@ _TASKS = {
 
 
 def show(setup: Setup) -> Parts:
-    advice = "Large text, and on Compare one tree beside its regions."
     return [
         of_tables(setup.choices, setup.belongings, _about_the_table(setup)),
-        _main_settings(setup),
+        more_settings.criterion(setup),
+        None if setup.choices.is_on_a_phone else sliders(setup),
         _problem(setup),
         more_settings.show(setup),
-        parts.switch("projector", "Projector", setup.choices["projector"], help=advice),
+        None
+        if setup.choices.is_on_a_phone
+        else parts.switch("projector", "Projector", setup.choices["projector"]),
     ]
 
 
@@ -60,7 +60,8 @@ def of_tables(choices: Choices, belongings: Belongings, about: Parts = None) -> 
 
 def about_the_rows(context: Context) -> Parts:
     """With a reminder of what is set on Score, since that changes the tree on every page."""
-    goal, notes = context.goal, caption(" ".join(context.notes))
+    goal = context.goal
+    notes = caption("" if context.choices["asks_about_target"] else " ".join(context.notes))
     set_there = [{"equal": "", "balanced": "balanced classes", "costs": "costs"}[goal.weighing]]
     set_there += [f"threshold {percent(goal.threshold)}"] if goal.threshold else []
     if not any(set_there):
@@ -78,8 +79,7 @@ def left_out_text(table: Table, problem: Problem) -> str:
 def _about_the_table(setup: Setup) -> Parts:
     source, table = setup.source, setup.table
     if isinstance(source, File):
-        size = f"{counted(len(table.frame), 'row')} and {counted(table.frame.shape[1], 'column')}."
-        return caption(size), read_options.sheet_picker(
+        return read_options.sheet_picker(
             "sheet", source, table.reading.sheet, lambda sheet: partial(tables.choose_sheet, sheet)
         )
     entry = CATALOGUE[source.name]
@@ -97,18 +97,8 @@ def _about_the_table(setup: Setup) -> Parts:
     return caption(entry.description), shape if entry.generated else None
 
 
-def _main_settings(setup: Setup) -> Parts:
+def sliders(setup: Setup) -> Parts:
     settings = setup.settings
-    criteria = learn.NUMBER_CRITERIA if setup.problem.regression else learn.CLASS_CRITERIA
-    criterion = parts.options(
-        "criterion",
-        "criterion",
-        {name: CRITERIA[name].title for name in criteria},
-        settings.criterion,
-        look="radios",
-        remark="how mixing is measured",
-        help="How mixed a group of rows is. Each split is the one that lowers it most.",
-    )
     depth, has_no_limit = settings.max_depth or setup.choices["last_depth"], not settings.max_depth
     depths = sorted({*range(1, 21), depth})
     no_limit = parts.switch(
@@ -130,13 +120,12 @@ def _main_settings(setup: Setup) -> Parts:
         remark="fewest rows to split",
         titles=None if split >= 1 else list(map(percent, stops)),
     )
-    return criterion, stack(deep, no_limit, key="depth"), fewest
+    return stack(deep, no_limit, key="depth"), fewest
 
 
 def _problem(setup: Setup) -> Parts:
     table, problem = setup.table, setup.problem
     titles, offered = parts.titled(table.frame.columns.tolist()), tasks(table, problem.target)
-    advice = "The column that the tree predicts."
     task = parts.options(
         "task",
         "Predict",
@@ -150,11 +139,15 @@ def _problem(setup: Setup) -> Parts:
     cut = parts.number("cut", label, problem.cut, (None, None), step=1.0, format="%g")
     left_out = left_out_text(table, problem)
     return [
-        parts.select("target", "Target", titles, problem.target, help=advice),
+        parts.select("target", "Target", titles, problem.target),
         task if len(offered) > 1 else None,
         None if problem.cut is None else cut,
-        _features(table, problem, titles),
-        caption(left_out) if left_out else None,
+        parts.expander(
+            "asked_about",
+            f"Features: {len(problem.features):,} of {len(titles) - 1:,}",
+            _features(table, problem, titles),
+            caption(left_out) if left_out else None,
+        ),
     ]
 
 
@@ -165,11 +158,10 @@ def _features(table: Table, problem: Problem, titles: dict[str, str]) -> Parts:
     usual = usual_features(table, problem.target)
     return parts.select(
         "without" if inverted else "features",
-        f"Features: all {len(candidates):,}, except" if inverted else "Features",
+        "The tree may ask about" + " all, except" * inverted,
         {name: titles[name] for name in candidates},
         [name for name in candidates if (name in chosen) != inverted],
         lambda listed: with_features(usual, [n for n in candidates if (n in listed) != inverted]),
         placeholder="none" if inverted else "Choose at least one",
         wrap=sum(len(name) + 6 for name in chosen) < 80,
-        help="The columns that the tree may ask about.",
     )

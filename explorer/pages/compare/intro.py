@@ -1,7 +1,10 @@
 """What a newcomer needs to read a tree."""
 
+from functools import partial
+
+from explorer.choices import UPLOAD
 from explorer.data.catalogue import CATALOGUE
-from explorer.pages.parts import Parts, html
+from explorer.pages.parts import Parts, button, html, row
 from explorer.text.phrases import counted, listed, quoted, shorten
 from explorer.visit import tour
 from explorer.visit.context import Context
@@ -28,34 +31,17 @@ def what_is_predicted(context: Context) -> str:
     return f"{start} {counted(len(features), 'column')}?"
 
 
+def is_for_a_newcomer(context: Context) -> bool:
+    """Not on the user's own table. On a projector and in the tour, someone else explains."""
+    choices = context.choices
+    return not (choices["dataset"] == UPLOAD or choices.is_projected or choices["tour"])
+
+
 def notes(context: Context) -> Parts:
-    """On a projector and in the tour, someone else explains and needs the room."""
-    if context.choices["projector"] or tour.step_of(context.choices):
-        return None
-    sentences = [
-        "<b>A decision tree</b> asks one question after another until a <b>leaf</b> gives the "
-        "answer.",
-        _train_and_test(context),
-        "<b>Why two?</b> Ours is built from scratch, and the standard tool scikit-learn checks it.",
-        "<b>Try it:</b> drag max_depth in the sidebar. <b>Depth</b> is the longest chain of "
-        "questions.",
-    ]
-    paragraphs = "".join(f"<p>{sentence}</p>" for sentence in sentences)
-    return html(f'<div class="notes">{paragraphs}</div>', "intro")
-
-
-def tree_hint(context: Context, side: str) -> str:
-    """Stands between a tree and its regions, until a node is selected."""
-    if side == "ours":
-        return "Click a leaf to read its rule, and to find its region in the picture."
-    return f"In the picture each dot is a {context.row_noun}, and each coloured region a leaf."
-
-
-def _train_and_test(context: Context) -> str:
-    prepared = context.fit.prepared
-    learned = f"It learns from {counted(len(prepared.train), context.row_noun)} (<b>train</b>)"
-    if not len(prepared.test):
-        return f"{learned}. None are kept back to <b>test</b> it on."
-    if prepared.regression:
-        return f"{learned}; {len(prepared.test):,} others <b>test</b> it. <b>R²</b> = 1 is perfect."
-    return f"{learned}. <b>Test</b> is how many of {len(prepared.test):,} others it gets right."
+    text = "A <b>decision tree</b> asks questions until a <b>leaf</b> gives the answer."
+    if n_test := len(context.prepared.test):
+        text += f" <b>Test</b> is its score on {counted(n_test, context.row_noun)} it never saw."
+    experiment = button(
+        "try_deeper", "Is deeper better?", partial(tour.start, at="deeper"), "plain"
+    )
+    return row(html(text), experiment, key="intro")

@@ -8,8 +8,9 @@ from explorer.compare.differences import Cause, Difference, Verdict
 from explorer.compare.encoding import MOST_NATIVE_CATEGORIES, Encoding, why_not_native
 from explorer.text import words
 from explorer.text.phrases import counted, listed, number, percent
+from explorer.text.questions import split_text
 
-_RED = "Red marks where."
+_RED = "Click a red node to see why."
 SAME_QUESTION = (
     "Each such row lies between the two programs' thresholds, or has a category or a gap that no "
     "training row at its node had."
@@ -131,18 +132,22 @@ def without_counterpart(verdict: Verdict, prepared: PreparedTable, settings: Set
 
 
 def explanation(difference: Difference) -> str:
-    ours, theirs = difference.ours, difference.theirs
+    ours = difference.ours
     where = "At the root" if ours.parent is None else f"At depth {ours.depth}"
     if len(steps := ours.steps()) in (1, 2):
         where = f"Where {words.rule_text(rule_of(ours), ours.tree.features)}"
     elif steps:
-        where += f", after {words.step_text(*steps[-1])}"
-    choices = f"ours {_choice(ours)} and scikit-learn's {_choice(theirs)}"
-    why = _CAUSES[difference.cause][1]
+        asked = steps[-1][0].question.feature
+        where += f", where {words.rule_text({asked: rule_of(ours)[asked]}, ours.tree.features)}"
+    return f"{where}: {why_they_differ(difference)}"
+
+
+def why_they_differ(difference: Difference) -> str:
+    ours, theirs, why = difference.ours, difference.theirs, _CAUSES[difference.cause][1]
     if difference.cause is Cause.TIE:
         why = f"{'They part the training rows alike.' if difference.same_rows else why} "
         why += _tie_break(ours, theirs)
-    return f"{where}, {choices}. {why}"
+    return f"Ours {_choice(ours)} and scikit-learn's {_choice(theirs)}. {why}"
 
 
 def encoding_text(prepared: PreparedTable, settings: Settings) -> str:
@@ -187,4 +192,4 @@ def _tie_break(ours: Node, theirs: Node) -> str:
 def _choice(node: Node) -> str:
     if node.is_leaf:
         return "stops"
-    return f"asks “{words.split_text(node)}” (gain {number(node.gain)})"
+    return f"asks “{split_text(node)}” (gain {number(node.gain)})"

@@ -1,6 +1,7 @@
 """How our tree and scikit-learn's compare: the verdict, each difference, and a shared selection."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 from explorer.analysis.prepared import Fit
@@ -10,13 +11,13 @@ from explorer.compare.differences import Difference, Verdict, judge
 from explorer.compare.twins import counterpart, smallest_above
 from explorer.pages import parts
 from explorer.pages.compare import sentences as verdict_words
-from explorer.pages.parts import Parts, caption, html
+from explorer.pages.parts import Parts, caption
 from explorer.pages.shared.regions_view import picking_by_index
-from explorer.pages.shared.tree_view import OnPick, selecting
+from explorer.pages.shared.tree_view import Marks, OnPick, selecting
 from explorer.text.escape import for_html
 from explorer.visit.context import Context
 
-PER_PAGE = 25
+PER_PAGE, MOST_MARKED = 25, 200
 
 
 class Comparison(NamedTuple):
@@ -43,27 +44,27 @@ def comparison(context: Context, theirs: Fit | str) -> Comparison:
     return Comparison(ours, theirs, context.work(judge, ours, theirs), selected)
 
 
-def announce(both: Comparison) -> Parts:
-    """In no colour, as two equal trees may both be bad ones."""
-    sign, line, detail = "…", "", both.theirs if isinstance(both.theirs, str) else ""
-    if verdict := both.verdict:
-        sign = "≠" if verdict.differences or verdict.disagreements else "="
-        line, detail = verdict_words.headline(verdict)
-        lacking = verdict_words.without_counterpart(verdict, both.ours.prepared, both.ours.settings)
-        detail = f"{detail} {lacking}"
-    text = (
-        f'<i aria-hidden="true">{sign}</i><span><b>{for_html(line)}</b> {for_html(detail)}</span>'
-    )
-    return html(f'<p class="verdict" role="status">{text}</p>', "verdict_line")
+def in_words(both: Comparison) -> str:
+    assert both.verdict
+    fit = both.ours
+    lacking = verdict_words.without_counterpart(both.verdict, fit.prepared, fit.settings)
+    return " ".join(filter(None, [*verdict_words.headline(both.verdict), lacking]))
+
+
+def marks(both: Comparison, side: str) -> Marks:
+    differences = both.verdict.differences[:MOST_MARKED] if both.verdict else []
+    return {
+        each.ours if side == "ours" else each.theirs: partial(verdict_words.why_they_differ, each)
+        for each in differences
+    }
 
 
 def remark(both: Comparison) -> str:
-    """Why two selected nodes differ in size, and how scikit-learn gets categories."""
-    sentences = [verdict_words.encoding_text(both.ours.prepared, both.ours.settings)]
-    if len(both.selected) == 2:
-        (_, picked), (side, other) = both.selected.items()
-        sentences.insert(0, verdict_words.no_twin(picked, other, side == "ours"))
-    return " ".join(filter(None, sentences))
+    """Why two selected nodes differ in size."""
+    if len(both.selected) < 2:
+        return ""
+    (_, picked), (side, other) = both.selected.items()
+    return verdict_words.no_twin(picked, other, side == "ours")
 
 
 def on_pick(both: Comparison, side: str) -> OnPick:
@@ -92,9 +93,11 @@ def differences(context: Context, both: Comparison) -> Parts:
     listed = verdict.differences[(page - 1) * PER_PAGE : page * PER_PAGE]
     table = _table(listed, verdict.elsewhere * (page == pages))
     pager = parts.number("differences_page", f"Page, of {pages:,}", page, (1, pages), width=130)
-    return parts.panel(
-        table, "differences", picking_by_index(both.ours.tree)
-    ), pager if pages > 1 else None
+    return [
+        parts.panel(table, "differences", picking_by_index(both.ours.tree)),
+        pager if pages > 1 else None,
+        caption(verdict_words.encoding_text(both.ours.prepared, both.ours.settings)),
+    ]
 
 
 def _table(differences: list[Difference], elsewhere: int) -> str:

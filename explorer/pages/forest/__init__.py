@@ -1,5 +1,7 @@
 """Why are many trees better than one?"""
 
+from functools import partial
+
 from explorer.analysis import forest as analysis
 from explorer.analysis.forest import Forest
 from explorer.analysis.scoring.measures import measure_for, score_on_test
@@ -11,9 +13,9 @@ from explorer.draw import panels
 from explorer.pages import parts
 from explorer.pages.forest import charts, members_view
 from explorer.pages.forest import sentences as forest_words
-from explorer.pages.forest.votes import votes_figure
+from explorer.pages.forest.votes import solid_share, votes_figure
 from explorer.pages.parts import Parts, columns, html, say
-from explorer.pages.shared import forest_view, regions_view
+from explorer.pages.shared import forest_view, regions_view, tree_view
 from explorer.text.phrases import counted
 from explorer.visit.context import Context
 from explorer.visit.visit import Action
@@ -75,32 +77,36 @@ def vote(context: Context, grown: Forest, voters: Forest) -> Parts:
     fit, n_trees, needs = context.fit, voters.n_trees, voting_bytes(context)
     record = context.work(analysis.record_of, grown, doing="Counting the votes…", needs=needs)
     plane = regions_view.plane(context, fit, beside=[grown])
-    votes = context.work(votes_figure, voters, plane, context.palette)
     single = score_on_test(fit, context.goal)
-    remark = forest_words.about_slice(votes.n_dividing, n_trees, votes.solid_share)
-    scores = charts.record_figure(record, n_trees, single, grown.n_trees)
+    outcome = say(forest_words.outcome(record, n_trees, single), key="outcome")
+    figure = charts.record_figure(record, n_trees, single, grown.n_trees)
+    scores = partial(parts.chart, "forest_scores", figure, "Score against the number of trees")
+    title = html(panels.heading(f"The vote of {counted(n_trees, 'tree')}"), "vote_heading")
+    explained = context.work(solid_share, grown, plane, context.palette)
+    pictures: Parts
+    if explained < regions_view.ENOUGH_EXPLAINED and not regions_view.asks_for_a_slice(context):
+        tree = tree_view.show(context, "single_tree", fit, context.selected(fit))
+        pictures = [
+            columns(
+                [html(panels.heading("Your one tree", fit)), tree],
+                [title, scores(tree_view.SHORT.beside)],
+            ),
+            outcome,
+            regions_view.offer_a_slice(),
+        ]
+    else:
+        votes = context.work(votes_figure, voters, plane, context.palette)
+        remark = forest_words.about_slice(votes.n_dividing, n_trees, votes.solid_share)
+        own = regions_view.show(context, "single_regions", fit, plane, None, on_pick=None)
+        voted = parts.chart("forest_regions", votes.figure, "The forest's regions", on=following)
+        pictures = [
+            columns([html(panels.heading("Your one tree")), own], [title, voted]),
+            columns([outcome, say(remark * bool(plane.held))], scores("max(190px, 25vh)")),
+            regions_view.footer(context, plane, [fit]),
+        ]
     extra = parts.chosen(context.choices, "details", EXTRAS, None)
     return [
-        columns(
-            [
-                html(panels.heading("Your one tree")),
-                regions_view.show(context, "single_regions", fit, plane, None, on_pick=None),
-            ],
-            [
-                html(panels.heading(f"The vote of {counted(n_trees, 'tree')}")),
-                parts.chart("forest_regions", votes.figure, "The forest's regions", on=following),
-            ],
-        ),
-        columns(
-            [
-                say(forest_words.outcome(record, n_trees, single), key="outcome"),
-                say(remark * bool(plane.held)),
-            ],
-            parts.chart(
-                "forest_scores", scores, "Score against the number of trees", "max(190px, 25vh)"
-            ),
-        ),
-        regions_view.footer(context, plane, [fit]),
+        pictures,
         parts.options("details", "Show more", EXTRAS, extra, look="extras"),
         against_sklearn(context, voters) if extra else None,
     ]

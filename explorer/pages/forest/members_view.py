@@ -31,7 +31,7 @@ def show(context: Context, forest: Forest) -> Parts:
         parts.options("details", "Show more", EXTRAS, extra, look="extras"),
     ]
     right = [
-        say(resemblance),
+        say(resemblance, key="resemblance"),
         parts.chart("roots", charts.roots_figure(forest.trees), "First questions", "170px"),
         regions_view.show(context, "member_regions", fit, layout, node),
     ]

@@ -7,8 +7,8 @@ import numpy as np
 from explorer.analysis.forest import Forest, Record
 from explorer.cart.learn import Settings
 from explorer.compare.forests import SEEDS, Contest
-from explorer.text import words
 from explorer.text.phrases import counted, listed, number, percent
+from explorer.text.questions import split_text
 from explorer.text.scores import TITLES, measure_text
 
 
@@ -55,7 +55,7 @@ def member(forest: Forest, index: int) -> str:
     tree, draws = forest.members[index]
     first = "It asks no question."
     if not tree.root.is_leaf:
-        first = f"Its first question is “{words.split_text(tree.root)}”."
+        first = f"Its first question is “{split_text(tree.root)}”."
     return (
         f"It drew {np.count_nonzero(draws):,} of the {counted(len(draws), 'training row')}, "
         f"{np.count_nonzero(draws > 1):,} of them more than once, and those count as often. "

@@ -47,6 +47,10 @@ def votes_figure(forest: Forest, plane: Plane, palette: Palette) -> Votes:
     return Votes(plane.figure(traces, asks_most), n_dividing, float(points.solid.mean()))
 
 
+def solid_share(forest: Forest, plane: Plane, palette: Palette) -> float:
+    return float(_points(forest, plane, palette).solid.mean())
+
+
 def _shades(votes: np.ndarray, answers: np.ndarray, palette: Palette) -> tuple[np.ndarray, list]:
     """Some colours, and which of them each cell has."""
     if palette.span:

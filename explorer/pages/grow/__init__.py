@@ -1,5 +1,7 @@
 """How is the tree built?"""
 
+from dataclasses import replace
+
 from explorer.draw import panels
 from explorer.draw.palette import Palette
 from explorer.draw.tree import tree_picture
@@ -38,26 +40,28 @@ def page(context: Context) -> Parts:
 
 
 def player(step: int, last: int, is_playing: bool) -> Parts:
-    """While it plays, the browser presses Next."""
-    onward = {"step": step + 1, "playing": is_playing} if step < last else None
-    play = {"step": step if step < last else 0, "playing": not is_playing}
+    """While it plays, the browser presses Play again and again, and says that it did so."""
+    onward = {"step": step + 1, "playing": is_playing}
+    toggle = {"step": step if step < last else 0, "playing": not is_playing}
+    label, wait = ("Pause", SECONDS_PER_STEP) if is_playing else ("Play", 0)
+    play = button("play", label, toggle, "primary", shortcut="P", pressed_after=wait)
     return row(
         button("step_back", "Back", {"step": step - 1} if step else None, shortcut="B"),
-        button(
-            "step_next", "Next", onward, shortcut="N", pressed_after=SECONDS_PER_STEP * is_playing
-        ),
-        button("play", "Pause" if is_playing else "Play", play, "primary", shortcut="P"),
+        button("step_next", "Next", onward if step < last else None, shortcut="N"),
+        replace(play, on=lambda by_itself: onward if by_itself else toggle),
         parts.slider("step", "Splits made", range(last + 1), step) if last else None,
     )
 
 
 def at_step(context: Context, growth: Growth, step: int) -> Parts:
-    fit, so_far, room = context.fit, context.work(Growth.after, growth, step), tree_view.TALL
+    fit, so_far = context.fit, context.work(Growth.after, growth, step)
+    room = tree_view.TALL
     node = growth.split_at(step)
     latest = node and so_far.tree.at(node.path)
     layout = regions_view.layout(context, fit, node)
     if step <= STAGES[-1]:
-        picture = context.work(stage_picture, growth, step, context.palette)
+        fitted = tree_view.room_for(context.choices, room)
+        picture = context.work(stage_picture, growth, step, context.palette, fitted)
         tree = tree_view.show(context, "grow_tree", fit, node, room, picture=picture, on_pick=None)
     else:
         tree = tree_view.show(context, "grow_tree", so_far, latest, room, on_pick=None)
@@ -72,8 +76,8 @@ def at_step(context: Context, growth: Growth, step: int) -> Parts:
     ]
 
 
-def stage_picture(growth: Growth, step: int, palette: Palette) -> dict:
+def stage_picture(growth: Growth, step: int, palette: Palette, room: tree_view.Room) -> dict:
     laid_out = set(growth.order[: next(size for size in STAGES if size >= step)])
-    tree, room = growth.fit.tree, tree_view.TALL[:2]
-    diagram = Diagram(tree, palette, laid_out, growth.made_by(step), room=room)
+    made, widest = growth.made_by(step), room.width / 2.3
+    diagram = Diagram(growth.fit.tree, palette, laid_out, made, widest=widest, room=room[:2])
     return tree_picture.picture(diagram, growth.fit.settings.criterion)

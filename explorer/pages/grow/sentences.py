@@ -3,6 +3,7 @@
 from explorer.pages.grow.growth import Growth
 from explorer.text import words
 from explorer.text.phrases import count, counted, listed
+from explorer.text.questions import split_text
 from explorer.text.splits import achieves
 from explorer.text.words import place
 
@@ -21,7 +22,7 @@ def step_text(growth: Growth, step: int) -> tuple[str, str]:
             "The question chosen by hand" if node.path in fit.by_hand else "The best question"
         )
         text = (
-            f"Take {place(node)}. {question} is “{words.split_text(node)}”: it parts them into "
+            f"Take {place(node)}. {question} is “{split_text(node)}”: it parts them into "
             f"{groups} and {achieves(node, fit.settings)}."
         )
     if step == last and fit.by_hand:

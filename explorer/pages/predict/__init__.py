@@ -56,25 +56,26 @@ def page(context: Context) -> Parts:
     new = prediction.unfamiliar(fit, values, dict.fromkeys([*row.typed, *rule_of(leaf)]))
     changes = [prediction.what_if(c, values, fit.tree) for c in smallest_changes(fit, values)]
     no_change = "No change to just one value alters the answer."
+    has_picture = bool(other_leaves) or not regions_view.has_no_good_slice(context, fit)
+    room = tree_view.TALL if has_picture else tree_view.TALL._replace(width=680)
     left = [
         html(panels.heading(f"The tree says {said}"), "answer"),
-        tree_view.show(
-            context, "predict_tree", fit, leaf, tree_view.TALL, also=other_leaves, on_pick=None
-        ),
+        tree_view.show(context, "predict_tree", fit, leaf, room, also=other_leaves, on_pick=None),
         say(f"{why} {second_opinion(context, said, values)}", key="reason"),
     ]
     right = [
         html(panels.heading(truth(fit, row)), "truth"),
-        where(context, values, paths, answer),
+        where(context, values, paths, answer) if has_picture else None,
         say(" ".join(new[:3]), "New to the tree." * bool(new), "unfamiliar"),
         say(" ".join(changes[:2]) or no_change, "What if?", "what_if"),
+        None if has_picture else regions_view.offer_a_slice(),
     ]
     remark = f"Pick a {context.row_noun}, or change its values."
     undo = button("undo_values", "Undo my changes", choosing_row(number)) if row.typed else None
     return [
         parts.question("Why this answer?", remark, row_picker(context, number)),
         parts.row(inputs(context, row), undo, key="values", vertical_alignment="bottom"),
-        parts.columns(left, right),
+        parts.columns(left, right, widths=[1 if has_picture else 2, 1]),
         parts.options(
             "details",
             "Show more",

@@ -18,13 +18,13 @@ from explorer.pages import parts
 from explorer.pages.parts import Parts, button, caption, columns, html, row, say
 from explorer.pages.prune import sentences as pruning_words
 from explorer.pages.prune.charts import curve_figure
-from explorer.pages.prune.sentences import leaves
 from explorer.pages.shared import regions_view, tree_view
+from explorer.text.phrases import leaves
 from explorer.visit import edits, pruning
 from explorer.visit.context import Context
 from explorer.visit.visit import Action, Visit
 
-VIEWS = {"alpha": "Weakest splits first", "depth": "By depth", "reduced_error": "Reduced error"}
+WAYS = {"alpha": "cost-complexity", "depth": "depth", "reduced_error": "reduced error"}
 YOURS = 0  # the slider's stop for the current tree, if pruning gives no such tree
 HINT = "Click any question to prune the tree there."
 CURVE_HEIGHT = "max(225px, 29vh)"
@@ -38,26 +38,29 @@ class Offer(NamedTuple):
 
 
 def page(context: Context) -> Parts:
-    view = parts.chosen(context.choices, "view", VIEWS, "alpha")
-    top = parts.question(
-        "How many leaves should the tree have?", "", parts.options("view", "Way", VIEWS, view)
-    )
-    if view == "reduced_error":
+    way = parts.chosen(context.choices, "view", WAYS, "alpha")
+    ways = parts.options("view", "Choose a size by", WAYS, way, look="radios")
+    top = [
+        parts.question("How many leaves should the tree have?"),
+        row(ways, caption(pruning_words.HOW[way]), key="ways"),
+    ]
+    if way == "reduced_error":
         return top, by_validation_rows(context)
     if not pruning.can_cross_validate(context):
         too_few = f"Cross-validation needs at least {pruning.FEWEST_ROWS} training rows."
         return top, parts.alert("info", too_few), beside_regions(context, Offer(context.fit))
-    sizes = pruning.sizes(context, "max_depth" if view == "depth" else "ccp_alpha")
+    sizes = pruning.sizes(context, "max_depth" if way == "depth" else "ccp_alpha")
     curve = pruning.curve(context, sizes, context.choices["prune_by"] or context.goal.measure)
-    slider, offer = (
-        (None, Offer(context.fit)) if view == "depth" else leaves_slider(context, sizes, curve)
-    )
+    slider, offer = leaves_slider(context, sizes, curve)
     return top, advice(context, sizes, curve), slider, with_curve(context, offer, sizes, curve)
 
 
 def leaves_slider(context: Context, sizes: Sizes, curve: Curve) -> tuple[Parts, Offer]:
     n_leaves, own = sizes.n_leaves.tolist(), context.fit.tree.n_leaves
-    titles = {n: f"{n:,}" for n in n_leaves}
+    titles = {
+        n: f"{n:,} ({pruning_words.setting_text(sizes, value)})"
+        for n, value in zip(n_leaves, sizes.values, strict=True)
+    }
     if own not in titles or offer_at(context, sizes, own).setting:
         titles[YOURS] = f"{own:,} (yours)"
     usual = YOURS if YOURS in titles else own
@@ -67,10 +70,7 @@ def leaves_slider(context: Context, sizes: Sizes, curve: Curve) -> tuple[Parts, 
     if stop not in titles:
         stop = min(n_leaves, key=lambda n: abs(n - (stop or own)))
     stops = sorted(titles, key=lambda n: n or own)
-    how = "A tree with no depth limit loses its splits, the least useful first (ccp_alpha)."
-    slider = parts.slider(
-        "leaves", "Leaves", stops, stop, titles=[titles[n] for n in stops], help=how
-    )
+    slider = parts.slider("leaves", "Leaves", stops, stop, titles=[titles[n] for n in stops])
     return slider if len(stops) > 1 else None, offer_at(context, sizes, stop)
 
 
@@ -124,9 +124,9 @@ def with_curve(context: Context, offer: Offer, sizes: Sizes, curve: Curve) -> Pa
         return {"leaves": n_leaves[between(0, len(n_leaves) - 1)(step)]}
 
     figure = curve_figure(sizes, curve, offer.fit.tree.n_leaves)
-    label, on = "Score against the number of leaves", pick if sizes.limit == "ccp_alpha" else None
+    label = "Score against the number of leaves"
     return [
-        beside_regions(context, offer, parts.chart("curve", figure, label, CURVE_HEIGHT, on)),
+        beside_regions(context, offer, parts.chart("curve", figure, label, CURVE_HEIGHT, pick)),
         caption(
             "Unseen rows are those of cross-validation: each fifth of the training rows in turn "
             "scores a tree grown on the rest. The band is ± one standard error. Test rows play no "

@@ -7,7 +7,8 @@ import numpy as np
 from explorer.analysis.scoring.validation import Curve, Sizes
 from explorer.draw.figure import CLEAR, Figure, axis, figure, hover, hovering, line, markers
 from explorer.draw.palette import ACCENT, GREY, class_colour, translucent
-from explorer.pages.prune.sentences import leaves
+from explorer.pages.prune.sentences import setting_text
+from explorer.text.phrases import leaves
 from explorer.text.scores import TITLES, measure_text
 
 MOST_TICKS = 11
@@ -29,7 +30,7 @@ def curve_figure(sizes: Sizes, curve: Curve, shown_leaves: int) -> Figure:
     ):
         text = [
             hover(
-                f"{leaves(n)}, at {sizes.limit} = {value:g}",
+                f"{leaves(n)}, at {setting_text(sizes, value)}",
                 f"On {name}: {measure_text(curve.measure, score)}",
             )
             for n, value, score in zip(x.tolist(), sizes.values, scores.tolist(), strict=True)

@@ -6,12 +6,19 @@ from explorer.analysis.prepared import Fit
 from explorer.analysis.scoring.decision import Goal
 from explorer.analysis.scoring.measures import R2, score_tree
 from explorer.analysis.scoring.validation import Curve, Sizes
-from explorer.text.phrases import counted
+from explorer.text.phrases import counted, leaves, number
 from explorer.text.scores import TITLES, measure_text
 
+HOW = {
+    "alpha": "Cost-complexity pruning puts a price on each leaf, α (ccp_alpha). As it rises, the "
+    "weakest splits go first.",
+    "depth": "Stopping early (pre-pruning) lets no chain of questions grow past max_depth.",
+    "reduced_error": "Reduced-error pruning cuts each split that does not help on rows set aside.",
+}
 
-def leaves(count: int) -> str:
-    return "1 leaf" if count == 1 else f"{count:,} leaves"
+
+def setting_text(sizes: Sizes, value: float) -> str:
+    return f"{'α' if sizes.limit == 'ccp_alpha' else 'max_depth'} = {number(value, 3)}"
 
 
 def advice(sizes: Sizes, curve: Curve) -> tuple[str, str]:
@@ -44,8 +51,7 @@ def reduced_error(whole: Fit, pruned: Fit, goal: Goal) -> str:
         measure_text(measure, score_tree(fit.tree, held, measure, goal)) for fit in (whole, pruned)
     )
     return (
-        f"We set aside {counted(len(held.y), 'training row')} and grow a tree on the rest, with no "
-        "depth limit. From the leaves up, we cut each split that does not help on the rows set "
-        f"aside. That keeps {pruned.tree.n_leaves:,} of {leaves(whole.tree.n_leaves)}, and the "
-        f"{TITLES[measure]} on those rows goes from {before} to {after}."
+        f"A tree is grown with no depth limit, without {counted(len(held.y), 'training row')}. "
+        f"Pruning on those keeps {pruned.tree.n_leaves:,} of {leaves(whole.tree.n_leaves)}, and "
+        f"the {TITLES[measure]} on those rows goes from {before} to {after}."
     )

@@ -31,7 +31,7 @@ def show(context: Context) -> Parts:
     markup = score_tables.leaves_table(fit, table, positive, selected, order)
     return parts.columns(
         [
-            html(panels.heading("The tree", fit)),
+            html(panels.heading("The tree", fit), "score_heading"),
             tree_view.show(context, "score_tree", fit, selected, _ROOM),
         ],
         [

@@ -33,15 +33,28 @@ def layout(context: Context, fit: Fit, *nodes: Node | None, beside: Sequence[Fit
     The plane passes through the smallest of `nodes`, which may be of any tree, and through any
     others that hold all its training rows. It also suits the trees drawn `beside` this one.
     """
-    view = context.choices["regions"]
-    if view is None:
-        usual = plane(context, fit, beside=beside)
-        asked_for = context.choices.names("at.") or _chosen_axes(context) != [None, None]
-        explained = min(context.work(_explained, each, usual) for each in (fit, *beside))
-        view = "slice" if asked_for or explained >= ENOUGH_EXPLAINED else "leaves"
-    if view == "leaves":
+    if context.choices["regions"] == "leaves" or has_no_good_slice(context, fit, beside):
         return context.work(_leaf_map, fit.prepared)
     return plane(context, fit, *nodes, beside=beside)
+
+
+def has_no_good_slice(context: Context, fit: Fit, beside: Sequence[Fit] = ()) -> bool:
+    """False once the user has asked for one."""
+    if asks_for_a_slice(context):
+        return False
+    usual = plane(context, fit, beside=beside)
+    return min(context.work(_explained, each, usual) for each in (fit, *beside)) < ENOUGH_EXPLAINED
+
+
+def asks_for_a_slice(context: Context) -> bool:
+    choices = context.choices
+    is_placed = choices.names("at.") or _chosen_axes(context) != [None, None]
+    return bool(is_placed) or choices["regions"] == "slice"
+
+
+def offer_a_slice() -> Parts:
+    label = "Two axes explain few of these rows. Show a slice anyway"
+    return button("regions_anyway", label, {"regions": "slice"}, "plain")
 
 
 def plane(
@@ -122,12 +135,12 @@ def footer(
     if len(prepared.features) > 1:
         shown = layout if isinstance(layout, Plane) else plane(context, fits[0], beside=fits[1:])
         controls = _controls(context, shown, held[:MOST_HELD] * movable)
-        menu = parts.popover("slice", "Axes and slice", controls, type="tertiary")
+        menu = parts.expander("slice", "Axes and slice", views, controls, type="compact")
     mixes = any(
         fit.tree.fractional and prepared.features[i].has_missing for fit in fits for i in used
     )
     notes = " ".join(filter(None, [*_notes(layout, held, explained, mixes), remark]))
-    return row(legend, views, menu, key="footer"), caption(notes, "about_regions")
+    return legend, caption(notes, "about_regions"), menu or views
 
 
 def _notes(layout: Layout, held: list[int], explained: list[float], mixes: bool) -> list[str]:
@@ -173,7 +186,7 @@ def _controls(context: Context, plane: Plane, held: list[int]) -> Parts:
         with_features(usual_features(context.table, context.problem.target), shown),
         help="Then the picture is the whole tree, not a slice of it.",
     )
-    return row(axes, values, width=340), retrain if len(features) > 2 else None
+    return row(axes, values), retrain if len(features) > 2 else None
 
 
 def _chosen_axes(context: Context) -> list[int | None]:

@@ -1,20 +1,23 @@
 """A tree on the page. All pages share its look, its folding and its selected node."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from explorer.analysis.prepared import Fit
 from explorer.cart.tree import Node, Path
-from explorer.choices import Changes
+from explorer.choices import LAPTOP_WIDTH, Changes, Choices
 from explorer.draw.palette import Palette
 from explorer.draw.tree import tree_picture
 from explorer.draw.tree.diagram import Diagram
 from explorer.pages.parts import Drawn
+from explorer.visit import tour
 from explorer.visit.context import Context
 
 Picture = dict[str, Any]
 OnPick = Callable[[Path | None], Changes]
+Marks = Mapping[Node, Callable[[], str]]  # each gives the reason for its mark
 MOST_OPENED = 20
+BESIDE_THE_PAGE, NARROWEST = 335, 280  # in pixels: the sidebar with the margins, and a room
 
 
 class Room(NamedTuple):
@@ -38,6 +41,15 @@ class Room(NamedTuple):
 
 SHORT, TALL = Room(490, 276, 36), Room(490, 378, 49)
 WIDE, PROJECTED = Room(1020, 480, 62, with_data=True), Room(620, 420, 54, magnified=1.28)
+PHONE, TOUR = Room(358, 330, 0), Room(820, 400, 54, magnified=1.3)
+
+
+def room_for(choices: Choices, usual: Room) -> Room:
+    if choices.is_on_a_phone:
+        return PHONE
+    room = TOUR if tour.is_focused(choices) else usual
+    share = (choices["screen_width"] - BESIDE_THE_PAGE) / (LAPTOP_WIDTH - BESIDE_THE_PAGE)
+    return room._replace(width=max(int(room.width * share), NARROWEST))
 
 
 def selecting(path: Path | None) -> Changes:
@@ -51,7 +63,7 @@ def show(
     selected: Node | None,
     room: Room = SHORT,
     *,
-    marked: Iterable[Node] = (),
+    marked: Marks | None = None,
     also: Sequence[Node] = (),
     hint: str = "Select a node to read its rule.",
     on_pick: OnPick | None = selecting,
@@ -62,6 +74,7 @@ def show(
     The ways to the nodes in `also` light up like that to the selected one.
     """
     opened, everything, unfold = context.choices["opened"], context.choices["unfolded"], ""
+    room = room_for(context.choices, room)
     if picture is None:
         reveal = tuple((*path, 0) for path in [*opened, *(n.path for n in [*also, selected] if n)])
         base = context.work(_fitting, fit, context.palette, room)
@@ -84,7 +97,8 @@ def show(
         "selected": selected and _drawn_for(selected, drawn),
         "also": [_drawn_for(node, drawn) for node in also],
         "hint": hint,
-        "marked": sorted({_drawn_for(node, drawn) for node in marked}),
+        "marked": {_drawn_for(node, drawn): "" for node in marked or {}}
+        | {node.index: why() for node, why in (marked or {}).items() if node.index in drawn},
         "pickable": on_pick is not None,
         "clearable": on_pick is not None and context.selected(fit) is not None,
         "unfold": unfold,
@@ -97,12 +111,18 @@ def show(
 
 def still(context: Context, fit: Fit, room: Room) -> Picture:
     """A picture to keep, and to `show` when the tree is gone."""
-    return _picture(_fitting(fit, context.palette, room), fit.settings.criterion, (), False)
+    return _picture(
+        _fitting(fit, context.palette, room_for(context.choices, room)),
+        fit.settings.criterion,
+        (),
+        False,
+    )
 
 
-def absent(key: str, room: Room, message: str) -> Drawn:
+def absent(context: Context, key: str, room: Room, message: str) -> Drawn:
     """The empty box, so that no earlier tree stays beside new settings."""
-    return Drawn("tree", key, {"message": message, "height": room.css_height, "label": "No tree"})
+    height = room_for(context.choices, room).css_height
+    return Drawn("tree", key, {"message": message, "height": height, "label": "No tree"})
 
 
 def _fitting(fit: Fit, palette: Palette, room: Room) -> Diagram:

@@ -39,8 +39,8 @@ def page(context: Context) -> Parts:
         left.append(parts.panel(table, "rivals", lambda picked: {"feature": names[known(picked)]}))
     right = [
         html(panels.heading("Why no split?" if node.is_leaf else "Why this split?")),
-        html(impurity_key(fit.settings.measure)),
-        say(sentences.story(fit, node, rivals)),
+        html(impurity_key(fit.settings.measure), "impurity"),
+        say(sentences.story(fit, node, rivals), key="story"),
         working(context, fit, node, index, rivals),
     ]
     remark = "It tries every split of a node's rows, and keeps the one that sorts them best."
@@ -84,7 +84,7 @@ def working(context: Context, fit: Fit, node: Node, index: int, rivals: list[Riv
         own = try_split(fit, node, split)
         judged = outcome(fit, node, own, rivals)
         lead, sentence = sentences.own_split(judged, rivals[0].stump, fit.settings)
-        sums.append(say(sentence, lead))
+        sums.append(say(sentence, lead, "own_outcome"))
     elif index == node.feature_idx and node.path in fit.by_hand:
         own = try_split(fit, node, node.question)
     if own or index == node.feature_idx:

@@ -22,6 +22,7 @@ from explorer.draw.scale import Scale
 from explorer.text import words
 from explorer.text.escape import for_html
 from explorer.text.phrases import count, number
+from explorer.text.questions import split_text
 
 BINS, MOST_STEPS = 28, 80
 
@@ -137,7 +138,7 @@ def _mark(layout: dict, scale: Scale, stump: Node, name: str, style: dict) -> No
         place = {"x0": edge, "x1": edge, "yref": "paper", "y0": 0, "y1": 1}
         layout["shapes"].append({"type": "line", "line": style, **place})
     side = int(name == "yours")
-    text = for_html(words.shorten(f"{name}: {words.split_text(stump)}", 44))
+    text = for_html(words.shorten(f"{name}: {split_text(stump)}", 44))
     place = {"xref": "paper", "x": side, "yref": "paper", "y": 1, "yanchor": "bottom"}
     layout["annotations"].append({"text": text, "showarrow": False, **place})
 

@@ -1,7 +1,8 @@
 // A Plotly figure. Even an update in place takes longer than all else on a page, so the figures
 // for a slider's next stops are drawn beforehand, on spare charts.
 
-const MOUSE_TOOLS = ["zoom2d", "pan2d", "resetScale2d"];
+const TOOLS = ["zoom2d", "pan2d", "resetScale2d", "toImage"];
+const USUAL_SIZE = 310; // pixels across a square chart, beyond which its points grow with it
 
 // Plotly measures its text, so spare charts must be in the document. Here they touch nothing else.
 const hideout = document.body.appendChild(document.createElement("div"));
@@ -29,9 +30,32 @@ function newChart(element, line) {
   // Plotly would take a swipe for a zoom. Without it the page scrolls, and a tap is still a click.
   const keepFromPlotly = (event) => event.stopPropagation();
   chart.addEventListener("touchstart", keepFromPlotly, { capture: true, passive: true });
-  new ResizeObserver(() => element.contains(chart) && draw(chart, element, line)).observe(chart);
+  chart.ontransitionend = () => element.contains(chart) && draw(chart, element, line);
+  new ResizeObserver(chart.ontransitionend).observe(chart);
   element.charts = [...(element.charts ?? []), chart];
   return chart;
+}
+
+// The server knows neither the chart's size nor its theme.
+function fitTo({ data, layout }, width, height, font, background) {
+  for (const axis of [layout.xaxis, layout.yaxis, layout.yaxis2]) {
+    if (axis?.title) axis.title.font = font;
+  }
+  for (const side in layout.margin) layout.margin[side] *= font.size / 12.3;
+  const { xaxis } = layout;
+  if (xaxis.title && width < 420) xaxis.title.text = xaxis.title.text.replace(/(<i>\(slice).*/, "$1)</i>");
+  const every = Math.ceil(((xaxis.ticktext?.length ?? 0) * font.size * 1.1) / (width - 60));
+  for (const name of every > 1 ? ["tickvals", "ticktext"] : []) {
+    xaxis[name] = xaxis[name].filter((_, i) => i % every === 0);
+  }
+  const growth = Math.min(Math.max(Math.sqrt(width * height) / USUAL_SIZE, 1), 1.8);
+  for (const trace of data) {
+    if (trace.text) trace.textfont = { ...font, ...trace.textfont };
+    if (trace.name?.endsWith("rows") && Array.isArray(trace.marker?.size)) {
+      trace.marker.size = trace.marker.size.map((size) => size * growth);
+      trace.marker.line.color = background;
+    }
+  }
 }
 
 async function draw(chart, element, line) {
@@ -47,27 +71,27 @@ async function draw(chart, element, line) {
   Object.assign(chart, { figure: wanted, look });
 
   const figure = JSON.parse(wanted); // Plotly writes in a figure, so it gets a copy
-  for (const name of ["xaxis", "yaxis", "yaxis2"]) {
-    if (figure.layout[name]?.title) figure.layout[name].title.font = font;
-  }
-  for (const trace of figure.data) {
-    if (trace.text) trace.textfont = { ...font, ...trace.textfont };
-  }
-  for (const side in figure.layout.margin) figure.layout.margin[side] *= font.size / 12.3;
+  fitTo(figure, width, height, font, style.getPropertyValue("--st-background-color"));
   const modebar = { bgcolor: "transparent", color: "#8a8f98", activecolor: font.color };
-  const tools = matchMedia("(pointer: coarse)").matches ? [] : MOUSE_TOOLS;
+  const hasTools = !figure.layout.xaxis.fixedrange && !matchMedia("(pointer: coarse)").matches;
   await Plotly.react(chart, figure.data, { ...figure.layout, width, height, font, modebar }, {
     displaylogo: false,
     showTips: false,
-    modeBarButtons: [[...tools, "toImage"]],
+    displayModeBar: hasTools && "hover",
+    modeBarButtons: [TOOLS],
   });
-  if (isNew) chart.on("plotly_click", ({ points: [{ customdata }] }) => element.pick(customdata));
+  if (isNew) {
+    chart.on("plotly_click", ({ points: [{ customdata }] }) => element.pick(customdata));
+    chart.on("plotly_relayout", () => Object.assign(chart, { isZoomed: true }));
+  }
   chart.dataset.drawn = "";
 }
 
 export function chart(element, data, line) {
   const wanted = JSON.stringify(data.figure);
-  const ready = element.charts?.find((each) => each.wanted === wanted);
+  // A chart that the user has zoomed stays, and is updated in place.
+  const others = element.firstChild?.isZoomed ? [] : element.charts;
+  const ready = others?.find((each) => each.wanted === wanted);
   const chart = ready ?? element.firstChild ?? newChart(element, line);
   if (chart !== element.firstChild) element.replaceChildren(chart);
   Object.assign(chart, { wanted, ariaLabel: data.label });
@@ -83,15 +107,14 @@ export function chart(element, data, line) {
       each.remove();
     }
   };
-  // The theme's colours reach the page one frame after this runs.
-  draw(chart, element, line).then(() => requestAnimationFrame(() => draw(chart, element, line)));
+  draw(chart, element, line);
 }
 
 // Draws the first of these parts' figures that is not ready. False if all are.
 export async function drawAhead(element, parts, line) {
   const figures = parts.map(({ figure }) => JSON.stringify(figure));
   const wanted = figures.find((text) => !element.charts.some((each) => each.wanted === text));
-  if (!wanted) return false;
+  if (!wanted || element.firstChild.isZoomed) return false;
   const isFree = (each) => each !== element.firstChild && !figures.includes(each.wanted);
   const chart = element.charts.find(isFree) ?? newChart(element, line);
   await draw(Object.assign(spares.appendChild(chart), { wanted }), element, line);

@@ -45,7 +45,7 @@ export function button(element, data, line) {
   if (timedFor === element.timedFor) return;
   element.timedFor = timedFor;
   clearTimeout(element.timer);
-  const press = () => own.isConnected && own.click();
+  const press = () => own.isConnected && line.send(key, true);
   if (timedFor) element.timer = setTimeout(press, 1000 * data.pressed_after);
 }
 

@@ -9,6 +9,9 @@ import { Slots } from "./slots.js";
 import { text } from "./text.js";
 import { tree } from "./tree.js";
 
+// The server lays a page out for one of these, so that a class shares a few layouts.
+const WIDTHS = [1366, 1280, 1024, 768, 390];
+
 class Line {
   unheard = []; // events, until the server has taken them
   count = 0;
@@ -18,7 +21,7 @@ class Line {
   slots = new Slots({ text, tree, chart, button, options, switch: toggle, slider }, this);
 
   receive(message, base, post) {
-    const { digest, frame, heard } = message;
+    const { digest, frame, heard, looks, screenWidth } = message;
     const atHand = [this.served, ...this.unheard.map((event) => event.kept)];
     const known = atHand.find((each) => each?.digest === digest);
     this.served = known ?? { digest, slots: JSON.parse(frame) };
@@ -26,10 +29,17 @@ class Line {
     this.stops = Object.fromEntries(sliders.map(({ key, value }) => [key, value]));
     this.unheard = this.unheard.filter(({ number }) => number > heard);
     this.count = Math.max(this.count, heard);
-    Object.assign(this, { post, plotly: new URL(message.plotly, base) });
-    document.documentElement.classList.toggle("projected", message.isProjected);
+    Object.assign(this, { post, screenWidth, plotly: new URL(message.plotly, base) });
+    for (const look of Object.entries(looks)) document.documentElement.classList.toggle(...look);
     this.frames.startFrom(this.served, this.stops, message, base);
+    this.reportWidth();
     this.show();
+  }
+
+  reportWidth() {
+    const width = WIDTHS.find((each) => each <= innerWidth) ?? WIDTHS.at(-1);
+    const known = this.latest("screen_width")?.value ?? this.screenWidth ?? width;
+    if (known !== width) this.send("screen_width", width);
   }
 
   send(key, value) {
@@ -118,6 +128,7 @@ function loadStyle(name) {
 const line = new Line();
 const styled = Promise.all(["page.css", "controls.css", "tree.css"].map(loadStyle));
 
+addEventListener("resize", () => line.reportWidth());
 addEventListener("slot", () => line.show());
 for (const kind of ["pointerdown", "keydown"]) {
   addEventListener(kind, () => Object.assign(line, { isPressed: true }), true);
@@ -132,6 +143,14 @@ const CONNECTION = "data-test-connection-state";
 new MutationObserver(([{ target }]) => {
   if (target.getAttribute(CONNECTION) === "CONNECTED") line.repeat();
 }).observe(document.body, { subtree: true, attributeFilter: [CONNECTION] });
+
+// Streamlit gives screen readers a label's Markdown, with its backslashes.
+new MutationObserver(() => {
+  for (const field of document.querySelectorAll(".stElementContainer [aria-label*='\\\\']")) {
+    const label = field.closest(".stElementContainer").querySelector("label p")?.textContent;
+    if (label && label !== field.ariaLabel) field.ariaLabel = label;
+  }
+}).observe(document.body, { subtree: true, childList: true });
 
 // A file that was asked for comes as a button of Streamlit's, which nobody sees.
 new MutationObserver(() => {

@@ -35,8 +35,7 @@ class TreeView {
       this[part] = this.frame.querySelector(`.${part}`);
     }
     this.svg = this.viewport.firstChild;
-    this.zoom = new Zoom(this.viewport);
-    this.button("full").hidden = !document.fullscreenEnabled; // not in most iframes, nor on an iPhone
+    this.zoom = new Zoom(this.viewport, () => this.offerZoom());
     this.listen();
   }
 
@@ -52,7 +51,7 @@ class TreeView {
 
     const isNew = data.picture?.svg !== before?.picture?.svg;
     if (isNew) this.draw(data.picture?.tree === before?.picture?.tree);
-    for (const [index, box] of this.boxes) box.classList.toggle("differs", data.marked.includes(index));
+    for (const [index, box] of this.boxes) box.classList.toggle("differs", index in data.marked);
     this.select(data.selected);
     if (isNew || data.selected !== before?.selected) this.reveal();
   }
@@ -79,6 +78,7 @@ class TreeView {
     if (anchoredAt || (isSameTree && this.zoom.chosen)) this.zoom.setScale(this.zoom.scale);
     else this.fillFrame();
     if (anchoredAt) this.keepInPlace(anchor, anchoredAt);
+    this.offerZoom();
     if (focused !== undefined) (this.boxes.get(focused) ?? this.boxes.get(0)).focus({ preventScroll: true });
   }
 
@@ -87,6 +87,15 @@ class TreeView {
     const largest = document.fullscreenElement ? 2.5 : this.data.smallest * 1.45;
     this.zoom.setScale(Math.min(Math.max(this.zoom.fittingScale(), this.data.smallest), largest));
     this.zoom.chosen = false;
+    this.offerZoom();
+  }
+
+  offerZoom() {
+    const isWhole = this.zoom.fittingScale() > this.data.smallest - 0.01 && !this.zoom.chosen;
+    for (const action of ["out", "in", "fit"]) this.button(action).hidden = isWhole;
+    const needsRoom = !isWhole || this.data.unfold || document.fullscreenElement;
+    // Most iframes have no full screen, nor has an iPhone.
+    this.button("full").hidden = !(needsRoom && document.fullscreenEnabled);
   }
 
   // An opened stub stays under the pointer, as far as its new children stay in view.
@@ -121,7 +130,8 @@ class TreeView {
   }
 
   describe(index) {
-    writeDetails(this.details, this.data.picture?.nodes[index], this.data.hint ?? "");
+    const { hint, marked } = this.data;
+    writeDetails(this.details, this.data.picture?.nodes[index], hint ?? "", marked?.[index]);
   }
 
   pick(index) {
@@ -146,7 +156,7 @@ class TreeView {
   }
 
   indexAt(target) {
-    const box = this.svg.contains(target) && target.closest("[role=treeitem]");
+    const box = this.svg.contains(target) && target.closest("g[id]"); // a node, or the branch to it
     return box ? +box.id.slice(1) : undefined;
   }
 
@@ -156,7 +166,10 @@ class TreeView {
       in: () => this.zoom.by(1.3),
       out: () => this.zoom.by(1 / 1.3),
       fit: () => this.zoom.fit(),
-      unfold: () => this.trigger({ unfold: this.data.unfold }),
+      unfold: () => {
+        this.zoom.chosen = false;
+        this.trigger({ unfold: this.data.unfold });
+      },
       full: () => (document.fullscreenElement ? document.exitFullscreen() : this.frame.requestFullscreen()),
     };
     this.tools.onclick = ({ target }) => actions[target.closest("button")?.dataset.do]?.();

@@ -8,8 +8,8 @@ export class Zoom {
   scale = 1;
   chosen = false; // whether the user set the scale
 
-  constructor(viewport) {
-    this.viewport = viewport;
+  constructor(viewport, onZoom) {
+    Object.assign(this, { viewport, onZoom });
     this.svg = viewport.querySelector("svg");
     viewport.style.cssText += "; touch-action: pan-x pan-y; -webkit-user-select: none; user-select: none";
     this.listenToMouse();
@@ -39,6 +39,7 @@ export class Zoom {
     const before = this.svg.getBoundingClientRect();
     this.setScale(Math.min(Math.max(this.scale * factor, Math.min(this.fittingScale(), 0.5)), LARGEST));
     this.chosen = true;
+    this.onZoom?.();
     const after = this.svg.getBoundingClientRect();
     const grown = after.width / before.width;
     this.viewport.scrollBy(after.x + (x - before.x) * grown - x, after.y + (y - before.y) * grown - y);

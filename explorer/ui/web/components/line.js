@@ -35,6 +35,7 @@ export default function ({ data, setStateValue }) {
   const [{ name: base }] = performance.getEntriesByType("navigation");
   const post = (events) => setStateValue("events", events);
   if (!window.screenScript) watchHistory();
+  if (data.firstAddress) history.replaceState(null, "", `?${data.firstAddress}`);
   window.screenScript ??= import(new URL(data.script, base));
   window.screenScript.then(({ receive }) => receive(data, base, post));
 }
