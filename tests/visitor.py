@@ -100,7 +100,10 @@ class Visitor:
     @property
     def text(self):
         shown = _words(self.all("text", "markdown", "info", "warning"))
-        return " ".join([*self.visit.notices, shown])
+        by_trees = [
+            part.data.get("hint") or part.data.get("message", "") for part in self.all("tree")
+        ]
+        return " ".join([*self.visit.notices, shown, *by_trees])
 
 
 def label(part):

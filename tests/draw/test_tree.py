@@ -25,7 +25,7 @@ from explorer.pages.predict.sentences import reason
 from explorer.pages.shared.tree_view import PROJECTED, SHORT, WIDE
 from explorer.text import words
 from explorer.text.phrases import percent, shorten
-from explorer.text.questions import split_text
+from explorer.text.questions import question_at, split_text
 from tests.samples import AWKWARD, awkward_table, example, fitted, random_fit
 
 
@@ -135,7 +135,7 @@ def test_a_nodes_histogram_has_each_class_on_its_side_of_the_threshold():
 
 def test_branches_use_the_tables_own_words():
     texts = svg_texts(to_image(example("titanic", max_depth=2).tree, "svg"))
-    assert {"sex", "female", "male", "survived", "died"} <= set(texts)
+    assert {"sex?", "female", "male", "survived", "died"} <= set(texts)
     assert any(text.endswith("or missing") for text in texts)
     table = pd.DataFrame({"x": [1, 2, None, None], "y": list("aabb")})
     assert split_text(fitted(table).tree.root) == "x is missing"
@@ -147,20 +147,43 @@ def test_a_branch_names_no_category_that_cannot_reach_it():
     table = pd.DataFrame({"x": list("aaaabbc"), "y": list("ppppqqr")})
     ours = fitted(table)
     second = fit_reference(ours.prepared, ours.settings).tree.at((1,))
-    assert words.branch_wordings(second) == [["b"], ["c"]]
+    assert question_at(second).answers == ["b", "c"]
 
 
-def test_the_details_name_every_category_that_a_branch_only_counts():
+def test_the_details_name_every_category_that_a_question_only_counts():
     names = [f"{letter * 30}" for letter in "abcdefghij"]
     picture = pictured(fitted(pd.DataFrame({"x": names, "y": list("pppqqqqqqq")})))
-    assert {"3 of 10 values", "7 of 10 values"} <= set(svg_texts(picture["svg"]))
-    assert all(name in picture["nodes"][1]["rule"] for name in names[:3])
-    assert all(name in picture["nodes"][2]["rule"] for name in names[3:])
+    assert any(re.fullmatch(r"x is a.* or 2 more\?", text) for text in svg_texts(picture["svg"]))
+    assert all(name in picture["nodes"][0]["facts"] for name in names[:3])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_each_category_gets_the_answer_of_the_branch_that_it_takes(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.choice([*"abcdefghijkl", None], 60)
+    table = pd.DataFrame({"x": x, "z": rng.normal(size=60), "y": rng.choice(["p", "q"], 60)})
+    ours = fitted(table, test_share=0.4)
+    for fit in (ours, fit_reference(ours.prepared, ours.settings)):
+        for index in np.flatnonzero(fit.tree.is_inner & (fit.tree.nodes["feature"] == 0)).tolist():
+            node = Node(fit.tree, index)
+            asked, rows = question_at(node), np.flatnonzero(node.holds(fit.leaves))
+            for row, branch in zip(
+                rows, node.question.branches(fit.prepared.sample.X[rows, 0]), strict=True
+            ):
+                value = x[row] or "missing"
+                is_so = value in asked.categories or asked.test == f"is {value}"
+                assert asked.answers[branch] == (
+                    ("yes" if is_so else "no") if asked.test else value
+                )
+
+
+def test_a_name_cannot_turn_the_words_beside_it_round():
+    assert shorten("\u202eyes\u200f") == "yes" and shorten("כן") == "\u2068כן\u2069"
 
 
 def test_a_long_threshold_trails_off_and_the_details_give_it_exactly():
     picture = pictured(fitted(pd.DataFrame({"x": [0.06012345, 0.063225], "y": list("ab")})))
-    assert "≤ 0.0616…" in svg_texts(picture["svg"])
+    assert "x ≤ 0.0616…?" in svg_texts(picture["svg"])
     assert "exactly 0.061674225" in picture["nodes"][0]["facts"]
 
 
@@ -183,7 +206,7 @@ def test_no_value_goes_against_a_drawn_threshold(scale, decimals):
     for fit in (ours, fit_reference(ours.prepared, ours.settings)):
         for index in np.flatnonzero(fit.tree.is_inner).tolist():
             node = Node(fit.tree, index)
-            label = words.branch_text(node, 0)
+            label = question_at(node).test
             typed = [float(f"{node.split:.{digits}g}") for digits in range(1, 7)]
             for value in [*x.tolist(), *typed]:
                 taken = node.question.branches(np.array([value]))[0]
@@ -249,10 +272,10 @@ def test_a_multiway_split_is_decoded_a_fixed_number_of_times(monkeypatch):
 def test_awkward_names_are_drawn_as_typed(name):
     fit = fitted(awkward_table(name))
     from_dot = pygraphviz.AGraph(to_dot(fit.tree, Palette(None))).draw(format="svg", prog="dot")
-    # As a question, a branch and a class, and in our own picture in the title and the legend too.
-    for svg, times in ((from_dot, 3), (to_image(fit.tree, "svg", target=name), 5)):
-        only_counted = times == 5 and name != shorten(name)  # its branch says "2 of 3 values"
-        assert " ".join(svg_texts(svg)).count(shorten(name)) == times - only_counted
+    # As a question and a class, and in our own picture in the title and the legend too.
+    for svg, times in ((from_dot, 2), (to_image(fit.tree, "svg", target=name), 4)):
+        is_clipped = times == 4 and name != shorten(name)  # in its leaf
+        assert " ".join(svg_texts(svg)).count(shorten(name)) == times - is_clipped
         assert b"href" not in svg and b"<image" not in svg
     assert to_image(fit.tree, "png").startswith(b"\x89PNG")
 

@@ -92,7 +92,7 @@ def test_reduced_error(visit, link):
     whole = refit.fit(growing, **UNPRUNED)
     pruned = refit.fit(refit.train, **UNPRUNED, reduced_error=True)
     leaves = pruned.get_n_leaves(), whole.get_n_leaves()
-    check("set aside # training.* keeps # of # leaves", user.text, len(held), *leaves)
+    check("without # training.* keeps # of # leaves", user.text, len(held), *leaves)
     refit.goal = replace(refit.goal, threshold=None)  # pruning comes before it
     check("goes from # to #", user.text, refit.score(whole, held), refit.score(pruned, held))
 

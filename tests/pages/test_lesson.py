@@ -10,6 +10,7 @@ from sklearn.metrics import confusion_matrix
 
 from explorer.analysis.prepared import fit_tree
 from explorer.analysis.rules import leaf_rules
+from explorer.analysis.scoring.folds import FOLDS
 from explorer.app_folder import APP_FOLDER
 from explorer.text import lesson, words
 
@@ -48,9 +49,105 @@ def _(user, fit):
     assert leaf.leaf_value == "setosa"
 
 
-@says("test", "112 **training**", "other 38")
+@says("leaf", "parts those two", "commonest species")
+def _(user, fit):
+    assert [leaf.leaf_value for leaf in rules(fit).values()] == list(fit.tree.classes)
+
+
+@says("test", "112 flowers", "other 38", "share of flowers that it gets right")
 def _(user, fit):
     assert (len(fit.prepared.train), len(fit.prepared.test)) == (112, 38)
+    assert f"test {np.trace(outcomes(fit)) / 38:.1%}" in user.text
+
+
+@says("regions", "Each dot is a flower", "each coloured region is a leaf")
+def _(user, fit):
+    regions, points = user["ours_regions"].data["figure"]["data"][:2]
+    assert (len(regions["x"]), len(points["x"])) == (fit.tree.n_leaves, 150)
+
+
+@says("noisy", "depth 2", "82% of")
+def _(user, fit):
+    assert (fit.tree.depth, np.trace(outcomes(fit))) == (2, 82) and outcomes(fit).sum() == 100
+
+
+@says("deeper", "climbs to 100%", "from 82% to 73%")
+def _(user, fit):
+    assert "test 82%" in user.text
+    user.set("max_depth", 20)
+    assert "train 100%test 73%" in user.text
+    falls = []
+    for seed in range(10):  # and not by luck
+        user.do({"seed": seed})
+        deep = user.context.fit
+        falls.append(deep.cut_to_depth(2).test_score - deep.test_score)
+    assert np.mean(falls) > 0.03
+
+
+@says("size", "only rises", "a small tree does best")
+def _(user, fit):
+    _, training, unseen, *_ = user["curve"].data["figure"]["data"]
+    assert (np.diff(training["y"]) >= 0).all() and unseen["x"][np.argmax(unseen["y"])] <= 8
+
+
+@says("threshold", "Can you gain more")
+def _(user, fit):
+    user.set("trying", True)
+    for stop in user["own_threshold"].data["stops"]:
+        user.set("own_threshold", stop)
+        assert "Yours gains" in user.text and ", more than" not in user.text
+
+
+@says("number", "the mean of its cars")
+def _(user, fit):
+    for leaf in rules(fit).values():
+        assert leaf.value == pytest.approx(fit.prepared.sample.y[fit.training_rows(leaf)].mean())
+
+
+@says("grow", "Press **Play**")
+def _(user, fit):
+    user.click("Play")
+    user.set("play", True)
+    assert "Split 1 of" in user.text and user["play"].data["pressed_after"]
+
+
+@says("overfit", "chases every stray point")
+def _(user, fit):
+    user.set("no_limit", False)
+    user.set("max_depth", 4)
+    assert fit.train_score > 0.99 and user.context.fit.test_score > fit.test_score
+
+
+@says("cross-validation", "each fifth")
+def _(user, fit):
+    assert FOLDS == 5 and "unseen rows" in str(user["curve"].data)
+
+
+@says("path", "type that change in", "another path")
+def _(user, fit):
+    name, value, answer = re.search(r"If (.*?) were (\S+) .*? say (\w+)", user.text).groups()
+    user.set(next(box.key for box in user.all("text_input") if box.label == name), value)
+    assert f"The tree says {answer}" in user.text
+
+
+@says("vote", "edge between the moons soften")
+def _(user, fit):
+    def shades():
+        return len(np.unique(user["forest_regions"].data["figure"]["data"][0]["z"]))
+
+    before = shades()
+    user.set("trees", 50)
+    assert before == 2 < shades()
+
+
+@says("export", "report", "SQL or Python")
+def _(user, fit):
+    assert all(f"download_{name}" in user for name in ("tree_report.html", "tree.sql", "tree.py"))
+
+
+@says("upload", "in the sidebar", "how it was read")
+def _(user, fit):
+    assert "upload" in user and "How it was read" in user.text
 
 
 @says("tie", "only where two questions are equally good")
@@ -137,13 +234,12 @@ def _(user, fit):
 @says("every-branch", "most of him goes their way")
 def _(user, fit):
     assert re.search(r"Together: 9\d", user.text) and "The tree says died" in user.text
-    assert "It ends in 2 leaves" in user.text
 
 
 @says("cancel", "worse than guessing", "25 such trees is better")
 def _(user, fit):
     forest = float(re.search(r"the forest's R² is (\S+),", user.text)[1])
-    assert "The vote of 25 trees" in user.text and fit.test_score < 0 < 0.1 < forest
+    assert user.visit.choices["trees"] == 25 and fit.test_score < 0 < 0.1 < forest
 
 
 @says("random", "down to 1", "more than twice as often")
@@ -167,15 +263,28 @@ def _(user, fit):
     assert fit.tree.classes[fit.tree.predict(rows)[0]] == "died"
 
 
+@pytest.mark.parametrize("screen", [{}, {"projector": True}, {"screen_width": 390}], ids=str)
 @pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
-def test_step(visit, step):
+def test_step(visit, step, screen):
     user = visit(f"/{step.page}?{urlencode(step.link, doseq=True)}")
+    user.do(screen)
     assert not user.warnings and not user.errors
     assert step.markdown in [element.body for element in user.all("markdown")]
-    quotes, check = FACTS.get(step.name, ((), None))
+    if step.pictures:
+        assert not user.in_sidebar and len(user.all("tree", "chart")) <= 1
+        assert step.pictures[0] in user and all(key in user for key in step.controls)
+    quotes, check = FACTS[step.name]
     assert [quote for quote in quotes if quote not in " ".join(step.markdown.split())] == []
-    if check:
-        check(user, user.context.fit)
+    check(user, user.context.fit)
+
+
+def test_the_first_chapter_is_short_and_the_suggested_experiment_is_in_it(visit):
+    first, user = next(iter(lesson.chapters().values())), visit("/?max_depth=4")
+    user.click("Is deeper better?")
+    assert len(first) <= 8 and user.link["tour"] == "deeper" and STEPS["deeper"] in first
+    user.click("Next")
+    user.click("Finish")
+    assert (user.link["dataset"], user.link["max_depth"]) == ("iris", "4")
 
 
 def test_every_link_is_a_step_with_a_name_of_its_own():
@@ -188,6 +297,7 @@ def test_every_link_is_a_step_with_a_name_of_its_own():
 def test_a_file_uploaded_during_the_tour_stays_when_it_ends(visit):
     user = visit("/")
     user.click("Take the tour")
+    user.click("The whole app")
     user.upload("size,kind\n" + "1,a\n2,b\n3,b\n" * 4)
     user.click("Leave")
     assert user.link["dataset"] == "upload" and "tour" not in user.link

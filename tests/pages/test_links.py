@@ -53,7 +53,7 @@ def test_every_setting(visit):
             "sex is male, age is missing",
         ),
         ("/?dataset=wine&x=ash&y=hue&at.proline=1000", "proline = 1000"),
-        ("/prune?dataset=cars&view=reduced_error", "We set aside 99 training rows"),
+        ("/prune?dataset=cars&view=reduced_error", "without 99 training rows"),
         ("/data?dataset=iris&unique=1", "Left out 1 duplicate row."),
         ("/data?dataset=cars&type.cylinders=category", '"cylinders" has the type category'),
         ("/data?dataset=cars&target=cylinders&task=regression&without=mpg", "predicts a number"),

@@ -138,9 +138,10 @@ def test_work_that_was_undone_stays_undone(visit):
     user.upload(pets(1))
     split_by_hand(user)
     user.go("compare")
+    user.set("dataset", "iris")
     user.click("Take the tour")
     user.click("Leave")
-    user.do({"page": "grow", "view": "hand"})
+    user.do({"dataset": "upload"}, {"page": "grow", "view": "hand"})
     user.click("undo")
     user.do({"dataset": "iris"}, {"dataset": "upload"})
     assert user.link["dataset"] == "upload" and "split.r" not in user.link

@@ -225,3 +225,26 @@ def test_timings_are_shown_on_request(visit):
     assert " ms" not in user.text
     user.set("details", "timings")
     assert re.search(r"scikit-learn: [\d.]+ m?s", user.text)
+
+
+def test_export_gives_the_tree_that_is_being_built_and_says_so(visit):
+    user = visit("/grow?view=hand&split.r=sepal+width&split.r=3")
+    user.click("download_tree_rules.txt")
+    assert user.visit.downloads[0][1].decode().count("IF sepal width") == 2
+    assert "the tree that you are building" in user.text
+    assert "with 5 leaves, not the forest" in visit("/forest?trees=2").text
+
+
+def test_a_refusal_stays_on_its_page(visit):
+    user = visit("/")
+    user.upload("")
+    assert user.errors
+    user.go("score")
+    assert not user.errors
+
+
+def test_a_slice_that_explains_few_rows_gives_way_to_the_tree(visit):
+    user = visit("/forest?dataset=digits&max_depth=6&trees=3")
+    assert "single_tree" in user and "forest_regions" not in user
+    user.click("regions_anyway")
+    assert "forest_regions" in user

@@ -20,9 +20,10 @@ def test_a_row_with_no_target_can_be_predicted(visit):
 
 def test_the_question_follows_the_table(visit):
     user = visit("/")
-    assert "iris flower's species" in user.text and "112 flowers (train)" in user.text
+    assert "iris flower's species" in user.text and "38 flowers it never saw" in user.text
     user.upload("<b>size</b>,colour,kind\n" + "1,red,a\n2,blue,b\n3,red,b\n" * 4)
     assert 'Can we predict "kind" from "<b>size</b>" and "colour"?' in user.text
+    assert "decision tree" not in user.text and "start_tour" not in user
     assert 'predict "species" from "sepal width"?' in visit("/?features=sepal+width").text
 
 

@@ -24,7 +24,7 @@ def test_the_criterion_outlasts_tables_that_it_does_not_suit(visit, route):
 def test_the_criterion_last_chosen_for_a_task_holds_on_every_table(visit):
     user = visit("/data?criterion=entropy")
     user.set("dataset", "wine")
-    user.set("criterion", "gain_ratio")
+    user.set("criterion_rarer", "gain_ratio")
     user.set("dataset", "cars")
     user.set("dataset", "iris")
     assert user.link["criterion"] == "gain_ratio"

@@ -123,7 +123,7 @@ def test_a_random_walk(visit, seed):
                 (part, offered)
                 for part in (user.in_sidebar if move == "sidebar" else user.in_main)
                 if getattr(part, "on", None)
-                and not part.key.startswith(("download_tree_", "tour_p"))
+                and not part.key.startswith(("download_tree_", "tour_menu"))
                 if (offered := answers(part, rng))
             ]
             for part, offered in rng.sample(usable, min(1, len(usable))):

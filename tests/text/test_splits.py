@@ -21,6 +21,7 @@ from tests.samples import example, fitted, random_table
 def as_python(latex):
     """The printed working, as an expression in the targets `y` and their weights `w`."""
     latex = re.sub(r"\\tfrac\{([^}]*)\}\{([^}]*)\}", r"(\1/\2)", latex)
+    latex = latex.replace("{,}", "")
     latex = re.sub(r" \\times 10\^\{(-?\d+)\}", r"e\1", latex)
     latex = re.sub(r"\\textstyle\\sum (.*)", r"* w @ (\1)", latex)
     latex = re.sub(r"\|(.*)\|", r"abs(\1)", latex)

@@ -85,7 +85,7 @@ def _rarer_criterion(settings: Settings) -> Parts:
         "criterion_rarer",
         "Rarer criteria",
         titles,
-        settings.criterion,
+        settings.criterion if settings.criterion in titles else None,
         lambda name: {"criterion": name},
         look="radios",
     )

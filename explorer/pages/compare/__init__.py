@@ -28,8 +28,7 @@ REST_OF_SCREEN = "clamp(216px, 100vh - 520px, 32vh)"  # below the trees
 def page(context: Context) -> Parts:
     choices, theirs = context.choices, sklearn_tree.reference(context)
     both = verdict_view.comparison(context, theirs)
-    views = TITLES if choices.is_projected else {"both": "Both"} | TITLES
-    chosen = choices["tree"] if choices["tree"] in views else next(iter(views))
+    chosen = choices["tree"] or ("ours" if choices.is_projected else "both")
     sides = {chosen: both.sides[chosen]} if chosen in both.sides else both.sides
     grown = [fit for fit in sides.values() if isinstance(fit, Fit)] or [both.ours]
     layout = regions_view.layout(context, grown[0], *both.selected.values(), beside=grown[1:])
@@ -38,7 +37,7 @@ def page(context: Context) -> Parts:
     extra = parts.chosen(choices, "details", EXTRAS, None)
     extras = EXTRAS if has_differences or extra else {"timings": EXTRAS["timings"]}
     is_new, ask = intro.is_for_a_newcomer(context), {"waits_for_sklearn": True}
-    trees_on_show = options("tree", "Trees on show", views, chosen)
+    trees_on_show = options("tree", "Trees on show", {"both": "Both"} | TITLES, chosen)
     return [
         parts.question(
             intro.what_is_predicted(context),
@@ -65,7 +64,7 @@ def page(context: Context) -> Parts:
 
 def pictures(context: Context, names: list[str], both: Comparison, layout: Layout) -> Parts:
     one = partial(side, context, both, layout, is_compared=names != ["ours"])
-    if context.choices.is_projected:
+    if context.choices.is_projected and len(names) == 1:
         room = tree_view.PROJECTED
         return columns(*one(names[0], room, room.beside), widths=[62, 38])
     if len(names) == 1:

@@ -158,7 +158,7 @@ def where(context: Context, row: np.ndarray, paths: prediction.Paths, answer: fl
     if len(paths) > 1:
         mixture = prediction.mixture(fit.tree, paths, answer, MOST_PATHS)
         return parts.panel(paths_table(paths, answer, context.palette), "paths"), say(
-            mixture, "Together:"
+            mixture, "Together:", "mixture"
         )
     plane = regions_view.plane(context, fit, through=row)
     figure = regions.with_row(regions_view.figure(context, fit, plane, leaf), plane, row, answer)
