@@ -9,12 +9,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.analysis.scoring.decision import WEIGHINGS
+from explorer.analysis.scoring.decision import GOAL_MEASURES, WEIGHINGS
 from explorer.analysis.scoring.measures import MEASURES
 from explorer.cart import learn
 from explorer.cart.tree import Path
 from explorer.data.catalogue import CATALOGUE, NOISES, SIZES
 from explorer.data.encodings import ENCODINGS
+from explorer.data.hold_out import WAYS
 from explorer.data.options import KINDS, ROW_CHOICES
 
 Texts = tuple[str, ...]
@@ -130,6 +131,8 @@ OF_THE_TABLE = {
     "features": Choice(str, repeats=True, resets=("node",)),
     "without": Choice(str, repeats=True, resets=("node",)),
     "test": Choice(_test_rows_or_share, 0.25, VISIT),
+    "hold_out": Choice(one_of(WAYS)),
+    "hold_by": Choice(str),
     "seed": Choice(between(*SEEDS), 0, VISIT),
 }
 OF_THE_READING = {
@@ -159,6 +162,7 @@ OF_THE_SETTINGS = {
 }
 OF_THE_GOAL = {
     "positive": Choice(str, scope=TARGET),
+    "measure": Choice(one_of(GOAL_MEASURES), scope=TARGET),
     # A threshold would overrule the weights.
     "class_weight": Choice(one_of(WEIGHINGS), "equal", TARGET, resets=("threshold",)),
     "miss_cost": Choice(between(*COSTS), 5.0, TARGET, resets=("threshold",)),
@@ -172,7 +176,7 @@ BY_HAND = {
     "pruned": Choice(path, (), QUESTIONS, repeats=True, title="pruning by clicks"),
 }
 OF_THE_VIEW = {
-    "view": Choice(str, scope=PAGE, resets=("playing", "leaves")),
+    "view": Choice(str, scope=PAGE, resets=("playing", "leaves", "details")),
     "details": Choice(str, scope=PAGE),
     "tour": Choice(str, scope=VISIT),
     "projector": Choice(flag, False, VISIT),
@@ -214,6 +218,7 @@ NOT_IN_A_LINK = {
     "guessed_target": Choice(str),
     "asks_about_target": Choice(flag, False),
     "asks_about_encoding": Choice(flag, False),
+    "accepted_marker": Choice(flag, False),
     "accepted_leaks": Choice(str, (), COLUMN, repeats=True),
 }
 DECLARED = IN_A_LINK | NOT_IN_A_LINK

@@ -1,5 +1,6 @@
 """A forest on the user's table: its members, its scores as they join, and how alike they are."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -98,6 +99,19 @@ class Record(NamedTuple):
     test: np.ndarray
 
 
+def members_of(
+    prepared: PreparedTable, settings: Settings, n_trees: int, pause: Pause | None = None
+) -> Iterator[Member]:
+    sample, groups = prepared.for_the_learner(prepared.training), _groups(prepared)
+    for tree, draws in members(sample, settings, n_trees, pause, groups=groups):
+        yield Member(prepared.in_own_units(tree), draws)
+
+
+def _groups(prepared: PreparedTable) -> np.ndarray | None:
+    units = prepared.units
+    return units.of(prepared.train).numbers if units and not units.in_time else None
+
+
 def grow_forest(
     prepared: PreparedTable,
     settings: Settings,
@@ -108,7 +122,7 @@ def grow_forest(
 ) -> Forest:
     """It ends early, but never without a tree, where one more would take it past `most_bytes`."""
     grown: list[Member] = []
-    for tree, draws in members(prepared.training, settings, n_trees, pause):
+    for tree, draws in members_of(prepared, settings, n_trees, pause):
         small_draws = draws.astype(np.min_scalar_type(draws.max()))
         most_bytes -= (
             tree.nodes.nbytes + tree.stats.nbytes + tree.listed.nbytes + small_draws.nbytes
@@ -124,7 +138,7 @@ def record_of(forest: Forest, progress: Progress = lambda _: None) -> Record:
     prepared, scores = forest.prepared, []
     measure = measure_for(prepared, forest.goal)
     training, test = prepared.training, prepared.sample.take(prepared.test)
-    out_of_bag, total = OutOfBag(training), 0.0 * vote(forest.trees[0], test.X)
+    out_of_bag, total = OutOfBag(training, _groups(prepared)), 0.0 * vote(forest.trees[0], test.X)
     for count, member in enumerate(forest.members, 1):
         out_of_bag.add(member)
         total += vote(member.tree, test.X)
@@ -136,6 +150,8 @@ def record_of(forest: Forest, progress: Progress = lambda _: None) -> Record:
 
 def _out_of_bag_score(forest: Forest, measure: str, out_of_bag: OutOfBag) -> float:
     prepared, goal, judged = forest.prepared, forest.goal, out_of_bag.n_votes > 0
+    if prepared.hold_out.way == "latest":  # every member has seen what came after such a row
+        return np.nan
     y, said = prepared.training.y, np.zeros(len(judged))
     said[judged] = forest.answers(out_of_bag.votes[judged])
     if prepared.regression or forest.settings.class_weight is None:

@@ -27,6 +27,7 @@ class Predictions:
     left_out: dict[str, str]
     sheet: str | None
     scores: Scores | None  # if the file has the target
+    scored: tuple[np.ndarray, np.ndarray]  # the leaves and the true answers of those rows
 
 
 def predict_file(
@@ -48,16 +49,17 @@ def predict_file(
             f"{LIMITS.cells // len(tree.classes):,} rows. Split the file."
         )
     X, notes = _encoded(reading.table, len(as_written), tree)
-    scores = None
+    scores, scored = None, (np.empty(0, int), np.empty(0))
     if recipe.column in reading.table and reading.table[recipe.column].notna().any():
         try:
             known, y, unscored = known_targets(recipe.values(reading.table), tree)
-            scores = score_rows(fit, goal, X if known.all() else X[known], y)
+            rows = X if known.all() else X[known]
+            scores, scored = score_rows(fit, goal, rows, y), (tree.apply(rows), y)
         except ValueError as error:
             unscored = [f"The file has no score. {error}"]
     table = _in_front(_answers(X, fit), as_written)
     return Predictions(
-        table, notes + unscored, reading.notes, reading.left_out, reading.sheet, scores
+        table, notes + unscored, reading.notes, reading.left_out, reading.sheet, scores, scored
     )
 
 

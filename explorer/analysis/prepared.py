@@ -10,13 +10,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from explorer.analysis.log_target import unlogged
 from explorer.cart.engine.compiling.background import is_compiling
 from explorer.cart.engine.search import Rules
 from explorer.cart.features import Feature, Sample, describe_and_encode, encode_target
 from explorer.cart.grow import Pause
-from explorer.cart.learn import Settings, class_weights, learn, set_aside, weighted
+from explorer.cart.learn import (
+    VALIDATION_SHARE,
+    Settings,
+    class_weights,
+    learn,
+    set_aside,
+    weighted,
+)
 from explorer.cart.routing import Stop
 from explorer.cart.tree import Node, Path, Tree
+from explorer.data.hold_out import HoldOut, Units
 from explorer.data.target import Target
 
 GLIMPSE = 2000
@@ -31,6 +40,8 @@ class PreparedTable:
     test: np.ndarray
     validation: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
     made_from: Target | None = None  # if the target is a column cut or logged
+    hold_out: HoldOut = field(default_factory=HoldOut)
+    units: Units | None = None  # which rows go together, if any do
 
     @classmethod
     def of(
@@ -69,8 +80,29 @@ class PreparedTable:
 
     @cached_property
     def _with_validation(self) -> "PreparedTable":
-        growing, held = set_aside(len(self.train))
+        units = self.units and self.units.of(self.train)
+        if units and units.count > 1:
+            growing, held = units.parted(VALIDATION_SHARE)
+        else:
+            growing, held = set_aside(len(self.train))
         return replace(self, train=self.train[growing], validation=self.train[held])
+
+    def independent(self, rows: np.ndarray) -> np.ndarray | None:
+        """Numbers the sets of these rows whose luck is their own. None if each row's is."""
+        return self.units.of(rows).independent() if self.units else None
+
+    def for_the_learner(self, sample: Sample) -> Sample:
+        return replace(sample, y=np.log(sample.y)) if self.recipe.log else sample
+
+    def in_own_units(self, tree: Tree) -> Tree:
+        """For a tree that was grown on rows `for_the_learner`."""
+        return unlogged(tree) if self.recipe.log else tree
+
+    def grow(self, settings: Settings, pause: Pause | None = None) -> Tree:
+        """Call it on the result of `split_for`."""
+        held = self.for_the_learner(self.sample.take(self.validation))
+        tree = learn(self.for_the_learner(self.training), settings, pause, validation=held)
+        return self.in_own_units(tree)
 
     @cached_property
     def glimpse(self) -> np.ndarray:
@@ -174,7 +206,8 @@ class Fit(Model):
 
     def sample_at(self, node: Node) -> Sample:
         """Those rows as the search met them: with their class's weight, and only their part."""
-        sample = self._weighted(self.prepared.sample.take(self.training_rows(node)))
+        rows = self.prepared.sample.take(self.training_rows(node))
+        sample = self._weighted(self.prepared.for_the_learner(rows))
         return (
             replace(sample, fractions=node.fractions(sample.X)) if self.tree.fractional else sample
         )
@@ -193,11 +226,11 @@ class Fit(Model):
 def fit_tree(prepared: PreparedTable, settings: Settings, pause: Pause | None = None) -> Fit:
     """Our tree for this table. `pause` is called now and then, and may raise to give up."""
     prepared = prepared.split_for(settings)
-    training, held = prepared.training, prepared.sample.take(prepared.validation)
+    training = prepared.training
     two_rows = replace(training.take(np.arange(2) % len(training.y)), weights=None)
     learn(two_rows, Settings(criterion=settings.criterion))  # compiling is not fitting
     is_timed, started = not is_compiling(), time.perf_counter()  # nor is plain Python, meanwhile
-    tree = learn(training, settings, pause, validation=held)
+    tree = prepared.grow(settings, pause)
     return Fit(prepared, settings, tree, time.perf_counter() - started if is_timed else 0.0)
 
 

@@ -36,6 +36,7 @@ def rivals_at(fit: Fit, node: Node, only: int | None = None) -> list[Rival]:
             grow(alone, fit.settings.measure, rules, curve=curve), features=sample.features
         )
         stump.nodes["feature"][0] = index
+        stump = fit.prepared.in_own_units(stump)
         if not stump.root.is_leaf:
             values = sample.X[sample.row_weights > 0, index]
             rivals.append(Rival(index, stump.root, *_thinned(values, curve)))

@@ -25,10 +25,15 @@ class Member(NamedTuple):
 
 
 def members(
-    sample: Sample, settings: Settings, n_trees: int, pause: Pause | None = None, first: int = 0
+    sample: Sample,
+    settings: Settings,
+    n_trees: int,
+    pause: Pause | None = None,
+    first: int = 0,
+    groups: np.ndarray | None = None,
 ) -> Iterator[Member]:
     """Trees number `first` to `n_trees` − 1. Without `max_features` this is bagging."""
-    return map(member_grower(sample, settings, pause), range(first, n_trees))
+    return map(member_grower(sample, settings, pause, groups=groups), range(first, n_trees))
 
 
 def member_grower(
@@ -37,11 +42,14 @@ def member_grower(
     pause: Pause | None = None,
     bootstrap: bool = True,
     max_samples: float | None = None,
+    groups: np.ndarray | None = None,
 ) -> Callable[[int], Member]:
     """Return a function that grows tree number n. Threads may call it at once, in any order.
 
     A row's weight, times its class's, is its chance of being drawn. Inside a member it would count
     for little, as a pure leaf gives the same answer whatever its rows weigh.
+
+    If rows come in numbered `groups`, groups are drawn first, so that whole ones stay out of bag.
     """
     columns = sort_sample(sample, settings.measure.by_rank)
     balances_draws = bootstrap and settings.class_weight == BALANCED_DRAWS
@@ -62,13 +70,22 @@ def member_grower(
         own = replace(settings, random_state=random.randint(2**31 - 1))
         draws, rows = np.ones(len(sample.y), np.intp), sample
         if bootstrap:
-            draws = np.bincount(random.choice(order, n_draws, p=chances), minlength=len(draws))
+            odds = chances if groups is None else _in_drawn_groups(weights, groups[order], random)
+            draws = np.bincount(random.choice(order, n_draws, p=odds), minlength=len(draws))
             rows = replace(sample, weights=draws)
         if balances_draws:
             rows = weighted(rows, class_weights(rows, "balanced", draws))
         return Member(learn(rows, own, pause, sorted_columns=columns), draws)
 
     return grow_member
+
+
+def _in_drawn_groups(
+    weights: np.ndarray, groups: np.ndarray, random: np.random.RandomState
+) -> np.ndarray:
+    count = groups.max() + 1
+    weights = weights * np.bincount(random.randint(count, size=count), minlength=count)[groups]
+    return weights / weights.sum()
 
 
 def _n_draws(max_samples: float | None, weights: np.ndarray) -> int:
@@ -109,15 +126,18 @@ def mean_vote(trees: Iterable[Tree], X: np.ndarray) -> np.ndarray:
 
 
 class OutOfBag:
-    """Each training row's mean vote among the members that never drew it."""
+    """Each training row's mean vote among the members that never drew it, nor any of its group."""
 
-    def __init__(self, sample: Sample) -> None:
-        n_rows, self._X = len(sample.y), sample.X
+    def __init__(self, sample: Sample, groups: np.ndarray | None = None) -> None:
+        n_rows, self._X, self._groups = len(sample.y), sample.X, groups
         self._totals = np.zeros(n_rows if sample.classes is None else (n_rows, sample.n_stats))
         self.n_votes = np.zeros(n_rows, np.intp)
 
     def add(self, member: Member) -> None:
-        rows = np.flatnonzero(member.draws == 0)
+        draws, groups = member.draws, self._groups
+        rows = np.flatnonzero(
+            (draws if groups is None else np.bincount(groups, draws)[groups]) == 0
+        )
         self._totals[rows] += vote(member.tree, self._X[rows])
         self.n_votes[rows] += 1
 

@@ -9,7 +9,7 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from explorer.analysis.forest import Forest, grow_forest
 from explorer.analysis.prepared import PreparedTable
 from explorer.analysis.scoring.decision import Goal
-from explorer.analysis.scoring.measures import losses, measure_for, score_of
+from explorer.analysis.scoring.measures import losses, luck, measure_for, score_of
 from explorer.analysis.scoring.validation import Progress
 from explorer.cart.grow import Pause
 from explorer.cart.learn import Settings, shuffled
@@ -57,14 +57,14 @@ def contest(
     ours, theirs = np.array(
         [[score_of(measure, lost.mean()) for lost in own] for own in row_losses]
     )
-    return Contest(ours, theirs, len(prepared.train), _within_chance(row_losses[0] - row_losses[1]))
+    gaps, units = row_losses[0] - row_losses[1], prepared.independent(prepared.test)
+    return Contest(ours, theirs, len(prepared.train), _within_chance(gaps, units))
 
 
-def _within_chance(gaps: np.ndarray) -> bool:
-    """Whether the mean gap, by seed and test row, is at most two standard errors from zero."""
-    by_seed, by_row = gaps.mean(axis=1), gaps.mean(axis=0)
-    error = np.sqrt(by_seed.var(ddof=1) / len(by_seed) + by_row.var() / len(by_row))
-    return bool(abs(gaps.mean()) <= 2 * error + 1e-12)
+def _within_chance(gaps: np.ndarray, units: np.ndarray | None) -> bool:
+    """Whether the mean gap, by seed and test row, may be the luck of either."""
+    by_chance = np.hypot(luck(gaps.mean(axis=1)), luck(gaps.mean(axis=0), units))
+    return bool(abs(gaps.mean()) <= by_chance + 1e-12)
 
 
 @np.errstate(over="ignore", invalid="ignore")  # scikit-learn sums the values that stand for gaps
@@ -76,7 +76,9 @@ def _their_votes(like: Forest, X: np.ndarray) -> np.ndarray:
     estimator = RandomForestRegressor if prepared.regression else RandomForestClassifier
     model = estimator(like.n_trees, max_features=max(1, round(share * len(encoding.columns))))
     model.set_params(**parameters(prepared, settings) | {"random_state": settings.random_state})
-    model.fit(encoding.encode(training.X), training.y)
+    model.fit(encoding.encode(training.X), prepared.for_the_learner(training).y)
+    if prepared.recipe.log:  # as in ours, the members' answers are averaged in their own units
+        return np.mean([np.exp(each.predict(encoding.encode(X))) for each in model], axis=0)
     if prepared.regression:
         return model.predict(encoding.encode(X))
     shares = np.zeros((len(X), training.n_stats))

@@ -27,7 +27,8 @@ class Reference(Fit):
     @np.errstate(over="ignore", invalid="ignore")
     def predict(self, X: np.ndarray) -> np.ndarray:
         encoded = self.encoding.encode(X)  # it refuses what scikit-learn cannot take
-        return self.tree.predict(X) if threshold_of(self.tree) else self.model.predict(encoded)
+        said = self.tree.predict(X) if threshold_of(self.tree) else self.model.predict(encoded)
+        return np.exp(said) if self.prepared.recipe.log else said
 
     @cached_property
     def predicted(self) -> np.ndarray:
@@ -49,14 +50,15 @@ def reference_or_reason(prepared: PreparedTable, settings: Settings) -> Referenc
 @np.errstate(over="ignore", invalid="ignore")  # scikit-learn sums the values that stand for gaps
 def fit_reference(prepared: PreparedTable, settings: Settings) -> Reference:
     prepared = prepared.split_for(settings)
-    encoding, training = Encoding.best_for(prepared, settings), prepared.training
+    encoding = Encoding.best_for(prepared, settings)
+    training = prepared.for_the_learner(prepared.training)
     estimator = DecisionTreeRegressor if prepared.regression else DecisionTreeClassifier
     model, X = estimator(**parameters(prepared, settings)), encoding.encode(training.X)
     started = time.perf_counter()
     model.fit(X, training.y, training.weights)
     seconds = time.perf_counter() - started
     del X
-    tree = converted(model, encoding, training, settings)
+    tree = prepared.in_own_units(converted(model, encoding, training, settings))
     reference = Reference(prepared, settings, tree, seconds, model=model, encoding=encoding)
     _ = reference.predicted  # a test row may hold a value that it refuses
     return reference

@@ -9,6 +9,7 @@ import pandas as pd
 from explorer.app_folder import APP_FOLDER
 from explorer.data import generated
 from explorer.data.dataset import Task
+from explorer.data.hold_out import HoldOut
 
 SIZES = (30, 20_000)
 NOISES = (0.0, 1.0)
@@ -25,6 +26,7 @@ class Example:
     source: Callable[..., pd.DataFrame]  # takes size and noise when `generated`
     generated: bool = False
     excluded: dict[str, str] = field(default_factory=dict)
+    hold_out: HoldOut = field(default_factory=HoldOut)
 
     def load(self, size: int = 300, noise: float = 0.2) -> pd.DataFrame:
         if self.generated:
@@ -171,6 +173,16 @@ CATALOGUE: dict[str, Example] = {
         "progression",
         "regression",
         _diabetes,
+    ),
+    "customers": Example(
+        "Customers",
+        "bill",
+        "Can we tell who defaults, if that was decided by tossing a coin?",
+        "Each row is a month of an invented customer. Random test rows would be fooled.",
+        "defaults",
+        "classification",
+        generated.customers,
+        hold_out=HoldOut("group", ("customer",)),
     ),
     "moons": Example(
         "Moons",

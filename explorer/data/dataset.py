@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from explorer.data.hold_out import HoldOut, Units
 from explorer.data.kinds import column_kind
 from explorer.data.limits import LIMITS
 from explorer.data.target import Target
@@ -15,6 +16,7 @@ from explorer.text.phrases import counted, listed, quoted
 Task = Literal["classification", "regression"]
 
 FEWEST_ROWS_TO_HOLD_OUT = 30
+_AT_RANDOM = HoldOut()
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Dataset:
     train: np.ndarray  # sorted positions into X
     test: np.ndarray
     notes: list[str]
+    units: Units | None = None  # of the rows of X
 
 
 def make_dataset(
@@ -34,6 +37,7 @@ def make_dataset(
     task: Task,
     test_share: float,
     seed: int,
+    hold_out: HoldOut = _AT_RANDOM,
 ) -> Dataset:
     """Split a table for training and testing. ValueError says why no tree is possible.
 
@@ -53,22 +57,29 @@ def make_dataset(
     elif task == "classification" and y.dtype.kind == "f" and _fits_integers(y):
         y = y.astype("int64")  # gaps made the labels floats; a class reads "1", not "1.0"
 
-    held_out = np.zeros(len(y), dtype=bool)
-    is_count = isinstance(test_share, int)
-    if is_count and test_share >= len(y):
+    held_out, is_count = np.zeros(len(y), dtype=bool), isinstance(test_share, int)
+    units = hold_out.units(table.loc[y.index] if gaps else table)
+    if hold_out.way == "file":
+        held_out = y.index.to_numpy() >= (hold_out.first_row or len(table))
+        if held_out.all():
+            raise ValueError(f"No row of the first file has a value for {quoted(recipe.column)}.")
+    elif is_count and test_share >= len(y):
         raise ValueError(f"{counted(int(test_share), 'test row')} would leave none to train on.")
-    if test_share and not is_count and len(y) < FEWEST_ROWS_TO_HOLD_OUT:
+    elif test_share and not is_count and len(y) < FEWEST_ROWS_TO_HOLD_OUT:
         notes.append(
             f"With only {counted(len(y), 'row')} the table is too small to hold any out "
             "for testing."
         )
+    elif test_share and units:
+        held_out[units.parted(test_share / len(y) if is_count else test_share, seed)[1]] = True
     elif test_share:
         groups = pd.factorize(y)[0] if task == "classification" else np.zeros(len(y), dtype=int)
         share = test_share / len(y) if is_count else test_share
         held_out[_draw_test_rows(groups, share, seed)] = True
         if not held_out.any():
             notes.append("Every class has just one row, so none is held out for testing.")
-    return Dataset(X, y, task, np.flatnonzero(~held_out), np.flatnonzero(held_out), notes)
+    train, test = np.flatnonzero(~held_out), np.flatnonzero(held_out)
+    return Dataset(X, y, task, train, test, notes, units)
 
 
 def _fits_integers(y: pd.Series) -> bool:

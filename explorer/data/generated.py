@@ -30,3 +30,17 @@ def sine(size: int, noise: float) -> pd.DataFrame:
     random = np.random.RandomState(0)
     x = np.sort(random.uniform(0, 2 * np.pi, size))
     return pd.DataFrame({"x": x, "y": np.sin(x) + random.normal(0, noise, size)}).round(_DECIMALS)
+
+
+def customers() -> pd.DataFrame:
+    """Six monthly rows for each of 200. A coin decides who defaults, so nothing can be learned."""
+    random, count, months = np.random.RandomState(0), 200, 6
+    each = {
+        "customer": [f"C{number:03}" for number in range(1, count + 1)],
+        "age": random.randint(20, 70, count),
+        "income": random.randint(200, 900, count) * 100,
+        "defaults": random.choice(["no", "yes"], count),
+    }
+    table = pd.DataFrame(each).loc[np.arange(count).repeat(months)].reset_index(drop=True)
+    table.insert(3, "balance", random.randint(0, 3000, len(table)))
+    return table

@@ -14,13 +14,13 @@ BELOW, ABOVE = "No", "Yes"
 class Target:
     column: str
     cut: float | None = None  # the classes answer "is it above this?"
-    log: bool = False  # natural
+    log: bool = False  # the learner gets its natural log
 
     @property
     def name(self) -> str:
         if self.cut is not None:
             return f"{self.column} > {repr(self.cut + 0.0).removesuffix('.0')}"
-        return f"log({self.column})" if self.log else self.column
+        return self.column
 
     def values(self, table: pd.DataFrame) -> pd.Series:
         """Gaps stay gaps. ValueError if a value has no log."""
@@ -28,8 +28,6 @@ class Target:
         if self.cut is not None:
             answers = np.where(column > self.cut, ABOVE, BELOW)
             return pd.Series(answers, column.index, name=self.name).mask(column.isna())
-        if not self.log:
-            return column
-        if (column <= 0).any():
+        if self.log and (column <= 0).any():
             raise ValueError(f"{quoted(self.column)} has values of 0 or less, which have no log.")
-        return np.log(column.astype(float)).rename(self.name)
+        return column

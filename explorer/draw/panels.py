@@ -4,28 +4,29 @@ import numpy as np
 
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.analysis.rivals import Rival, gain_ratio
+from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.measures import measure_for, score_on
 from explorer.draw.palette import SCALE, Palette, class_colour
-from explorer.text import words
 from explorer.text.arithmetic import gain_text
 from explorer.text.escape import for_html
 from explorer.text.phrases import counted, number, shorten
 from explorer.text.questions import split_text
+from explorer.text.scores import TITLES, measure_text
 
 MOST_RIVALS = 100
 SPARK_WIDTH, SPARK_HEIGHT, SPARK_POINTS = 80, 20, 60
 
 
-def heading(title: str, fit: Fit | None = None) -> str:
+def heading(title: str, fit: Fit | None = None, goal: Goal | None = None) -> str:
     facts = {}
-    if fit:
-        regression = fit.prepared.regression
-        unit = " R²" * regression
+    if fit and goal:
+        prepared, measure = fit.prepared, measure_for(fit.prepared, goal)
         facts = {
-            f"train{unit}": words.score(fit.train_score, regression),
-            f"test{unit}": words.score(fit.test_score, regression),
-            "depth": f"{fit.tree.depth:,}",
-            "leaves": f"{fit.tree.n_leaves:,}",
+            f"{TITLES[measure]}: train": measure_text(measure, score_on(fit, goal, prepared.train)),
+            "test": measure_text(measure, score_on(fit, goal, prepared.test)),
         }
+    if fit:
+        facts |= {"depth": f"{fit.tree.depth:,}", "leaves": f"{fit.tree.n_leaves:,}"}
     spans = "".join(f"<span><small>{name}</small> <b>{v}</b></span>" for name, v in facts.items())
     return f'<div class="heading"><h3>{for_html(title)}</h3>{spans}</div>'
 

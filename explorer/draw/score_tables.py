@@ -1,6 +1,6 @@
 """Tables of HTML: scores beside guessing, the confusion matrix, and the leaves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,38 +8,33 @@ import pandas as pd
 
 from explorer.analysis.prepared import Fit
 from explorer.analysis.rules import rule_of
-from explorer.analysis.scoring.pinned import Record
 from explorer.analysis.scoring.scores import Scores
 from explorer.cart.tree import Node
 from explorer.draw.palette import MISTAKE, class_colour, translucent
 from explorer.text import words
 from explorer.text.escape import for_html
 from explorer.text.phrases import count, counted, number, percent, shorten
-from explorer.text.scores import MEANINGS, TITLES, in_figures, measure_text, rate_text
+from explorer.text.scores import MEANINGS, TITLES, measure_text, rate_text
 
 MOST_LEAVES, SHORT_NAME = 100, 14
 
 
-def scores_table(scores: Scores) -> str:
+def scores_table(scores: Scores, models: Mapping[str, Mapping[str, float]] | None = None) -> str:
+    """Guessing, then the tree or else these `models`, each with its scores by measure."""
     positive = "" if scores.classes is None else scores.classes[scores.standing.goal.positive]
-    name = f"“{shorten(positive, SHORT_NAME)}”"
+    name, results = f"“{shorten(positive, SHORT_NAME)}”", scores.results
+    columns: dict[str, Mapping[str, float]] = {
+        "guessing": {measure: each.guessing for measure, each in results.items()},
+        **(models or {"tree": {measure: each.tree for measure, each in results.items()}}),
+    }
     rows = [
-        f"<tr>{measure_cell(measure, name)}{figures(measure_text(measure, s) for s in result)}</tr>"
-        for measure, result in scores.results.items()
+        f"<tr>{measure_cell(measure, name)}"
+        f"{figures(measure_text(measure, each[measure]) for each in columns.values())}</tr>"
+        for measure in results
     ]
     on = counted(scores.standing.n_rows, f"{scores.standing.rows} row")
-    head = f"<tr><th>On {on}</th>{figures(['tree', 'guessing'], 'th')}</tr>"
+    head = f"<tr><th>On {on}</th>{figures(columns, 'th')}</tr>"
     return f'<table class="scores">{head}{"".join(rows)}</table>'
-
-
-def side_by_side(pinned: Record, now: Record) -> str:
-    sides = {"pinned": in_figures(pinned), "now": in_figures(now)}
-    titles = list(sides["pinned"] | sides["now"])
-    rows = "".join(
-        f"<tr><td><b>{name}</b></td>{figures(texts.get(title, '–') for title in titles)}</tr>"
-        for name, texts in sides.items()
-    )
-    return f"<table><tr><th>(guessing)</th>{figures(titles, 'th')}</tr>{rows}</table>"
 
 
 def measure_cell(measure: str, positive: str) -> str:
@@ -87,6 +82,9 @@ def leaves_table(
     titles = {"leaf": "leaf", "rule": "rule", "answer": "says", "rows": "rows", "rate": rate}
     titles |= {"lift": "lift"} if table["lift"].notna().any() else {}
     titles |= {"test_rate": f"on {scored} rows"} if tested else {}
+    if "new_rate" in table:
+        titles = {name: titles[name] for name in ("leaf", "rule", "answer")}
+        titles |= {"new_share": "rows, then → now", "new_rate": f"{rate}, then → now"}
     below = np.zeros(len(table), bool) if chosen is None else chosen.holds(table.index.to_numpy())
     shown = (np.arange(len(table)) < MOST_LEAVES) | (table.index == (chosen and chosen.index))
     rows = []
@@ -113,7 +111,7 @@ def _leaf_cells(fit: Fit, leaf: Any, as_button: bool) -> dict[str, str]:
         tested += f", {' to '.join(ends)}"
     answer = for_html(shorten(words.answer(tree, leaf.answer), SHORT_NAME))
     swatch = "" if regression else f'<i style="background:{class_colour(int(leaf.answer))}"></i>'
-    return {
+    return _drift_cells(leaf, regression) | {
         "leaf": figures([str(leaf.leaf)]),
         "rule": f"<td><button>{rule}</button></td>" if as_button else f"<td>{rule}</td>",
         "answer": f'<td class="answer">{swatch}{answer}</td>',
@@ -125,9 +123,24 @@ def _leaf_cells(fit: Fit, leaf: Any, as_button: bool) -> dict[str, str]:
     }
 
 
+def _drift_cells(leaf: Any, regression: bool) -> dict[str, str]:
+    """Bold where a figure moved by more than chance."""
+    if not hasattr(leaf, "new_rate"):
+        return {}
+    rates = [rate_text(rate, regression) for rate in (leaf.old_rate, leaf.new_rate)]
+    changes = {
+        "new_share": (f"{percent(leaf.share)} → {percent(leaf.new_share)}", leaf.share_moved),
+        "new_rate": (" → ".join(rates), leaf.rate_moved),
+    }
+    return {
+        name: f'<td class="figure">{f"<mark><b>{text}</b></mark>" if has_moved else text}</td>'
+        for name, (text, has_moved) in changes.items()
+    }
+
+
 def _heading(name: str, title: str, sort: str | None) -> str:
     kind = "" if name in ("rule", "answer") else ' class="figure"'
-    if sort is None or name == "rule":
+    if sort is None or name in ("rule", "new_share", "new_rate"):
         return f"<th{kind}>{title}</th>"
     order = {name: "ascending", f"-{name}": "descending"}.get(sort, "none")
     return f'<th{kind} aria-sort="{order}"><button data-pick="{name}">{title}</button></th>'

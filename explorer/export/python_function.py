@@ -12,7 +12,7 @@ from explorer.export.python_cells import comment, helpers_for
 from explorer.export.python_variables import Variables
 from explorer.export.rules import SHARED_GAPS
 from explorer.text import words
-from explorer.text.phrases import shorten
+from explorer.text.phrases import shorten, unmarked
 from explorer.text.scores import leaf_note
 
 _DEEPEST_ELSE = 20  # Python allows 100 levels of indentation
@@ -32,12 +32,13 @@ def python_function(fit: Fit, formats: Formats) -> str:
         helpers += [*[_LIKELIEST] * (classes is not None), _leaves(tree, classes)]
     else:
         body = _questions(tree, variables, classes)
+    target = unmarked(shorten(fit.prepared.target))
     lines = [
         '"""A decision tree from Tree Explorer."""',
         "",
         *imports,
         "\n",
-        f"# Predicts {shorten(fit.prepared.target)}. For a DataFrame: table.apply(predict, axis=1)",
+        f"# Predicts {target}. For a DataFrame: table.apply(predict, axis=1)",
         *comment(leaf_note(tree)),
         "def predict(row):",
         '    """`row` maps column names to values: a dict, or a row of a DataFrame."""',

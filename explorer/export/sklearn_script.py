@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from explorer.analysis.log_target import LogTree
 from explorer.analysis.prepared import Fit, decode
 from explorer.analysis.scoring.decision import threshold_of
 from explorer.cart.criteria import TIE
@@ -49,7 +50,7 @@ _END = """'''
 X, names = encode(dict(zip(FEATURES, columns)))
 model = {estimator}(
 {parameters}
-).fit(X, y)
+).fit(X, {learned})
 
 if __name__ == "__main__":
 {printing}
@@ -131,6 +132,7 @@ def sklearn_script(fit: Fit, formats: Formats) -> str:
         features=[feature.name for feature in prepared.features],
     )
     end = _END.format(
+        learned="np.log(y)" if prepared.recipe.log else "y",
         estimator=estimator,
         parameters="\n".join(
             f"    {name}={value!r}," for name, value in parameters(prepared, fit.settings).items()
@@ -141,6 +143,8 @@ def sklearn_script(fit: Fit, formats: Formats) -> str:
 
 
 def _prediction(tree: Tree) -> str:
+    if isinstance(tree, LogTree):
+        return "np.exp(model.predict(X))"
     if threshold_of(tree):
         return "CLASSES[decide(model.predict_proba(X))]"
     return "model.predict(X)" if tree.classes is None else "CLASSES[model.predict(X)]"

@@ -11,7 +11,7 @@ from explorer.export import branches
 from explorer.export.rules import SHARED_GAPS
 from explorer.export.sql_columns import READ, SqlColumn
 from explorer.export.sql_dialects import DIALECTS, Dialect
-from explorer.text.phrases import shorten
+from explorer.text.phrases import shorten, unmarked
 from explorer.text.scores import leaf_note
 
 TABLE = "my_table"
@@ -50,8 +50,9 @@ ORDER BY t.tree_row;
 def select(fit: Fit, formats: Formats, dialect: str = "sqlite") -> str:
     tree, classes, sql = fit.tree, branches.typed_classes(fit, formats), DIALECTS[dialect]
     columns = {i: SqlColumn(fit, i, formats, sql) for i in sorted(tree.features_used())}
+    target = unmarked(shorten(fit.prepared.target))
     return (
-        f"-- From Tree Explorer, for {sql.title}. It predicts {shorten(fit.prepared.target)}.\n"
+        f"-- From Tree Explorer, for {sql.title}. It predicts {target}.\n"
         f"-- Replace {TABLE} with your table's name. If it comes from a file, load it as text.\n"
         "-- A row gets NULL if one of its cells cannot be read with certainty.\n"
         + f"-- {leaf_note(tree)}\n" * bool(leaf_note(tree))

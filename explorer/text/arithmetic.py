@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from string import Template
 
+from explorer.analysis.log_target import as_grown
 from explorer.analysis.rivals import gain_ratio, split_information
 from explorer.cart.criteria import TIE, Criterion
 from explorer.cart.tree import Node
@@ -21,6 +22,7 @@ def arithmetic(
     """If rows with a gap go down every branch, `known` is the same split of the other rows. Given
     the tree's `root`, it goes on to the gain times the node's share of all the rows."""
     node, places = known or stump, _places(stump)
+    node = Node(as_grown(node.tree), node.index)
     children = node.children
 
     def rounded(value: float) -> str:

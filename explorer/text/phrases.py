@@ -1,6 +1,5 @@
 """Names, numbers and lists as plain text. Every layer may use these, so they import none."""
 
-import math
 import re
 from collections.abc import Sequence
 
@@ -14,7 +13,7 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 def shorten(text: object, longest: int = LONGEST_NAME) -> str:
     """One printable line. The middle gives way, as names often differ only at their end."""
-    line = _DIRECTION_MARKS.sub("", str(text))
+    line = unmarked(str(text))
     if len(line) > longest:
         tail = longest // 4 * (longest >= 12)  # a letter or two would only garble it
         line = f"{line[: longest - tail - 1]}…{line[len(line) - tail :]}"
@@ -23,15 +22,20 @@ def shorten(text: object, longest: int = LONGEST_NAME) -> str:
     return f"\u2068{line}\u2069" if _RIGHT_TO_LEFT.search(line) else line
 
 
+def unmarked(text: str) -> str:
+    """Without invisible marks of direction, which have no place in a file that programs read."""
+    return _DIRECTION_MARKS.sub("", text)
+
+
 def quoted(text: object) -> str:
     return f'"{shorten(text)}"'
 
 
 def number(value: float, digits: int = 4) -> str:
     """Rounded, but never in its whole part. Four figures get no comma, as they may be a year."""
-    if 1 <= abs(value) < 1e15:
-        digits = max(digits, int(math.log10(abs(value))) + 1)
-    return format(value + 0.0, f",.{digits}g" if abs(value) >= 10_000 else f".{digits}g")
+    if 10 ** (digits - 1) <= abs(value) < 1e15:
+        return format(round(value), "," if abs(round(value)) >= 10_000 else "")
+    return f"{value + 0.0:.{digits}g}"
 
 
 def in_full(value: float) -> str:

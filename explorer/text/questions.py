@@ -31,9 +31,14 @@ class Question(NamedTuple):
 
     def wordings(self) -> Iterator[str]:
         """From the fullest to the shortest. A threshold is never cut."""
-        sizes = [(most, LONGEST_NAME) for most in (5, 4, 3)]
-        for most, longest in sizes + [(2, longest) for longest in (24, 18, 14, 11, 9, 7, 5, 4)]:
+        for most, longest in [*((most, LONGEST_NAME) for most in (5, 4, 3)), (2, 24), (2, 14)]:
             yield f"{self.claim(most, longest)}?"
+        # A few letters of each category would say less than their number. A click lists them.
+        short = self._replace(
+            test=f"is one of {self.n_categories:,}", categories=(), n_categories=0
+        )
+        for longest in (14, 11, 9, 7, 5):
+            yield f"{(short if self.n_categories > 1 else self).claim(2, longest)}?"
 
 
 def question_at(node: Node) -> Question:

@@ -8,11 +8,11 @@ from explorer.analysis.prepared import Fit
 from explorer.analysis.scoring.decision import Goal, threshold_of, vote_threshold
 from explorer.analysis.scoring.measures import MEASURES, R2
 from explorer.analysis.scoring.pinned import Record
-from explorer.analysis.scoring.scores import Scores
+from explorer.analysis.scoring.scores import Contest, Scores
 from explorer.analysis.scoring.standing import Remedy, Standing
 from explorer.cart.tree import Node, Tree
 from explorer.text import words
-from explorer.text.phrases import counted, listed, number, percent, quoted, shorten
+from explorer.text.phrases import counted, listed, number, percent, quoted
 
 TITLES = MEASURES | {R2: "R²", "rmse": "RMSE", "mae": "MAE"}
 MEANINGS = {
@@ -45,6 +45,8 @@ def measure_text(measure: str, score: float) -> str:
 def headline(fit: Fit, standing: Standing) -> tuple[str, str]:
     """A lead and one short sentence: the worst that can be said of the tree, with its yardstick."""
     yardstick = _against_guessing(fit, standing)
+    if standing.is_better and not standing.beats_repeating:
+        return "Not clearly better than repeating the last value.", yardstick
     if standing.ignored:
         lead = f"It ignores {_names(fit, standing.ignored)}."
         if not standing.is_better:
@@ -79,7 +81,10 @@ def summary(fit: Fit, scores: Scores) -> tuple[str, str]:
     elif standing.is_overfitted:
         sentence += " It has learned quirks of the training rows that other rows do not share."
     elif standing.is_better and not standing.is_clearly_better:
-        sentence += f" On {counted(standing.n_rows, 'row')}, so small a lead may be luck."
+        size = counted(
+            standing.n_groups or standing.n_rows, "group" if standing.n_groups else "row"
+        )
+        sentence += f" On {size}, so small a lead may be luck."
     return lead, sentence
 
 
@@ -94,7 +99,10 @@ def _against_guessing(fit: Fit, standing: Standing) -> str:
     ours, guessed = (measure_text(measure, s) for s in (standing.score, standing.guess_score))
     guess = "the mean" if measure == R2 else _names(fit, [int(standing.guess)])
     rows = "On these rows," if standing.rows in ("new", "given") else standing.rows.title()
-    return f"{rows} {TITLES[measure]} {ours}; always saying {guess}: {guessed}."
+    text = f"{rows} {TITLES[measure]} {ours}; always saying {guess}: {guessed}"
+    if standing.repeating_score is not None:
+        text += f"; repeating the last value: {measure_text(measure, standing.repeating_score)}"
+    return f"{text}."
 
 
 def _finds(fit: Fit, standing: Standing, label: int) -> str:
@@ -162,6 +170,7 @@ def why_this_answer(leaf: Node) -> str:
 def about_leaves(fit: Fit, positive: int) -> str:
     what = "mean" if fit.prepared.regression else f"share of {_names(fit, [positive])}"
     text = f"Each leaf's {what} on its training rows. Lift is that over all training rows'."
+    text += " A leaf with few rows comes last, as its figure may be luck."
     if len(fit.prepared.test):
         text += " Under the figure for test rows: their number, and its 95% interval."
     if fit.tree.fractional:
@@ -182,17 +191,17 @@ def why_not_comparable(mismatch: str, pinned: Record, now: Record) -> str:
     return f"These scores cannot be compared: {reasons[mismatch]}."
 
 
-def in_figures(record: Record) -> dict[str, str]:
-    """Each title names the class or the costs behind its figure, so only like meets like."""
-    scores, goal = record.scores, record.scores.standing.goal
-    texts = {"rows scored": f"{scores.standing.n_rows:,} {scores.standing.rows}"}
-    name = "" if scores.classes is None else shorten(scores.classes[goal.positive], 14)
-    costs = f"cost, at {goal.miss_cost:g} for a missed {name} and {goal.alarm_cost:g} otherwise"
-    titles = TITLES | {"auc": f"AUC of {name}", "cost": costs}
-    for measure, result in scores.results.items():
-        ours, guessing = (measure_text(measure, score) for score in result)
-        texts[titles[measure]] = f"{ours} ({guessing})"
-    if scores.recall is not None and scores.precision is not None:
-        texts[f"recall of {name}"] = rate_text(scores.recall[goal.positive], False)
-        texts[f"precision of {name}"] = rate_text(scores.precision[goal.positive], False)
-    return texts
+def which_is_better(both: Contest) -> tuple[str, str]:
+    """Of the pinned tree and the current one: a sentence, and its lead."""
+    measure, (pinned, now) = both.measure, (each[both.measure] for each in both.scores)
+    text = f"Its {TITLES[measure]} is {{}}, against {{}}."
+    scores = [measure_text(measure, each) for each in (max(pinned, now), min(pinned, now))]
+    better = "The pinned tree" if pinned > now else "The current tree"
+    if both.lead:
+        return f"{text.format(*scores)} That is more than luck.", f"{better} is better."
+    if abs(pinned - now) < 1e-12:
+        return f"Each has {TITLES[measure]} {scores[0]}.", "The two score the same."
+    return (
+        f"{better} is ahead. {text.format(*scores)} That may be luck.",
+        "Neither is clearly better.",
+    )

@@ -50,6 +50,7 @@ def weighs_by_share(settings: Settings, stump: Node) -> bool:
 def arithmetic_title(stump: Node, role: str, fit: Fit, has_gaps: bool) -> str:
     """`role` says how the split stands to the node: asked, rival or unmade."""
     question, name = f"“{split_text(stump)}”", fit.settings.measure.impurity_name
+    name += " of the logs" * fit.prepared.recipe.log
     title = {
         "asked": f"The {name} before and after asking {question}, rounded.",
         "rival": f"The {name} before and after asking {question} instead, rounded.",

@@ -5,21 +5,17 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from explorer.analysis.log_target import LogTree
 from explorer.analysis.rules import Condition, Rule, rule_of
 from explorer.cart.criteria import CRITERIA
 from explorer.cart.features import UNSEEN, Feature
 from explorer.cart.routing import midpoint
 from explorer.cart.tree import Node, Split, Tree
-from explorer.text.phrases import counted, date, in_full, listed, number, percent, shorten
+from explorer.text.phrases import counted, date, in_full, listed, number, shorten
 
 FEWEST_DECIMALS, FEWEST_CUT = 3, 4  # of a long threshold, the digits kept and those left off
+MOST_SPELLED_OUT = 12  # beyond this, the categories that are kept out read better
 LONGEST_EXACT = 200  # characters of a name or a category, in exact rules
-
-
-def score(value: float | None, regression: bool) -> str:
-    if value is None:
-        return "–"
-    return f"{value:.3f}" if regression else percent(value)
 
 
 def value_text(value: float, feature: Feature) -> str:
@@ -66,16 +62,31 @@ def _written(split: Split) -> float:
     return threshold
 
 
-def rule_parts(
-    rule: Rule, features: Sequence[Feature], exact: bool = False, most: int = 6
-) -> list[str]:
-    """One statement per feature, naming at `most` so many categories. With `exact`, no threshold
-    and no list is cut short."""
-    return [_condition_text(condition, features[i], exact, most) for i, condition in rule.items()]
+def rule_parts(rule: Rule, features: Sequence[Feature], most: int = 6) -> list[str]:
+    """One statement per feature, naming at `most` so many categories."""
+    return [_condition_text(condition, features[i], False, most) for i, condition in rule.items()]
+
+
+def exact_condition(condition: Condition, feature: Feature, spelled_out: bool = False) -> str:
+    """No threshold and no list is cut short. `spelled_out` names a short list of those let in."""
+    among = condition.among
+    if spelled_out and among and 0 < among.size <= MOST_SPELLED_OUT:
+        names = [
+            shorten(feature.categories[code], LONGEST_EXACT) for code in among.first(among.size)
+        ]
+        names += ["missing"] * (condition.missing and feature.has_missing)
+        return f"{shorten(feature.name, LONGEST_EXACT)} is {listed(names, None, len(names), 'or')}"
+    return _condition_text(condition, feature, True, 0)
+
+
+def all_of(parts: list[str], joiner: str = "and") -> str:
+    """Brackets keep a list's "or" apart from the "and" between statements."""
+    bracketed = [f"({part})" if " or " in part and len(parts) > 1 else part for part in parts]
+    return f" {joiner} ".join(bracketed)
 
 
 def rule_text(rule: Rule, features: Sequence[Feature], most: int = 6) -> str:
-    return " and ".join(rule_parts(rule, features, most=most)) or "all rows"
+    return all_of(rule_parts(rule, features, most=most)) or "all rows"
 
 
 def rows_text(node: Node, noun: str = "row") -> str:
@@ -100,13 +111,16 @@ def is_negated(condition: Condition, feature: Feature) -> bool:
 def spread_text(node: Node) -> str:
     """Of a number: the mean or median, and how far the rows lie from it."""
     centre = node.tree.centre
-    spread = math.sqrt(max(node.impurity, 0)) if centre == "mean" else node.impurity
+    spread = node.impurity if centre == "median" else math.sqrt(max(node.impurity, 0))
+    if isinstance(node.tree, LogTree):
+        return f"{centre} {number(node.value)}, times or over {number(math.exp(spread), 3)}"
     return f"{centre} {number(node.value)} ± {number(spread, 3)}"
 
 
 def impurity_name(tree: Tree, criterion: str) -> str:
     """Under class weights it is not that of the counts on show."""
-    return "weighted " * (tree.class_weights is not None) + CRITERIA[criterion].impurity_name
+    name = "weighted " * (tree.class_weights is not None) + CRITERIA[criterion].impurity_name
+    return name + " of the logs" * isinstance(tree, LogTree)
 
 
 def _condition_text(condition: Condition, feature: Feature, exact: bool, most: int) -> str:

@@ -29,7 +29,6 @@ class NewRows:
 class Pin:
     record: Record
     picture: dict[str, Any]
-    heading: str
     choices: Choices
 
 
@@ -39,6 +38,7 @@ class Belongings:
     refusal: Refusal | None = None
     new_rows: NewRows | None = None
     pin: Pin | None = None
+    test_rows: NewRows | None = None
 
     def file(self, fingerprint: str | None) -> File | None:
         return next((file for file in self.files if file.fingerprint == fingerprint), None)

@@ -1,6 +1,7 @@
 """What every page starts from: a table, the choices made on it, and the tree that they give."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -19,9 +20,10 @@ from explorer.data.options import ReadOptions
 from explorer.draw.palette import Palette
 from explorer.visit import edits
 from explorer.visit.belongings import Belongings
+from explorer.visit.holding_out import with_test_file
 from explorer.visit.problem import Problem, goal_of, problem_of, settings_of
 from explorer.visit.reading import options_of
-from explorer.visit.sources import BuiltIn, Source, Table
+from explorer.visit.sources import BuiltIn, File, Source, Table
 from explorer.work import costs, jobs
 
 Value = TypeVar("Value")
@@ -98,6 +100,11 @@ def setup_of(choices: Choices, belongings: Belongings) -> Setup | None:
         choices.unusable.update(choices.among([*OF_THE_READING, "sheet"]))
         options, misreading = ReadOptions(), str(error)
         table = source.read(options)
+    second = belongings.test_rows
+    if choices["hold_out"] == "file" and isinstance(source, File) and second:
+        with suppress(ValueError):  # since a correction, it may no longer read as the first does
+            is_its_own = second.table == table_key(choices)
+            table = with_test_file(source, table, second.file) if is_its_own else table
     problem = problem_of(choices, table)
     settings = settings_of(choices, problem.regression)
     return Setup(choices, belongings, source, options, misreading, table, problem, settings)
@@ -161,10 +168,10 @@ def _palette(prepared: PreparedTable) -> Palette:
 def _prepare(table: Table, problem: Problem) -> tuple[PreparedTable, list[str]]:
     task: Task = "regression" if problem.regression else "classification"
     try:
-        rows = make_dataset(
-            table.frame, problem.recipe, problem.features, task, problem.test_share, problem.seed
-        )
+        holding = problem.test_share, problem.seed, problem.hold_out
+        rows = make_dataset(table.frame, problem.recipe, problem.features, task, *holding)
         prepared = PreparedTable.of(rows.X, rows.y, problem.regression, rows.train, rows.test)
     except ValueError as error:
         raise NoTree(str(error)) from None
-    return replace(prepared, made_from=problem.recipe), rows.notes
+    about: dict[str, Any] = {"made_from": problem.recipe, "hold_out": problem.hold_out}
+    return replace(prepared, **about, units=rows.units), rows.notes

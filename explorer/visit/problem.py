@@ -10,8 +10,10 @@ from explorer.analysis.scoring.decision import Goal, usual_goal
 from explorer.cart import learn
 from explorer.cart.learn import Settings
 from explorer.choices import OF_THE_SETTINGS, Choices, one_of
+from explorer.data.hold_out import HoldOut
 from explorer.data.kinds import column_kind
 from explorer.data.target import Target
+from explorer.visit.holding_out import hold_out_of
 from explorer.visit.sources import Table
 
 TEXTBOOK_DATASET = "play_tennis"  # opens as ID3's tree
@@ -26,6 +28,7 @@ class Problem:
     features: tuple[str, ...]
     test_share: float  # an int is a count of rows
     seed: int
+    hold_out: HoldOut
     cut: float | None = None
     log: bool = False
 
@@ -55,13 +58,15 @@ def problem_of(choices: Choices, table: Table) -> Problem:
         return set(map(one_of(columns), filter(None, texts)))
 
     usual = usual_features(table, target) - choices.get("without", names, set())
-    chosen = choices.get("features", names, usual) - {target}
+    hold_out = hold_out_of(choices, table, target)
+    chosen = choices.get("features", names, usual) - {target, hold_out.group}
     return Problem(
         target,
         task in ("regression", "log"),
         tuple(name for name in columns.tolist() if name in chosen),
         choices.get("test", leaving_some_to_train, 0.25),
         choices["seed"],
+        hold_out,
         _cut(choices, table.frame[target]) if task == "cut" else None,
         task == "log",
     )
@@ -86,8 +91,14 @@ def goal_of(choices: Choices, prepared: PreparedTable) -> Goal:
     if prepared.regression:
         return usual
     positive = choices.get("positive", class_names(prepared).index, usual.positive)
-    names = "class_weight", "miss_cost", "alarm_cost", "threshold"
-    return Goal(positive, *(choices[name] for name in names))
+    return Goal(
+        positive,
+        choices["class_weight"],
+        choices["miss_cost"],
+        choices["alarm_cost"],
+        choices["threshold"],
+        choices["measure"] or usual.measure,
+    )
 
 
 def class_names(prepared: PreparedTable) -> list[str]:

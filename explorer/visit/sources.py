@@ -10,7 +10,8 @@ import pandas as pd
 from explorer.data.catalogue import CATALOGUE
 from explorer.data.dataset import Task
 from explorer.data.guess.exclusions import exclusions
-from explorer.data.guess.target import guess_target, guess_task
+from explorer.data.guess.target import guess_task, likely_targets
+from explorer.data.hold_out import HoldOut
 from explorer.data.kinds import column_kind
 from explorer.data.options import ReadOptions
 from explorer.data.read import Reading, adjust, read_bytes, reading_bytes, sheet_names
@@ -26,9 +27,15 @@ _FILES: "weakref.WeakKeyDictionary[File, None]" = weakref.WeakKeyDictionary()
 @dataclass(frozen=True, eq=False)
 class Table:
     reading: Reading
-    target: str
+    targets: list[str]  # the likeliest, in order
     task: Task
     excluded: dict[str, str]  # columns that start out unused, each with its reason
+    hold_out: HoldOut = field(default_factory=HoldOut)  # unless the link says otherwise
+    first_test_row: int | None = None  # if a second file's rows follow
+
+    @property
+    def target(self) -> str:
+        return self.targets[0]
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -101,8 +108,10 @@ def _read(data: bytes, options: ReadOptions) -> Table:
             f"Column {quoted(constant[-1])} has only one value, or class, so there is nothing to "
             "learn. A tree needs a target and a feature that both vary."
         )
-    target = guess_target(frame, reading.target)
-    return Table(reading, target, guess_task(frame[target]), exclusions(frame) | reading.excluded)
+    targets = likely_targets(frame, reading.target)
+    return Table(
+        reading, targets, guess_task(frame[targets[0]]), exclusions(frame) | reading.excluded
+    )
 
 
 def _is_constant(column: pd.Series) -> bool:
@@ -113,4 +122,4 @@ def _load(source: BuiltIn, options: ReadOptions) -> Table:
     entry = CATALOGUE[source.name]
     reading = adjust(entry.load(source.size, source.noise), options)
     task = entry.task if column_kind(reading.table[entry.target]) == "number" else "classification"
-    return Table(reading, entry.target, task, entry.excluded)
+    return Table(reading, [entry.target], task, entry.excluded, entry.hold_out)

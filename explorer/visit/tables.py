@@ -11,8 +11,9 @@ from explorer.data.limits import LIMITS, MEGABYTE
 from explorer.data.options import ReadOptions
 from explorer.data.read import ChoiceNeeded
 from explorer.text.phrases import listed, quoted
-from explorer.visit.belongings import Belongings, Refusal
-from explorer.visit.context import Setup, setup_of, source_of
+from explorer.visit import holding_out
+from explorer.visit.belongings import Belongings, NewRows, Refusal
+from explorer.visit.context import Setup, setup_of, source_of, table_key
 from explorer.visit.problem import usual_features, with_features
 from explorer.visit.reading import as_changes, options_of
 from explorer.visit.sources import File, Source, Table
@@ -23,7 +24,7 @@ from explorer.work.log import log_unexpected
 # These come along to a new version of a file.
 _OF_THE_COLUMNS = (
     *("target", "task", "cut", "features", "without", *OF_THE_GOAL, "split.", "finish", "by_hand"),
-    *("criterion", "guessed_target", "asks_about_target", "accepted_leaks"),
+    *("criterion", "guessed_target", "asks_about_target", "accepted_leaks", "hold_out", "hold_by"),
 )
 
 
@@ -42,6 +43,21 @@ def receive(file: File, visit: Visit) -> None:
     if not visit.belongings.file(file.fingerprint):
         options = options_of(visit.choices) if _is_awaited(file, visit) else ReadOptions()
         read(replace(file, name=_unused_name(file.name, visit.belongings)), options, visit)
+
+
+def receive_test_rows(file: File, visit: Visit) -> None:
+    setup = setup_of(visit.choices, replace(visit.belongings, test_rows=None))
+    if not (setup and isinstance(setup.source, File)):
+        return
+    try:
+        joined = holding_out.with_test_file(setup.source, setup.table, file)
+        new, problem = joined.frame[len(setup.table.frame) :], setup.problem
+        if lacking := [n for n in (problem.target, *problem.features) if new[n].isna().all()]:
+            raise ValueError(f"It has no values for {listed([*map(quoted, lacking)])}.")
+    except ValueError as error:
+        visit.tell(f"{quoted(file.name)} was not opened. {error}")
+        return
+    visit.keep(test_rows=NewRows(file, table_key(visit.choices), ReadOptions()))
 
 
 def correct(options: ReadOptions, visit: Visit) -> None:
@@ -95,7 +111,9 @@ def _put_on_show(new: Source, options: ReadOptions, visit: Visit, must_give_a_tr
     table, before = new.read(options), setup_of(visit.choices, visit.belongings)
     reading, changes = table.reading, dict[str, Any]()
     is_new = before is None or new != before.source
-    if isinstance(new, File) and _is_awaited(new, visit):
+    is_awaited = isinstance(new, File) and _is_awaited(new, visit)
+    keeps_its_rows = is_awaited and visit.choices["target"] is not None
+    if is_awaited:
         changes = visit.choices.among(DECLARED)
     elif before and not is_new and reading.sheet == before.table.reading.sheet:
         changes = _same_problem(before, table)
@@ -119,6 +137,11 @@ def _put_on_show(new: Source, options: ReadOptions, visit: Visit, must_give_a_tr
         if visit.choices["target"] not in table.frame.columns:
             guess = {"target": table.target, "guessed_target": table.target}
             visit.change(guess | {"asks_about_target": True})
+        way, column = visit.choices["hold_out"], visit.choices["hold_by"]
+        is_fresh = is_new or (before and reading.sheet != before.table.reading.sheet)
+        if (is_fresh and not way and not keeps_its_rows) or (column and column not in table.frame):
+            honest = holding_out.honest_choice(new, table)
+            visit.change({**honest, **({"asks_about_target": True} if honest["hold_out"] else {})})
         _make_way_for_the_newest(visit)
 
 

@@ -153,7 +153,9 @@ def test_a_branch_names_no_category_that_cannot_reach_it():
 def test_the_details_name_every_category_that_a_question_only_counts():
     names = [f"{letter * 30}" for letter in "abcdefghij"]
     picture = pictured(fitted(pd.DataFrame({"x": names, "y": list("pppqqqqqqq")})))
-    assert any(re.fullmatch(r"x is a.* or 2 more\?", text) for text in svg_texts(picture["svg"]))
+    assert any(
+        re.fullmatch(r"x is (a.* or 2 more|one of 3)\?", text) for text in svg_texts(picture["svg"])
+    )
     assert all(name in picture["nodes"][0]["facts"] for name in names[:3])
 
 

@@ -66,7 +66,7 @@ def _(user, fit):
     assert (len(regions["x"]), len(points["x"])) == (fit.tree.n_leaves, 150)
 
 
-@says("noisy", "depth 2", "82% of")
+@says("noisy", "**depth** 2", "82% of")
 def _(user, fit):
     assert (fit.tree.depth, np.trace(outcomes(fit))) == (2, 82) and outcomes(fit).sum() == 100
 
@@ -84,10 +84,11 @@ def _(user, fit):
     assert np.mean(falls) > 0.03
 
 
-@says("size", "only rises", "a small tree does best")
+@says("size", "dozens of leaves", "many for a single stray point", "four leaves")
 def _(user, fit):
-    _, training, unseen, *_ = user["curve"].data["figure"]["data"]
-    assert (np.diff(training["y"]) >= 0).all() and unseen["x"][np.argmax(unseen["y"])] <= 8
+    sizes, small = [leaf.n_samples for leaf in rules(fit).values()], fit.cut_to_depth(2)
+    assert len(sizes) >= 36 and sizes.count(1) >= 12
+    assert small.tree.n_leaves == 4 and small.test_score > fit.test_score
 
 
 @says("threshold", "Can you gain more")
@@ -121,6 +122,19 @@ def _(user, fit):
 @says("cross-validation", "each fifth")
 def _(user, fit):
     assert FOLDS == 5 and "unseen rows" in str(user["curve"].data)
+
+
+@says("fooled", "200 customers", "six monthly rows", "over 90%")
+def _(user, fit):
+    assert user.context.table.frame["customer"].value_counts().tolist() == [6] * 200
+    assert fit.test_score > 0.9
+
+
+@says("groups", "about as well as the coin")
+def _(user, fit):
+    customers = user.context.table.frame["customer"]
+    assert not set(customers[fit.prepared.train]) & set(customers[fit.prepared.test])
+    assert 0.35 < fit.test_score < 0.65 and "Better than" not in user.text
 
 
 @says("path", "type that change in", "another path")
@@ -159,13 +173,14 @@ def _(user, fit):
 def _(user, fit):
     surviving = [rule for rule, leaf in rules(fit).items() if leaf.leaf_value == "survived"]
     assert [rule for rule in surviving if "sex is male" in rule] == [
-        "sex is male and age ≤ 13.5 and class is 1st or 2nd"
+        "sex is male and age ≤ 13.5 and (class is 1st or 2nd)"
     ]
 
 
-@says("impurity", "14 days", "0.940")
+@says("impurity", "9 of these 14 days", "0.940", "overcast days are pure")
 def _(user, fit):
     assert (fit.tree.root.n_samples, round(fit.tree.root.impurity, 3)) == (14, 0.94)
+    assert fit.tree.root.counts.max() == 9 and rules(fit)["Outlook is Overcast"].impurity == 0
 
 
 @says("gain", "Outlook gains 0.247", "only 0.048")
@@ -220,7 +235,7 @@ def _(user, fit):
 
 @says("cut-off", "finds more", "more false alarms")
 def _(user, fit):
-    user.set("threshold", 0.15)
+    user.set("threshold", 0.19)
     assert (outcomes(user.context.fit)[:, 0] > outcomes(fit)[:, 0]).all()
 
 

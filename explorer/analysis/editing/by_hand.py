@@ -60,7 +60,7 @@ def with_missing_rule(split: Split, fit: Fit, node: Node) -> Split:
 
 def try_split(fit: Fit, node: Node, split: Split) -> Node:
     """The root of a tree that has just this split of the node's rows."""
-    return stump_of(fit.sample_at(node), fit.settings, split)
+    return fit.prepared.in_own_units(stump_of(fit.sample_at(node), fit.settings, split).tree).root
 
 
 def stump_of(weighted_rows: Sample, settings: Settings, split: Split) -> Node:

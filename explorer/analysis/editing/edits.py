@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.analysis.editing import by_hand
 from explorer.analysis.editing.graft import grafted
+from explorer.analysis.log_target import as_grown
 from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.cart import prune
 from explorer.cart.build import build, fitted_to
@@ -41,8 +42,8 @@ def move_of(path: Path, split: Split) -> Move:
 def built(prepared: PreparedTable, settings: Settings, moves: Iterable[Move]) -> Fit:
     """The tree of just these splits, without any that the rows do not allow."""
     prepared = prepared.split_for(settings)
-    root = build(prepared.training, settings, (), lambda *_: Stop.CHOSEN)
-    fit = Fit(prepared, settings, root, by_hand=frozenset({()}))
+    root = build(prepared.for_the_learner(prepared.training), settings, (), lambda *_: Stop.CHOSEN)
+    fit = Fit(prepared, settings, prepared.in_own_units(root), by_hand=frozenset({()}))
     for move in sorted(moves, key=lambda move: len(move.path)):
         with suppress(ValueError):
             fit = with_move(fit, move)
@@ -74,11 +75,10 @@ def finished(fit: Fit, pause: Pause | None = None) -> Fit:
         leaf = Node(own, index)
         remaining = rules._replace(max_depth=rules.max_depth - leaf.depth)
         shoots[index] = grow(fit.sample_at(leaf), settings.measure, remaining, pause)
-    held, forced = (
-        fit.prepared.sample.take(fit.prepared.validation),
-        np.flatnonzero(own.is_inner).tolist(),
-    )
-    tree = pruned(grafted(own, shoots), settings, held, settings.measure.loss, forced)
+    prepared, forced = fit.prepared, np.flatnonzero(own.is_inner).tolist()
+    held = prepared.for_the_learner(prepared.sample.take(prepared.validation))
+    whole = grafted(as_grown(own), shoots)
+    tree = prepared.in_own_units(pruned(whole, settings, held, settings.measure.loss, forced))
     paths = frozenset(path for path in fit.by_hand if not own.at(path).is_leaf)
     return replace(fit, tree=tree, by_hand=paths)
 

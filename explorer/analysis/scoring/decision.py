@@ -10,6 +10,8 @@ from explorer.cart.tree import Tree, likeliest
 
 AnyFit = TypeVar("AnyFit", bound=Fit)
 WEIGHINGS = ("equal", "balanced", "costs")
+RARE = 0.4  # of the commonest class's rows
+GOAL_MEASURES = ("accuracy", "balanced_accuracy", "cost")
 ROUNDING = 1e-9  # a leaf of 3 in 10 reaches a threshold of 0.3
 
 
@@ -22,14 +24,7 @@ class Goal:
     miss_cost: float = 5.0  # of a wrong answer for a row of that class
     alarm_cost: float = 1.0  # of a wrong answer for any other row
     threshold: float | None = None  # None leaves the answer to the leaf's vote
-
-    @property
-    def measure(self) -> str:
-        """Weights and thresholds give up accuracy on purpose, so it cannot judge them."""
-        if self.weighing == "costs":
-            return "cost"
-        plain = self.weighing == "equal" and self.threshold is None
-        return "accuracy" if plain else "balanced_accuracy"
+    measure: str = "accuracy"  # by which every model is judged
 
     def class_weight(self, classes: np.ndarray) -> str | tuple | None:
         """As `Settings` takes it."""
@@ -63,11 +58,12 @@ class ThresholdTree(Tree):
 
 
 def usual_goal(prepared: PreparedTable) -> Goal:
-    """The rarest class matters; of equally rare ones, the last."""
+    """The rarest class matters; of equally rare ones, the last. Accuracy would hide a rare one."""
     if prepared.regression:
         return Goal()
     counts = np.bincount(prepared.sample.y)
-    return Goal(len(counts) - 1 - int(counts[::-1].argmin()))
+    measure = "balanced_accuracy" if counts.min() < RARE * counts.max() else "accuracy"
+    return Goal(len(counts) - 1 - int(counts[::-1].argmin()), measure=measure)
 
 
 def decided(fit: AnyFit, goal: Goal) -> AnyFit:

@@ -1,6 +1,7 @@
 """The folds of cross-validation, a tree's score on them, and the thresholds that serve best."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from explorer.analysis.scoring.decision import ROUNDING, Goal, likeliest_other
 from explorer.analysis.scoring.measures import prices, score_tree
 from explorer.cart.features import Sample
 from explorer.cart.grow import Pause
-from explorer.cart.learn import Settings, learn, shuffled
+from explorer.cart.learn import Settings, shuffled
 from explorer.cart.tree import Tree
 
 FOLDS = 5
@@ -31,13 +32,24 @@ def fold_numbers(sample: Sample) -> np.ndarray:
     return folds
 
 
+def has_folds(prepared: PreparedTable) -> bool:
+    units = prepared.units
+    return len(prepared.train) >= 2 * FOLDS and not (units and units.of(prepared.train).count < 3)
+
+
 def each_fold(prepared: PreparedTable, settings: Settings, pause: Pause | None) -> Iterator[Fold]:
     """One at a time, as a whole tree of a large table takes much memory."""
-    training = prepared.training
-    numbers = fold_numbers(training)
-    for fold in np.unique(numbers):
-        tree = learn(training.take(np.flatnonzero(numbers != fold)), settings, pause)
-        yield Fold(tree, training.take(np.flatnonzero(numbers == fold)))
+    train = prepared.train
+    if prepared.units:
+        folds = list(prepared.units.of(train).folds(FOLDS))
+    else:
+        numbers = fold_numbers(prepared.training)
+        folds = [
+            (np.flatnonzero(numbers != k), np.flatnonzero(numbers == k)) for k in np.unique(numbers)
+        ]
+    for growing, held in folds:
+        tree = replace(prepared, train=train[growing]).split_for(settings).grow(settings, pause)
+        yield Fold(tree, prepared.training.take(held))
 
 
 def grow_folds(
@@ -56,10 +68,8 @@ def threshold_stops(prepared: PreparedTable, positive: int) -> list[float]:
     return [step / per_one for step in range(1, per_one)]
 
 
-def suggested_thresholds(
-    folds: tuple[Fold, ...], goal: Goal, stops: list[float]
-) -> dict[str, float]:
-    """By measure, the stop that does best on the held rows; of equal ones, the middle."""
+def suggested_threshold(folds: tuple[Fold, ...], goal: Goal, stops: list[float]) -> float:
+    """The stop that does best on the held rows; of equal ones, the middle."""
     y = np.concatenate([held.y for _, held in folds])
     passed, others = [], []
     for tree, held in folds:
@@ -72,14 +82,7 @@ def suggested_thresholds(
         """At each stop, the sum over the rows that reach it."""
         return np.bincount(np.concatenate(passed), values, len(stops) + 1)[::-1].cumsum()[::-1][1:]
 
-    measure, matters = (
-        "cost" if goal.weighing == "costs" else "balanced_accuracy",
-        y == goal.positive,
-    )
-    gained = prices(measure, goal, np.bincount(y))[y] * (
-        matters * 1.0 - (y == np.concatenate(others))
-    )
-    f1 = 2 * among_called(matters) / (among_called(np.ones(len(y))) + matters.sum())
-    best = {measure: among_called(gained), "f1": f1}
-    tied = {name: np.flatnonzero(np.isclose(each, each.max())) for name, each in best.items()}
-    return {name: stops[at[len(at) // 2]] for name, at in tied.items()}
+    saved = (y == goal.positive) * 1.0 - (y == np.concatenate(others))
+    gained = among_called(prices(goal.measure, goal, np.bincount(y))[y] * saved)
+    tied = np.flatnonzero(np.isclose(gained, gained.max()))
+    return stops[tied[len(tied) // 2]]

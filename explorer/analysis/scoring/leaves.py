@@ -8,6 +8,7 @@ from explorer.analysis.prepared import Fit
 from explorer.cart.tree import Tree
 
 UPPER_QUANTILE = 0.975  # of a 95% interval
+FEWEST_TRUSTED = 30  # training rows
 
 
 def leaf_numbers(tree: Tree) -> np.ndarray:
@@ -19,6 +20,16 @@ def leaf_numbers(tree: Tree) -> np.ndarray:
     return tree.passed_down(in_earlier_siblings, np.add) + 1
 
 
+def outcomes(fit: Fit, positive: int, y: np.ndarray) -> np.ndarray:
+    """What a leaf's rate is the mean of."""
+    return y if fit.prepared.regression else (y == positive) * 1.0
+
+
+def trusted_first(table: pd.DataFrame) -> pd.DataFrame:
+    """The table in its order, but with the leaves that are too small to trust at its end."""
+    return table.iloc[np.argsort(table["rows"].to_numpy() < FEWEST_TRUSTED, kind="stable")]
+
+
 def leaf_table(fit: Fit, positive: int) -> pd.DataFrame:
     """One row a leaf, left to right, indexed by node.
 
@@ -27,20 +38,20 @@ def leaf_table(fit: Fit, positive: int) -> pd.DataFrame:
     interval `low` to `high`. What cannot be known is NaN.
     """
     tree, prepared = fit.tree, fit.prepared
-    if tree.classes is None:
-        rate, outcomes = tree.stats[:, 1] / tree.stats[:, 0], prepared.sample.y[prepared.test]
-    else:
-        rate = tree.rates(tree.stats)[:, positive]
-        outcomes = (prepared.sample.y[prepared.test] == positive) * 1.0
+    rate = _means(fit) if tree.classes is None else tree.rates(tree.stats)[:, positive]
+    tested = outcomes(fit, positive, prepared.sample.y[prepared.test])
     reached, size = fit.leaves[prepared.test], len(rate)
     test_rows = np.bincount(reached, minlength=size)
+    counted = test_rows  # an interval counts groups, if rows come in them
+    if (units := prepared.independent(prepared.test)) is not None:
+        counted = np.bincount(np.unique(units * size + reached) % size, minlength=size)
     with np.errstate(invalid="ignore", divide="ignore"):
-        test_rate = np.bincount(reached, outcomes, size) / test_rows
+        test_rate = np.bincount(reached, tested, size) / test_rows
         if tree.classes is None:
-            squares = np.bincount(reached, (outcomes - test_rate[reached]) ** 2, size)
-            low, high = _student_interval(test_rate, squares, test_rows)
+            squares = np.bincount(reached, (tested - test_rate[reached]) ** 2, size)
+            low, high = _student_interval(test_rate, squares * counted / test_rows, counted)
         else:
-            low, high = _wilson_interval(test_rate, test_rows)
+            low, high = _wilson_interval(test_rate, counted)
     # A ratio to the mean says nothing where values have both signs.
     has_lift = rate[0] > 0 and (tree.classes is not None or prepared.training.y.min() >= 0)
     columns = {
@@ -55,6 +66,18 @@ def leaf_table(fit: Fit, positive: int) -> pd.DataFrame:
         "high": high,
     }
     return pd.DataFrame(columns)[~tree.is_inner].sort_values("leaf")
+
+
+def _means(fit: Fit) -> np.ndarray:
+    """Of each node's training rows, in the target's own units."""
+    tree, train = fit.tree, fit.prepared.train
+    if not fit.prepared.recipe.log:
+        return tree.stats[:, 1] / tree.stats[:, 0]
+    reached, size = fit.leaves[train], len(tree.nodes)
+    totals, rows = (
+        tree.summed_up(np.bincount(reached, each, size)) for each in (fit.prepared.training.y, None)
+    )
+    return np.where(rows > 0, totals / rows.clip(1), tree.nodes["value"])
 
 
 def _wilson_interval(rate: np.ndarray, n: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from scipy import special
 
 from explorer.analysis.prepared import Model, PreparedTable, plain_losses
 from explorer.analysis.scoring.decision import Goal, rates, with_threshold
@@ -17,6 +18,7 @@ MEASURES = {
     "cost": "cost per row",
 }
 R2 = "r2"  # the one measure of regression
+STANDARD_ERRORS = 2  # a smaller difference may be luck
 
 
 def measure_for(prepared: PreparedTable, goal: Goal) -> str:
@@ -39,6 +41,24 @@ def losses(measure: str, goal: Goal, y: np.ndarray, said: np.ndarray | float) ->
     return lost if measure == R2 else prices(measure, goal, np.bincount(y))[y] * lost
 
 
+def luck(values: np.ndarray, units: np.ndarray | None = None) -> float:
+    """How far their mean could be off by the draw of the rows, or of the numbered `units`."""
+    apart = values - values.mean()
+    if units is not None:
+        apart = np.bincount(units, apart)[np.unique(units)]
+    if (n := len(apart)) < 2:
+        return np.inf
+    # The units may be few, and then Student's t asks for more than two standard errors.
+    errors = STANDARD_ERRORS if units is None else special.stdtrit(n - 1, special.ndtr(2))
+    return float(errors * np.sqrt((apart**2).sum() * n / (n - 1)) / len(values))
+
+
+def lead(ahead: np.ndarray, behind: np.ndarray, units: np.ndarray | None) -> int:
+    """From two models' losses on the same rows: 1 or -1 for a gap beyond luck, and else 0."""
+    gaps = behind - ahead
+    return int(np.sign(gaps.mean())) * bool(abs(gaps.mean()) > luck(gaps, units) + 1e-12)
+
+
 def score_of(measure: str, mean_loss: float) -> float:
     return float(-mean_loss if measure == "cost" else 1 - mean_loss)
 
@@ -48,8 +68,8 @@ def score(measure: str, goal: Goal, y: np.ndarray, said: np.ndarray | float) -> 
     return score_of(measure, losses(measure, goal, y, said).mean()) if len(y) else np.nan
 
 
-def score_on_test(model: Model, goal: Goal) -> float:
-    prepared, rows = model.prepared, model.prepared.test
+def score_on(model: Model, goal: Goal, rows: np.ndarray) -> float:
+    prepared = model.prepared
     return score(measure_for(prepared, goal), goal, prepared.sample.y[rows], model.predicted[rows])
 
 

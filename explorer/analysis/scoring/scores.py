@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from sklearn import metrics
 
-from explorer.analysis.prepared import Model
+from explorer.analysis.prepared import Model, PreparedTable
 from explorer.analysis.scoring.decision import Goal
-from explorer.analysis.scoring.measures import best_guess, score
+from explorer.analysis.scoring.measures import R2, best_guess, lead, losses, measure_for, score
 from explorer.analysis.scoring.standing import Standing, scored_rows, standing_on
 
 
@@ -39,6 +39,57 @@ class Scores:
     curves: Curves | None = None  # None unless the rows have that class and another
 
 
+class Answers(NamedTuple):
+    """What a model says of the rows on which it is scored."""
+
+    said: np.ndarray
+    rates: np.ndarray | None  # of each class
+
+    @classmethod
+    def of(cls, model: Model) -> "Answers":
+        rows, prepared = scored_rows(model)[0], model.prepared
+        rates = None if prepared.regression else model.rates(prepared.sample.X[rows])
+        return cls(model.predicted[rows], rates)
+
+
+class Contest(NamedTuple):
+    """Two models on the same rows."""
+
+    measure: str
+    scores: tuple[dict[str, float], dict[str, float]]  # by measure
+    lead: int  # 1 if the first is better by more than luck, -1 if the second is, and else 0
+
+
+def contest(prepared: PreparedTable, goal: Goal, one: Answers, other: Answers) -> Contest:
+    rows, measure = (
+        prepared.test if len(prepared.test) else prepared.train,
+        measure_for(prepared, goal),
+    )
+    y = prepared.sample.y[rows]
+    lost = [losses(measure, goal, y, each.said) for each in (one, other)]
+    scores = figures_of(goal, y, one), figures_of(goal, y, other)
+    return Contest(measure, scores, lead(lost[0], lost[1], prepared.independent(rows)))
+
+
+def figures_of(goal: Goal, y: np.ndarray, answers: Answers) -> dict[str, float]:
+    """By measure, the goal's first."""
+    if answers.rates is None:
+        return {
+            R2: score(R2, goal, y, answers.said),
+            "rmse": float(metrics.root_mean_squared_error(y, answers.said)),
+            "mae": float(metrics.mean_absolute_error(y, answers.said)),
+        }
+    measures = [
+        goal.measure,
+        "accuracy",
+        "balanced_accuracy",
+        *["cost"] * (goal.weighing == "costs"),
+    ]
+    found = {measure: score(measure, goal, y, answers.said) for measure in measures}
+    curves = _curves(y == goal.positive, answers.rates[:, goal.positive])
+    return found | ({"auc": curves.auc} if curves else {})
+
+
 def score_fit(model: Model, goal: Goal) -> Scores:
     """On the test rows, or on the training rows if there are none."""
     rows, which = scored_rows(model)
@@ -56,20 +107,19 @@ def _scores(
     model: Model, goal: Goal, X: np.ndarray, y: np.ndarray, said: np.ndarray, rows: str
 ) -> Scores:
     standing, classes = standing_on(model, goal, y, said, rows), model.prepared.sample.classes
-    results = {standing.measure: Result(standing.score, standing.guess_score)}
-    if classes is None:
-        answers = said, np.full(len(y), standing.guess)
-        errors = {"rmse": metrics.root_mean_squared_error, "mae": metrics.mean_absolute_error}
-        for name, error in errors.items():
-            results[name] = Result(*(float(error(y, each)) for each in answers))
-        return Scores(standing, results)
+    rates = None if classes is None else model.rates(X)
+    ours = figures_of(goal, y, Answers(said, rates))
+    if classes is None or rates is None:
+        guessing = figures_of(goal, y, Answers(np.full(len(y), standing.guess), None))
+        return Scores(standing, {name: Result(ours[name], guessing[name]) for name in ours})
 
-    for measure in ("accuracy", "balanced_accuracy"):
-        guess = best_guess(measure, goal, model.prepared.training.y)
-        results[measure] = Result(*(score(measure, goal, y, each) for each in (said, guess)))
-    curves = _curves(y == goal.positive, model.rates(X)[:, goal.positive])
-    if curves:
-        results["auc"] = Result(curves.auc, 0.5)
+    def by_guessing(measure: str) -> float:
+        if measure == "auc":
+            return 0.5
+        return score(measure, goal, y, best_guess(measure, goal, model.prepared.training.y))
+
+    results = {measure: Result(own, by_guessing(measure)) for measure, own in ours.items()}
+    curves = _curves(y == goal.positive, rates[:, goal.positive])
     confusion = metrics.confusion_matrix(y, said.astype(np.intp), labels=np.arange(len(classes)))
     with np.errstate(invalid="ignore"):
         recall, precision = (confusion.diagonal() / confusion.sum(axis) for axis in (1, 0))

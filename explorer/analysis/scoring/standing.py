@@ -5,15 +5,14 @@ from enum import Enum, auto
 
 import numpy as np
 
-from explorer.analysis.prepared import Fit, Model
+from explorer.analysis.prepared import Fit, Model, PreparedTable
 from explorer.analysis.scoring.decision import Goal
-from explorer.analysis.scoring.measures import best_guess, losses, measure_for, score_of
+from explorer.analysis.scoring.measures import best_guess, lead, losses, luck, measure_for, score_of
 from explorer.cart.tree import likeliest
 
-STANDARD_ERRORS = 2  # a smaller difference may be luck
 WIDEST_GAP = 0.15  # between training and test rows, as a share of what guessing loses
 LEAST_RECALL, FEWEST_TO_JUDGE = 0.1, 5
-RARE = 0.5  # of the commonest class's rows
+SCARCE = 0.5  # of the commonest class's rows: balancing may help
 
 
 class Remedy(Enum):
@@ -38,7 +37,10 @@ class Standing:
     class_rows: np.ndarray  # this and the next two are empty for regression
     found: np.ndarray
     ignored: list[int]  # the class that matters first
-    remedy: Remedy | None
+    remedy: Remedy | None  # what might help
+    repeating_score: float | None = None  # in a series, of repeating the last known value
+    beats_repeating: bool = True
+    n_groups: int | None = None  # among the rows, if they were held out by group
 
     @property
     def is_better(self) -> bool:
@@ -46,7 +48,8 @@ class Standing:
 
     @property
     def is_sound(self) -> bool:
-        return self.is_clearly_better and not self.is_overfitted and not self.ignored
+        has_a_fault = self.is_overfitted or self.ignored or not self.beats_repeating
+        return self.is_clearly_better and not has_a_fault
 
 
 def scored_rows(model: Model) -> tuple[np.ndarray, str]:
@@ -65,11 +68,16 @@ def standing_on(model: Model, goal: Goal, y: np.ndarray, said: np.ndarray, rows:
     guess = best_guess(measure, goal, train_y)
     lost, guessing = losses(measure, goal, y, said), losses(measure, goal, y, guess)
     trained = losses(measure, goal, train_y, model.predicted[prepared.train])
-    clearly = (guessing - lost).mean() > _luck(guessing - lost) + 1e-12
+    units = prepared.independent(prepared.test) if rows == "test" else None
+    clearly, repeating = lead(lost, guessing, units) > 0, None
+    if rows == "test" and prepared.hold_out.way == "latest":
+        repeating = losses(measure, goal, y, _last_known(prepared))
     gap = lost.mean() - trained.mean()
     # An ensemble is meant to know its training rows, and has no one tree to prune or deepen.
     can_shrink = isinstance(model, Fit) and model.tree.n_leaves > 1
-    overfitted = can_shrink and gap > max(WIDEST_GAP * guessing.mean(), _luck(lost))
+    # On a new file, a lower score may as well mean that the world has changed.
+    overfitted = rows != "new" and gap > max(WIDEST_GAP * guessing.mean(), luck(lost, units))
+    overfitted &= can_shrink
     class_rows = found = np.zeros(0, int)
     if not prepared.regression:
         class_rows = np.bincount(y, minlength=prepared.sample.n_stats)
@@ -90,14 +98,17 @@ def standing_on(model: Model, goal: Goal, y: np.ndarray, said: np.ndarray, rows:
         found=found,
         ignored=ignored,
         remedy=_remedy(model, goal, ignored, bool(overfitted), bool(clearly)),
+        repeating_score=None if repeating is None else score_of(measure, repeating.mean()),
+        beats_repeating=repeating is None or lead(lost, repeating, units) > 0,
+        n_groups=len(np.unique(units)) if units is not None and repeating is None else None,
     )
 
 
-def _luck(values: np.ndarray) -> float:
-    """How far their mean could be off by the draw of the rows."""
-    return (
-        STANDARD_ERRORS * values.std(ddof=1) / np.sqrt(len(values)) if len(values) > 1 else np.inf
-    )
+def _last_known(prepared: PreparedTable) -> np.ndarray:
+    """For each test row of a series, the true answer of the row before it."""
+    assert prepared.units
+    order = np.argsort(prepared.units.numbers, kind="stable")
+    return prepared.sample.y[order[np.argsort(order)[prepared.test] - 1]]
 
 
 def _ignored(model: Model, goal: Goal, class_rows: np.ndarray, found: np.ndarray) -> list[int]:
@@ -119,7 +130,7 @@ def _remedy(
             return Remedy.DROP_THRESHOLD
     if not model.prepared.regression and goal.weighing == "equal" and goal.threshold is None:
         counts = np.bincount(model.prepared.sample.y)
-        is_rare = counts < RARE * counts.max()
+        is_rare = counts < SCARCE * counts.max()
         if is_rare[ignored].any() or (is_rare.any() and not clearly_better and not overfitted):
             return Remedy.BALANCE
     if overfitted:

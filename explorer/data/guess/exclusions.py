@@ -6,8 +6,8 @@ import pandas as pd
 
 from explorer.data.kinds import column_kind
 
-_ID_WORDS = {"id", "uuid", "key", "index", "idx", "rownames", "unnamed"}
-_SERIAL_WORDS = {"number", "num", "no", "nr", "code"}
+ID_WORDS = {"id", "uuid", "key", "index", "idx", "rownames", "unnamed"}
+SERIAL_WORDS = {"number", "num", "no", "nr", "code"}
 _FEW_ROWS = 10  # below this, every value being different says nothing
 _IDENTIFIER = "identifier: few rows share a value"
 
@@ -47,7 +47,7 @@ def names_rows(column: pd.Series) -> bool:
         return False
     present, distinct = column.count(), column.nunique()
     if present < _FEW_ROWS:
-        return distinct == len(column) and bool({"name", *_ID_WORDS} & {*name_words(column.name)})
+        return distinct == len(column) and bool({"name", *ID_WORDS} & {*name_words(column.name)})
     return distinct > 0.9 * present or distinct > max(100, min(0.2 * present, 1000))
 
 
@@ -85,8 +85,8 @@ def _is_timestamp(moments: pd.Series) -> bool:
 
 def _numbering(numbers: pd.Series, leading: bool) -> str | None:
     words = name_words(numbers.name) or [""]
-    identifier = words[0] in ("id", "unnamed") or words[-1] in _ID_WORDS
-    serial = words[-1] in _SERIAL_WORDS or str(numbers.name).endswith("#")
+    identifier = words[0] in ("id", "unnamed") or words[-1] in ID_WORDS
+    serial = words[-1] in SERIAL_WORDS or str(numbers.name).endswith("#")
     if not (identifier or serial or leading) or len(numbers) < 2 or (numbers % 1 != 0).any():
         return None
     counts_up = numbers.iloc[0] in (0, 1) and (numbers.diff().iloc[1:] == 1).all()

@@ -70,7 +70,7 @@ def point_traces(
         "color": list(map(cache(palette.hue), truth.tolist())),
         "symbol": symbols.tolist(),
         "size": sizes.round(1).tolist(),
-        "opacity": np.where(solid, 1, 0.55).tolist(),
+        "opacity": np.where(solid, 1, 0.8).tolist(),
         "line": {"width": rims.tolist()},
     }
 

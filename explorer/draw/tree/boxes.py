@@ -77,7 +77,7 @@ def _hidden(count: int) -> str:
 
 def _share(node: Node) -> str:
     if node.tree.classes is None:
-        return node.tree.centre
+        return node.tree.centre.replace("geometric", "geo.")
     return percent(node.rates[int(node.value)], decimals=0)
 
 

@@ -10,6 +10,7 @@ from explorer.data.read import Reading
 from explorer.draw.palette import Palette
 from explorer.export.report.page import Background, report_page
 from explorer.text import edits, words
+from explorer.text.holding_out import how_and_why
 from explorer.text.phrases import counted, listed, number, quoted, shorten
 
 
@@ -30,11 +31,18 @@ def app_report(fit: Fit, goal: Goal, palette: Palette, origin: Origin) -> str:
         for name in origin.reading.table
         if name not in taken
     }
+    prepared, held_out = fit.prepared, how_and_why(fit.prepared.hold_out)
+    logged = "It was grown on the target's log, and answers in its own units." * prepared.recipe.log
     sheet = f", sheet {quoted(origin.reading.sheet)}" * bool(origin.reading.sheet)
     background = Background(
         source=f"learned from {shorten(origin.name)}{sheet}",
-        data=[_rows(fit, origin.reading), *origin.notes, " ".join(origin.reading.notes)],
-        method=[edits.summary(fit), _settings(fit.settings), _weights(fit, goal)],
+        data=[
+            _rows(fit, origin.reading),
+            held_out * bool(len(prepared.test)),
+            *origin.notes,
+            " ".join(origin.reading.notes),
+        ],
+        method=[edits.summary(fit), logged, _settings(fit.settings), _weights(fit, goal)],
         left_out=left_out,
         link=origin.link,
         link_remark=", which will ask for the same file" * origin.is_upload,
@@ -47,7 +55,7 @@ def _rows(fit: Fit, reading: Reading) -> str:
     uses = {
         "to learn from": prepared.train,
         "to prune on": prepared.validation,
-        "held out at random, to test on": prepared.test,
+        "held out, to test on": prepared.test,
     }
     parts = [f"{len(positions):,} {use}" for use, positions in uses.items() if len(positions)]
     return f"{counted(rows, 'row')} and {counted(columns, 'column')}. Of the rows: {listed(parts)}."

@@ -7,12 +7,12 @@ from importlib.resources import files
 
 from explorer.analysis.prepared import Fit
 from explorer.analysis.scoring.decision import Goal
-from explorer.analysis.scoring.leaves import leaf_table
+from explorer.analysis.scoring.leaves import FEWEST_TRUSTED, leaf_table, trusted_first
 from explorer.analysis.scoring.scores import Scores, score_fit
 from explorer.draw import score_tables
 from explorer.draw.palette import Palette
 from explorer.draw.tree.image import to_image
-from explorer.export.rules import SHARED_GAPS
+from explorer.export.rules import SHARED_GAPS, few_short_lines
 from explorer.text import words
 from explorer.text.escape import for_html
 from explorer.text.phrases import counted, listed, percent, quoted, shorten
@@ -60,6 +60,7 @@ def report_page(fit: Fit, goal: Goal, palette: Palette, background: Background) 
 <p class="quiet">A decision tree with {size}, {for_html(background.source)}.</p>
 <p class="verdict"><b>{for_html(lead)}</b> {for_html(verdict)}</p>
 {_section("The tree", _picture(fit, palette, background.remarks))}
+{_section("Its rules, in short", _short_rules(fit))}
 {_section("Scores against guessing", _scores(scores))}
 {_section("The leaves", _leaves(fit, goal, scores.standing.rows))}
 {_section("What it relies on", _importances(fit))}
@@ -110,6 +111,11 @@ def _picture(fit: Fit, palette: Palette, remarks: Sequence[str]) -> str:
     return f"{_paragraph(reading)}<figure>{picture}<nav>{buttons}</nav></figure>"
 
 
+def _short_rules(fit: Fit) -> str:
+    lines = few_short_lines(fit.tree, fit.prepared.target)
+    return _bullets(lines) if lines else ""
+
+
 def _scores(scores: Scores) -> str:
     tables = score_tables.scores_table(scores)
     if scores.classes is not None and len(scores.classes) <= MOST_CONFUSED:
@@ -126,11 +132,12 @@ def _leaves(fit: Fit, goal: Goal, rows: str) -> str:
     else:
         label = f"“{words.answer(fit.tree, goal.positive)}”"
         order, notes = "rate", [f"The highest share of {label} comes first."]
+    notes.append(f"Leaves with under {FEWEST_TRUSTED} rows come last.")
     if table["lift"].notna().any():
         notes.append("Lift is a leaf's figure divided by that of all training rows.")
     if len(fit.prepared.test):
         notes.append(f"Under the figure on {rows} rows are their number and a 95% interval.")
-    table = table.sort_values(order, ascending=False, kind="stable")
+    table = trusted_first(table.sort_values(order, ascending=False, kind="stable"))
     return _paragraph(notes) + score_tables.leaves_table(fit, table, goal.positive, scored=rows)
 
 

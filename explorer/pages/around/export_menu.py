@@ -27,7 +27,7 @@ FILES = {  # by name, with a label and a purpose
     "tree.png": ("PNG", "A picture for slides"),
     "tree.svg": ("SVG", "A picture that stays sharp at any size"),
     "tree.dot": ("DOT", "To restyle in Graphviz"),
-    "tree_rules.txt": ("Rules", "One line for each leaf"),
+    "tree_rules.txt": ("Rules", "As few and as short as will do. Or:"),
     "tree.sql": ("SQL", "Predicts in SQLite. For another database:"),
     "tree.py": ("Python function", "Predicts with no library"),
     "sklearn_tree.py": ("scikit-learn script", "Grows its own tree. Holds your training rows"),
@@ -39,11 +39,14 @@ def show(context: Context) -> Parts:
     def offer(file_name: str, label: str, look: str = "") -> Parts:
         return button(f"download_{file_name}", label, partial(download, file_name), look)
 
-    others = [offer(file, DIALECTS[name].title, "plain") for file, name in _OTHER_DATABASES.items()]
+    others = {
+        "SQL": [offer(file, DIALECTS[n].title, "plain") for file, n in _OTHER_DATABASES.items()],
+        "Rules": [offer("tree_leaves.txt", "A rule for each leaf", "plain")],
+    }
     lines = [
         [
             row(offer(file_name, label), caption(purpose)),
-            row(others, key="databases") if label == "SQL" else None,
+            row(others[label], key=f"other_{label}") if label in others else None,
         ]
         for file_name, (label, purpose) in FILES.items()
     ]
@@ -59,7 +62,7 @@ def _which_tree(context: Context) -> str:
     not_that = {
         "compare": ", not scikit-learn's" * (choices["tree"] == "sklearn"),
         "forest": ", not the forest",
-        "grow": ", fully grown",
+        "grow": ", after its last step",
         "prune": ". To export another size, use it first",
     }.get(choices["page"], "")
     return f"These give {kind}, with {leaves(tree.n_leaves)}{not_that}."
@@ -83,7 +86,8 @@ def download(file_name: str, visit: Visit) -> None:
         "tree.png": partial(picture, "png"),
         "tree.svg": partial(picture, "svg"),
         "tree.dot": partial(to_dot, tree, palette),
-        "tree_rules.txt": partial(rules_file, tree, target),
+        "tree_rules.txt": partial(rules_file, tree, target, in_short=True),
+        "tree_leaves.txt": partial(rules_file, tree, target),
         "tree.sql": partial(select, fit, formats),
         "tree.py": partial(python_function, fit, formats),
         "sklearn_tree.py": partial(sklearn_script, fit, formats),

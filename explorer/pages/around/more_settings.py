@@ -12,6 +12,7 @@ from explorer.cart.learn import (
 )
 from explorer.choices import CONFIDENCES, FEWEST_TEST_ROWS, LARGEST, OF_THE_SETTINGS, SEEDS, Changes
 from explorer.pages import parts
+from explorer.pages.around import holding_out
 from explorer.pages.parts import Parts, caption, number, options, switch, titled
 from explorer.text.phrases import percent
 from explorer.visit.context import Setup
@@ -51,7 +52,8 @@ def show(setup: Setup) -> Parts:
         _splits(settings),
         _limits(settings),
         _pruning(settings, regression),
-        _rows(setup),
+        holding_out.controls(setup),
+        None if setup.problem.hold_out.way == "file" else _rows(setup),
     ]
     reminder = f"Set under More: {', '.join(changed)}." * bool(changed)
     return parts.expander("more", "More", controls), caption(reminder, "set_under_more")
@@ -167,7 +169,7 @@ def _rows(setup: Setup) -> Parts:
     advice = "The rows kept from the trees, to score them on rows they have not seen."
     size: Parts
     if is_count := isinstance(test, int):
-        size = number("test", "Test rows", test, (FEWEST_TEST_ROWS, most), help=advice)
+        size = number("test", "How many", test, (FEWEST_TEST_ROWS, most), help=advice)
     else:
         stops = sorted({*(step / 20 for step in range(19)), test})
         size = parts.slider(

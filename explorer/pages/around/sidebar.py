@@ -8,6 +8,7 @@ from explorer.pages import parts
 from explorer.pages.around import more_settings
 from explorer.pages.parts import Parts, button, caption, row, stack
 from explorer.pages.shared import read_options
+from explorer.text.holding_out import how_and_why
 from explorer.text.phrases import listed, percent, shorten
 from explorer.visit import tables
 from explorer.visit.belongings import Belongings
@@ -61,7 +62,9 @@ def of_tables(choices: Choices, belongings: Belongings, about: Parts = None) -> 
 def about_the_rows(context: Context) -> Parts:
     """With a reminder of what is set on Score, since that changes the tree on every page."""
     goal = context.goal
-    notes = caption("" if context.choices["asks_about_target"] else " ".join(context.notes))
+    hold_out = context.problem.hold_out
+    about = [*context.notes, how_and_why(hold_out) * (hold_out.way != "random")]
+    notes = caption("" if context.choices["asks_about_target"] else " ".join(about).strip())
     set_there = [{"equal": "", "balanced": "balanced classes", "costs": "costs"}[goal.weighing]]
     set_there += [f"threshold {percent(goal.threshold)}"] if goal.threshold else []
     if not any(set_there):
@@ -133,7 +136,8 @@ def _problem(setup: Setup) -> Parts:
         problem.task,
         look="radios",
         help="Treat each value as a class, ask whether it is above a cut, or predict it as a "
-        "quantity (regression). If all values are above 0, their natural log evens out large ones.",
+        "quantity (regression). If all values are above 0, their natural log evens out large ones. "
+        "Answers and scores stay in its own units.",
     )
     label = f"Is {shorten(problem.target, 24)} above…"
     cut = parts.number("cut", label, problem.cut, (None, None), step=1.0, format="%g")
@@ -153,7 +157,8 @@ def _problem(setup: Setup) -> Parts:
 
 def _features(table: Table, problem: Problem, titles: dict[str, str]) -> Parts:
     """With very many features, the shorter list to show is of those left out."""
-    candidates, chosen = [name for name in titles if name != problem.target], set(problem.features)
+    candidates = [name for name in titles if name not in (problem.target, problem.hold_out.group)]
+    chosen = set(problem.features)
     inverted = len(chosen) > max(MOST_CHIPS, len(candidates) / 2)
     usual = usual_features(table, problem.target)
     return parts.select(

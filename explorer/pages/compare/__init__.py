@@ -99,7 +99,7 @@ def side(
         context, f"{name}_tree", fit, node, room, marked=marked, hint=hint, on_pick=pick
     )
     regions = regions_view.show(context, key, fit, layout, node, height, pick)
-    return (html(panels.heading(TITLES[name], fit), f"{name}_heading"), tree), regions
+    return (html(panels.heading(TITLES[name], fit, context.goal), f"{name}_heading"), tree), regions
 
 
 def timings(context: Context, theirs: Fit | str) -> Parts:

@@ -4,7 +4,7 @@ from functools import partial
 
 from explorer.analysis import forest as analysis
 from explorer.analysis.forest import Forest
-from explorer.analysis.scoring.measures import measure_for, score_on_test
+from explorer.analysis.scoring.measures import measure_for, score_on
 from explorer.choices import MOST_TREES
 from explorer.compare import forests
 from explorer.compare.cost import estimate
@@ -77,18 +77,20 @@ def vote(context: Context, grown: Forest, voters: Forest) -> Parts:
     fit, n_trees, needs = context.fit, voters.n_trees, voting_bytes(context)
     record = context.work(analysis.record_of, grown, doing="Counting the votes…", needs=needs)
     plane = regions_view.plane(context, fit, beside=[grown])
-    single = score_on_test(fit, context.goal)
-    outcome = say(forest_words.outcome(record, n_trees, single), key="outcome")
+    single = score_on(fit, context.goal, fit.prepared.test)
+    is_series = context.prepared.hold_out.way == "latest"
+    outcome = say(forest_words.outcome(record, n_trees, single, is_series), key="outcome")
     figure = charts.record_figure(record, n_trees, single, grown.n_trees)
     scores = partial(parts.chart, "forest_scores", figure, "Score against the number of trees")
     title = html(panels.heading(f"The vote of {counted(n_trees, 'tree')}"), "vote_heading")
     explained = context.work(solid_share, grown, plane, context.palette)
+    explained = min(explained, regions_view.explained_by(context, fit, plane))
     pictures: Parts
     if explained < regions_view.ENOUGH_EXPLAINED and not regions_view.asks_for_a_slice(context):
         tree = tree_view.show(context, "single_tree", fit, context.selected(fit))
         pictures = [
             columns(
-                [html(panels.heading("Your one tree", fit)), tree],
+                [html(panels.heading("Your one tree", fit, context.goal)), tree],
                 [title, scores(tree_view.SHORT.beside)],
             ),
             outcome,

@@ -26,7 +26,7 @@ def show(context: Context, forest: Forest) -> Parts:
     extra = parts.chosen(context.choices, "details", EXTRAS, None)
     left: Parts = [
         parts.row(picker, say(forest_words.member(forest, index)), wrap=False),
-        html(panels.heading(f"Member {index + 1}", fit)),
+        html(panels.heading(f"Member {index + 1}", fit, context.goal)),
         tree_view.show(context, "member_tree", fit, node),
         parts.options("details", "Show more", EXTRAS, extra, look="extras"),
     ]

@@ -25,7 +25,7 @@ def recipe(n_features: int, max_features: int, is_weighted: bool) -> tuple[str, 
     )
 
 
-def outcome(record: Record, n_trees: int, single: float) -> str:
+def outcome(record: Record, n_trees: int, single: float, is_series: bool = False) -> str:
     test, out_of_bag = record.test[n_trees - 1], record.out_of_bag[n_trees - 1]
     name, sentences = TITLES[record.measure], []
     if not math.isnan(test):
@@ -38,6 +38,8 @@ def outcome(record: Record, n_trees: int, single: float) -> str:
             "Out of bag, where each training row is judged only by the trees that never drew it, "
             f"the forest has {measure_text(record.measure, out_of_bag)}."
         )
+    elif is_series:
+        sentences.append("A series has no out-of-bag score, as its trees have seen later rows.")
     else:
         sentences.append("Too few training rows were left undrawn to give an out-of-bag score.")
     return " ".join(sentences)
@@ -46,8 +48,8 @@ def outcome(record: Record, n_trees: int, single: float) -> str:
 def about_slice(n_dividing: int, n_trees: int, solid_share: float) -> str:
     return (
         f"Members that draw a boundary in this slice: {n_dividing} of {n_trees}. They may differ "
-        f"more elsewhere. The forest gives the solid points ({percent(solid_share, 0)}) about the "
-        "answer that is behind them."
+        f"more elsewhere. For {percent(solid_share, 0)} of the points, drawn solid, the "
+        "colour behind is about the forest's answer."
     )
 
 

@@ -69,7 +69,7 @@ def at_step(context: Context, growth: Growth, step: int) -> Parts:
     return [
         parts.say(*growth_words.step_text(growth, step), key="narration"),
         parts.columns(
-            [html(panels.heading("The tree so far", so_far)), tree],
+            [html(panels.heading("The tree so far", so_far, context.goal)), tree],
             [html(panels.heading("Its regions")), regions],
         ),
         regions_view.footer(context, layout, [so_far], mappable=True),

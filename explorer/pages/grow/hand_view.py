@@ -36,8 +36,8 @@ def show(context: Context) -> Parts:
     controls, move = _proposal(context, built, node)
     proposed = context.work(edits.with_move, built, move) if move else None
     left = [
-        html(panels.heading(*_opponent(context, built)), "opponent_heading"),
-        html(panels.heading("Your tree", mine), "hand_heading"),
+        html(panels.heading(*_opponent(context, built), context.goal), "opponent_heading"),
+        html(panels.heading("Your tree", mine, context.goal), "hand_heading"),
         tree_view.show(context, "hand_tree", mine, node, tree_view.TALL),
         _use_button(context, built),
     ]

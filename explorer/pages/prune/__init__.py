@@ -9,6 +9,7 @@ import numpy as np
 from explorer.analysis.prepared import Fit
 from explorer.analysis.scoring import validation
 from explorer.analysis.scoring.decision import decided
+from explorer.analysis.scoring.folds import has_folds
 from explorer.analysis.scoring.measures import MEASURES
 from explorer.analysis.scoring.validation import Curve, Sizes, unpruned
 from explorer.cart.tree import Path
@@ -19,6 +20,7 @@ from explorer.pages.parts import Parts, button, caption, columns, html, row, say
 from explorer.pages.prune import sentences as pruning_words
 from explorer.pages.prune.charts import curve_figure
 from explorer.pages.shared import regions_view, tree_view
+from explorer.text import holding_out
 from explorer.text.phrases import leaves
 from explorer.visit import edits, pruning
 from explorer.visit.context import Context
@@ -46,8 +48,8 @@ def page(context: Context) -> Parts:
     ]
     if way == "reduced_error":
         return top, by_validation_rows(context)
-    if not pruning.can_cross_validate(context):
-        too_few = f"Cross-validation needs at least {pruning.FEWEST_ROWS} training rows."
+    if not has_folds(context.prepared):
+        too_few = "There are too few training rows, or groups of them, to cross-validate."
         return top, parts.alert("info", too_few), beside_regions(context, Offer(context.fit))
     sizes = pruning.sizes(context, "max_depth" if way == "depth" else "ccp_alpha")
     curve = pruning.curve(context, sizes, context.choices["prune_by"] or context.goal.measure)
@@ -108,6 +110,7 @@ def advice(context: Context, sizes: Sizes, curve: Curve) -> Parts:
             "primary" * (name == "simplest"),
         )
         for step, name in sorted(suggestions.items())
+        if offer_at(context, sizes, sizes.n_leaves[step]).setting
     ]
     titles = {name: f"Choose by {title}" for name, title in MEASURES.items()}
     measure = parts.select(
@@ -124,13 +127,12 @@ def with_curve(context: Context, offer: Offer, sizes: Sizes, curve: Curve) -> Pa
         return {"leaves": n_leaves[between(0, len(n_leaves) - 1)(step)]}
 
     figure = curve_figure(sizes, curve, offer.fit.tree.n_leaves)
-    label = "Score against the number of leaves"
+    label, folds = "Score against the number of leaves", holding_out.folds(context.problem.hold_out)
     return [
         beside_regions(context, offer, parts.chart("curve", figure, label, CURVE_HEIGHT, pick)),
         caption(
-            "Unseen rows are those of cross-validation: each fifth of the training rows in turn "
-            "scores a tree grown on the rest. The band is ± one standard error. Test rows play no "
-            "part."
+            f"Unseen rows are those of cross-validation: {folds}. The band is ± one standard "
+            "error. Test rows play no part."
         ),
     ]
 
@@ -140,7 +142,7 @@ def beside_regions(context: Context, offer: Offer, above_regions: Parts = None) 
     layout = regions_view.layout(context, fit, node)
     height = parts.HALF_SCREEN if above_regions else tree_view.TALL.beside
     regions = regions_view.show(context, "prune_regions", fit, layout, node, height)
-    heading = panels.heading("Not in use yet" if offer.setting else "Your tree", fit)
+    heading = panels.heading("Not in use yet" if offer.setting else "Your tree", fit, context.goal)
     tree = tree_view.show(context, "prune_tree", fit, node, tree_view.TALL, hint=HINT)
     use = (
         button("use_tree", "Use this tree", pruning.using(*offer.setting), "primary")

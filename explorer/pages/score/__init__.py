@@ -1,6 +1,6 @@
 """Is the tree any good?"""
 
-from explorer.analysis.scoring.folds import FOLDS, Fold, fold_scores, grow_folds
+from explorer.analysis.scoring.folds import Fold, fold_scores, grow_folds, has_folds
 from explorer.analysis.scoring.scores import Scores, score_fit
 from explorer.analysis.scoring.standing import scored_rows
 from explorer.cart.forest import importances
@@ -8,7 +8,7 @@ from explorer.draw import score_tables
 from explorer.draw.figure import Figure
 from explorer.pages import parts
 from explorer.pages.parts import Parts, caption, columns, html, options, row
-from explorer.pages.score import charts, goal_view, leaves_view, pin_view
+from explorer.pages.score import charts, goal_view, leaves_view, pin_view, yardstick
 from explorer.pages.shared import forest_view, standing_view, tree_view
 from explorer.text import edits
 from explorer.text import scores as score_words
@@ -17,6 +17,7 @@ from explorer.work import costs, jobs
 
 VIEWS = {"scores": "Scores", "leaves": "Leaves", "pinned": "Side by side"}
 EXTRAS = {"forest": "What a forest leans on"}
+_TO_A_NEW_FILE = {"view": "leaves", "details": "new"}
 REST_OF_SCREEN = "clamp(200px, 100vh - 515px, 36vh)"
 
 
@@ -44,7 +45,10 @@ def page(context: Context) -> Parts:
     return [
         top,
         (of_numbers if context.prepared.regression else of_classes)(context, scores, folds),
-        options("details", "Show more", EXTRAS, extra, look="extras"),
+        row(
+            options("details", "Show more", EXTRAS, extra, look="extras"),
+            parts.button("still_holds", leaves_view.EXTRAS["new"], _TO_A_NEW_FILE, "plain"),
+        ),
         beside_a_forest(context) if extra else None,
     ]
 
@@ -56,7 +60,7 @@ def folds_of(context: Context) -> tuple[Fold, ...] | str:
             f"{edits.summary(context.fit)} Cross-validation regrows a tree on other rows and "
             "cannot repeat your choices, so only the test rows can score it."
         )
-    if len(context.prepared.train) < 2 * FOLDS:
+    if not has_folds(context.prepared):
         return "There are too few training rows to cross-validate."
     on = context.prepared, context.settings
     return jobs.slow_result(
@@ -98,7 +102,13 @@ def figures(context: Context, scores: Scores, folds: tuple[Fold, ...] | str) -> 
     measure = scores.standing.measure
     if not isinstance(folds, str):
         folds = score_words.cross_validated(measure, fold_scores(folds, measure, context.goal))
-    return parts.panel(score_tables.scores_table(scores), "scores"), parts.say(folds, key="folds")
+    both, sentence = yardstick.against_a_forest(context)
+    sides = both and dict(zip(("this tree", "a forest"), both.scores, strict=True))
+    return [
+        parts.panel(score_tables.scores_table(scores, sides), "scores"),
+        parts.say(sentence, key="yardstick"),
+        caption(folds, "folds"),
+    ]
 
 
 def leaning(context: Context, height: str = REST_OF_SCREEN) -> Parts:

@@ -1,7 +1,14 @@
 """The controls for a rare class: which it is, what mistakes cost, and the threshold."""
 
-from explorer.analysis.scoring.decision import usual_goal, vote_threshold
-from explorer.analysis.scoring.folds import Fold, suggested_thresholds, threshold_stops
+from dataclasses import replace
+
+from explorer.analysis.scoring.decision import (
+    GOAL_MEASURES,
+    usual_goal,
+    vote_threshold,
+    with_threshold,
+)
+from explorer.analysis.scoring.folds import Fold, fold_scores, suggested_threshold, threshold_stops
 from explorer.choices import COSTS
 from explorer.pages import parts
 from explorer.pages.parts import Parts, button, caption, row
@@ -11,20 +18,20 @@ from explorer.visit.context import Context
 from explorer.visit.problem import class_names
 
 _WEIGHINGS = {"equal": "all count alike", "balanced": "balance the classes", "costs": "have costs"}
-_SUGGESTED = {"cost": "lowest cost", "balanced_accuracy": "most balanced", "f1": "best F1"}
 
 
 def show(context: Context, folds: tuple[Fold, ...] | str) -> Parts:
     goal, names = context.goal, class_names(context.prepared)
     usual = names[usual_goal(context.prepared).positive]
     stops = threshold_stops(context.prepared, goal.positive)
-    suggested = {} if isinstance(folds, str) else suggested_thresholds(folds, goal, stops)
     other_mistake = "False alarm" if len(names) == 2 else "Any other"
     costs = [
         _cost("miss_cost", "A miss", goal.miss_cost),
         _cost("alarm_cost", other_mistake, goal.alarm_cost),
     ]
+    measures = {name: score_words.TITLES[name] for name in GOAL_MEASURES}
     controls = row(
+        parts.select("measure", "Judge by", measures, goal.measure, width=175),
         parts.select(
             "positive",
             "Class that matters",
@@ -42,21 +49,25 @@ def show(context: Context, folds: tuple[Fold, ...] | str) -> Parts:
             help="Balance or costs regrow the tree with more weight on some classes. "
             "scikit-learn gets the same class_weight.",
         ),
-        costs if goal.weighing == "costs" else None,
+        costs if goal.weighing == "costs" or goal.measure == "cost" else None,
         _threshold(context, stops),
-        [
-            button(
-                f"suggested_{measure}",
-                f"{percent(stop)}: {_SUGGESTED[measure]}",
-                {"threshold": stop},
-                help="Found by cross-validation on the training rows, never on the test rows.",
-            )
-            for measure, stop in suggested.items()
-        ],
+        None if isinstance(folds, str) else _suggestion(context, folds, stops),
         key="goal",
         vertical_alignment="bottom",
     )
     return controls, caption(score_words.how_leaves_answer(context.fit.tree, goal), "goal_rule")
+
+
+def _suggestion(context: Context, folds: tuple[Fold, ...], stops: list[float]) -> Parts:
+    """Only if it changes an answer, and does better by cross-validation."""
+    goal, tree = context.goal, context.fit.tree
+    best = replace(goal, threshold=(stop := suggested_threshold(folds, goal, stops)))
+    now, then = (fold_scores(folds, goal.measure, each).mean() for each in (goal, best))
+    is_changed = with_threshold(tree, best).nodes["value"] != tree.nodes["value"]
+    if then <= now + 1e-9 or not is_changed[~tree.is_inner].any():
+        return None
+    how = "Found by cross-validation on the training rows, never on the test rows."
+    return button("suggested_threshold", f"Use {percent(stop)}", {"threshold": stop}, help=how)
 
 
 def _cost(name: str, label: str, current: float) -> Parts:

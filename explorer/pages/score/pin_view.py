@@ -1,13 +1,14 @@
 """A pinned tree beside the current one."""
 
 from explorer.analysis.scoring.pinned import Record, record_of
+from explorer.analysis.scoring.scores import contest
 from explorer.choices import BY_HAND, IN_A_LINK, OF_THE_VIEW, Choices, as_text
 from explorer.draw import panels, score_tables
 from explorer.pages import parts
 from explorer.pages.parts import Parts, html, say
 from explorer.pages.shared import tree_view
 from explorer.text import scores as score_words
-from explorer.text.phrases import listed, shorten
+from explorer.text.phrases import leaves, listed, shorten
 from explorer.visit.belongings import Pin
 from explorer.visit.context import Context, table_key
 from explorer.visit.visit import Visit
@@ -32,12 +33,23 @@ def show(context: Context) -> Parts:
         context, "pinned_tree", fit, None, on_pick=None, picture=pin.picture, hint=""
     )
     current = tree_view.show(context, "current_tree", fit, context.selected(fit))
+    verdict: Parts
+    if mismatch:
+        verdict = parts.alert("warning", score_words.why_not_comparable(mismatch, pin.record, now))
+        scores = [score_tables.scores_table(each.scores) for each in (pin.record, now)]
+        table = parts.columns(*(parts.panel(each, look="whole") for each in scores))
+    else:
+        both = contest(fit.prepared, context.goal, pin.record.answers, now.answers)
+        verdict = say(*score_words.which_is_better(both), key="pinned_verdict")
+        sides = dict(zip(("pinned", "now"), both.scores, strict=True))
+        table = parts.stack(parts.panel(score_tables.scores_table(now.scores, sides), look="whole"))
     return [
-        parts.alert("warning", score_words.why_not_comparable(mismatch, pin.record, now))
-        if mismatch
-        else None,
-        parts.columns([html(pin.heading), pinned], [html(panels.heading("Now", fit)), current]),
-        parts.panel(score_tables.side_by_side(pin.record, now), "pinned_scores", look="whole"),
+        verdict,
+        parts.columns(
+            [html(panels.heading(f"Pinned, with {leaves(pin.record.n_leaves)}")), pinned],
+            [html(panels.heading(f"Now, with {leaves(now.n_leaves)}")), current],
+        ),
+        parts.stack(table, key="pinned_scores"),
         say(_changes(pin.choices, _spelled_out(context)), key="pinned_changes"),
     ]
 
@@ -45,8 +57,7 @@ def show(context: Context) -> Parts:
 def _pin(visit: Visit) -> None:
     context = visit.context()
     picture = tree_view.still(context, context.fit, tree_view.SHORT)
-    heading = panels.heading("Pinned", context.fit)
-    visit.keep(pin=Pin(_record(context), picture, heading, _spelled_out(context)))
+    visit.keep(pin=Pin(_record(context), picture, _spelled_out(context)))
     visit.change({"view": "pinned"})
 
 

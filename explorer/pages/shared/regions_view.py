@@ -43,7 +43,12 @@ def has_no_good_slice(context: Context, fit: Fit, beside: Sequence[Fit] = ()) ->
     if asks_for_a_slice(context):
         return False
     usual = plane(context, fit, beside=beside)
-    return min(context.work(_explained, each, usual) for each in (fit, *beside)) < ENOUGH_EXPLAINED
+    return min(explained_by(context, each, usual) for each in (fit, *beside)) < ENOUGH_EXPLAINED
+
+
+def explained_by(context: Context, fit: Fit, layout: Layout) -> float:
+    """The share of the points that lie in the leaf behind them."""
+    return context.work(_explained, fit, layout)
 
 
 def asks_for_a_slice(context: Context) -> bool:
@@ -126,7 +131,7 @@ def footer(
     prepared = layout.prepared
     used = dict.fromkeys(index for fit in fits for index in fit.tree.features_used())
     held = [index for index in used if isinstance(layout, Plane) and index in layout.held]
-    explained = [context.work(_explained, fit, layout) for fit in fits]
+    explained = [explained_by(context, fit, layout) for fit in fits]
     legend = html(panels.legend(prepared, context.palette, hollow=min(explained) < 1), "legend")
     views, view = None, "leaves" if isinstance(layout, LeafMap) else "slice"
     if mappable and (held or view == "leaves" or context.choices["regions"]):

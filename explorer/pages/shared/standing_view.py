@@ -1,14 +1,11 @@
 """Whether the tree beats guessing, in one line, with the one click that helps."""
 
-from explorer.analysis.scoring.standing import Remedy, Standing
+from explorer.analysis.scoring.standing import Standing
 from explorer.pages.parts import Parts, button, html
 from explorer.text import scores as score_words
 from explorer.text.escape import for_html
-from explorer.visit import pruning
+from explorer.visit import advice
 from explorer.visit.context import Context
-from explorer.visit.visit import Action
-
-LEVELS_DEEPER = 2
 
 
 def show(context: Context, standing: Standing, lead: str, sentence: str) -> Parts:
@@ -20,12 +17,6 @@ def show(context: Context, standing: Standing, lead: str, sentence: str) -> Part
         html(f'<p class="standing" role="status">{text}</p>', "standing"),
         standing.remedy,
     )
-    if remedy is None or (remedy is Remedy.PRUNE and not pruning.can_cross_validate(context)):
+    if not (remedy and (changes := advice.tested(context, remedy))):
         return line
-    actions: dict[Remedy, Action] = {
-        Remedy.PRUNE: pruning.use_suggestion,
-        Remedy.BALANCE: {"class_weight": "balanced"},
-        Remedy.DEEPEN: {"max_depth": context.fit.tree.depth + LEVELS_DEEPER},
-        Remedy.DROP_THRESHOLD: {"threshold": None},
-    }
-    return line, button(f"remedy_{remedy.name}", score_words.REMEDIES[remedy], actions[remedy])
+    return line, button(f"remedy_{remedy.name}", score_words.REMEDIES[remedy], changes)

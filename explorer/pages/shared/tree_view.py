@@ -97,7 +97,7 @@ def show(
         "selected": selected and _drawn_for(selected, drawn),
         "also": [_drawn_for(node, drawn) for node in also],
         "hint": hint,
-        "marked": {_drawn_for(node, drawn): "" for node in marked or {}}
+        "marked": {_drawn_for(node, drawn): "They differ further down." for node in marked or {}}
         | {node.index: why() for node, why in (marked or {}).items() if node.index in drawn},
         "pickable": on_pick is not None,
         "clearable": on_pick is not None and context.selected(fit) is not None,

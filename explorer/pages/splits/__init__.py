@@ -31,7 +31,7 @@ def page(context: Context) -> Parts:
     left: list[Parts] = [
         html(panels.heading("Select a node")),
         tree_view.show(context, "splits_tree", fit, node),
-        html(panels.legend(fit.prepared, context.palette, points=False)),
+        html(panels.legend(fit.prepared, context.palette, points=False), "legend"),
     ]
     if rivals:
         table = panels.rivals_table(rivals, index, fit.settings.measure.by_ratio)
