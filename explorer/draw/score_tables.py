@@ -20,13 +20,12 @@ MOST_LEAVES, SHORT_NAME = 100, 14
 
 
 def scores_table(scores: Scores, models: Mapping[str, Mapping[str, float]] | None = None) -> str:
-    """Guessing, then the tree or else these `models`, each with its scores by measure."""
+    """The tree and guessing, or else guessing and these `models`, with their scores by measure."""
     positive = "" if scores.classes is None else scores.classes[scores.standing.goal.positive]
     name, results = f"“{shorten(positive, SHORT_NAME)}”", scores.results
-    columns: dict[str, Mapping[str, float]] = {
-        "guessing": {measure: each.guessing for measure, each in results.items()},
-        **(models or {"tree": {measure: each.tree for measure, each in results.items()}}),
-    }
+    guessing = {"guessing": {measure: each.guessing for measure, each in results.items()}}
+    own = {"tree": {measure: each.tree for measure, each in results.items()}}
+    columns = {**guessing, **models} if models else {**own, **guessing}
     rows = [
         f"<tr>{measure_cell(measure, name)}"
         f"{figures(measure_text(measure, each[measure]) for each in columns.values())}</tr>"

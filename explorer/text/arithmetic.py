@@ -68,7 +68,7 @@ def _ratio_steps(
     stump: Node, known: Node, rounded: Callable[[float], str]
 ) -> list[tuple[str, str]]:
     groups = [child.weight for child in known.children]
-    groups += [stump.weight - known.weight] * (known is not stump)
+    groups += [stump.weight - known.weight] * (known != stump)
     terms = [rf"{share} \log_2 {share}" for share in (_share(group, stump) for group in groups)]
     bits, ratio = (
         _powers(gain_text(measure(stump))) for measure in (split_information, gain_ratio)

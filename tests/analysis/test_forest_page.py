@@ -12,7 +12,7 @@ from sklearn.metrics import accuracy_score, balanced_accuracy_score, r2_score, r
 from explorer import RandomForestClassifier
 from explorer.analysis.forest import disagreements, grow_forest, record_of
 from explorer.analysis.scoring.decision import Goal
-from explorer.analysis.scoring.measures import score_on_test
+from explorer.analysis.scoring.measures import score_on
 from explorer.analysis.scoring.scores import score_fit
 from explorer.compare.forests import affordable, contest
 from explorer.data.catalogue import CATALOGUE
@@ -106,14 +106,20 @@ def test_a_slow_contest_takes_fewer_rows():
 
 
 def test_a_forest_of_one_answers_as_its_member_does_under_weights_and_a_threshold():
-    goal = Goal(1, "balanced", threshold=0.2)
+    goal = Goal(1, "balanced", threshold=0.2, measure="balanced_accuracy")
     forest = forest_of("titanic", 1, class_weight="balanced").decided(goal)
     member = forest.member(0)
     assert np.array_equal(forest.predicted, member.predicted)
     assert member.tree.root.n_samples == len(forest.prepared.train)
 
 
-@pytest.mark.parametrize("goal", [Goal(1, "balanced"), Goal(1, "costs", threshold=0.31)])
+@pytest.mark.parametrize(
+    "goal",
+    [
+        Goal(1, "balanced", measure="balanced_accuracy"),
+        Goal(1, "costs", threshold=0.31, measure="cost"),
+    ],
+)
 def test_every_view_has_the_estimators_vote(goal):
     prepared = example("titanic", 0.25).prepared
     weights = goal.class_weight(prepared.sample.classes)
@@ -132,7 +138,7 @@ def test_every_view_has_the_estimators_vote(goal):
     if goal.weighing == "costs":
         expected = -np.mean((said != truth) * np.where(truth, 5, 1))
     assert record_of(forest).test[-1] == pytest.approx(expected)
-    assert score_on_test(forest, goal) == pytest.approx(expected)
+    assert score_on(forest, goal, forest.prepared.test) == pytest.approx(expected)
     scores = score_fit(forest, goal)
     assert scores.standing.score == pytest.approx(expected)
     assert scores.results["auc"].tree == pytest.approx(roc_auc_score(truth, shares[:, 1].round(9)))
@@ -143,14 +149,19 @@ def test_every_view_has_the_estimators_vote(goal):
 
 def test_out_of_bag_rows_stand_for_their_class():
     """With nothing to ask, it always says the costly class, and each other row costs 1."""
-    goal, table = Goal(1, "costs", miss_cost=20), pd.DataFrame({"x": 0, "y": np.arange(400) < 200})
+    goal, table = (
+        Goal(1, "costs", miss_cost=20, measure="cost"),
+        pd.DataFrame({"x": 0, "y": np.arange(400) < 200}),
+    )
     fit = fitted(table, class_weight=((True, 20),))
     record = record_of(grow_forest(fit.prepared, fit.settings, 2, np.inf).decided(goal))
     assert record.out_of_bag == pytest.approx([-0.5, -0.5])
 
     fit = fitted(table[198:], class_weight="balanced")  # every tree draws both rare rows
     record = record_of(
-        grow_forest(fit.prepared, fit.settings, 2, np.inf).decided(Goal(1, "balanced"))
+        grow_forest(fit.prepared, fit.settings, 2, np.inf).decided(
+            Goal(1, "balanced", measure="balanced_accuracy")
+        )
     )
     assert np.isnan(record.out_of_bag).all()
 
@@ -159,7 +170,7 @@ def test_out_of_bag_rows_stand_for_their_class():
 @pytest.mark.parametrize("threshold", [None, 0.2, 0.8])
 def test_the_tally_adds_up_to_the_members_and_to_the_answer(name, threshold):
     forest = forest_of(name, 25, max_depth=2, max_features=2, class_weight="balanced")
-    forest = forest.decided(Goal(1, "balanced", threshold=threshold))
+    forest = forest.decided(Goal(1, "balanced", threshold=threshold, measure="balanced_accuracy"))
     matters = str(forest.prepared.sample.classes[1])
     for position in range(0, 400, 4):
         text, lead = ballots_view.tally(forest, forest.prepared.sample.X[position])

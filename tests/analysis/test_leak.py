@@ -14,7 +14,7 @@ WET = RAIN > 0.7
 def leak_among(y, regression=False, **columns):
     table = pd.DataFrame({"noise": NOISE, **columns, "y": y})
     leak = find_leak(fitted(table, "y", regression, 0.25, max_depth=1).prepared)
-    return leak and leak.feature
+    return leak and " and ".join(leak.features)
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from sklearn import metrics
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from explorer.analysis.rules import leaf_rules
-from explorer.analysis.scoring.decision import Goal, decided, rates, with_threshold
-from explorer.analysis.scoring.folds import fold_scores, grow_folds, suggested_thresholds
+from explorer.analysis.scoring.decision import GOAL_MEASURES, Goal, decided, rates, with_threshold
+from explorer.analysis.scoring.folds import fold_scores, grow_folds, suggested_threshold
 from explorer.analysis.scoring.leaves import leaf_table
 from explorer.analysis.scoring.measures import MEASURES, score_cuts
 from explorer.analysis.scoring.scores import score_fit
@@ -25,7 +25,7 @@ def weighted_fit(seed, missing="learn"):
     goal = Goal(
         seed % 2, ["equal", "balanced", "costs"][seed % 3], 4, 1, [None, 0.3][seed // 3 % 2]
     )
-    table = random_table(seed)
+    goal, table = replace(goal, measure=GOAL_MEASURES[seed % 3]), random_table(seed)
     weight = goal.class_weight(np.unique(table["y"]))
     fit = fitted(table, test_share=0.4, max_depth=3, class_weight=weight, missing=missing)
     return decided(fit, goal), goal
@@ -112,7 +112,7 @@ def test_a_leaf_of_numbers_has_students_interval():
 def test_sklearns_tree_gets_the_same_weights_and_threshold():
     fit, goal = (
         example("attrition", 0.25, max_depth=3, class_weight="balanced"),
-        Goal(0, "balanced", threshold=0.4),
+        Goal(0, "balanced", threshold=0.4, measure="balanced_accuracy"),
     )
     reference = decided(fit_reference(fit.prepared, fit.settings), goal)
     X, counts = fit.prepared.sample.X, np.bincount(fit.prepared.training.y)
@@ -133,7 +133,10 @@ def test_the_verdict_names_the_trouble_and_its_remedy_helps():
         standing = standing_of(fit, goal)
         return headline(fit, standing)[0], standing.remedy
 
-    balanced = {"goal": Goal(1, "balanced"), "class_weight": "balanced"}
+    balanced = {
+        "goal": Goal(1, "balanced", measure="balanced_accuracy"),
+        "class_weight": "balanced",
+    }
     assert verdict(Goal(1), max_depth=1) == ("No better than guessing.", Remedy.BALANCE)
     assert verdict(max_depth=1, **balanced) == ("Better than guessing.", None)
     lead, remedy = verdict(max_depth=12, **balanced)
@@ -171,11 +174,11 @@ def test_folds_and_suggested_thresholds_against_brute_force(seed):
         tried = replace(goal, threshold=stop)
         said = np.concatenate([with_threshold(t, tried).predict(held.X) for t, held in folds])
         return {
-            "f1": metrics.f1_score(y == goal.positive, said == goal.positive),
+            "accuracy": metrics.accuracy_score(y, said),
             "balanced_accuracy": metrics.balanced_accuracy_score(y, said),
             "cost": -np.sum(np.where(y == goal.positive, 4, 1) * (y != said)),
         }
 
     every = {stop: scored(stop) for stop in stops}
-    for measure, stop in suggested_thresholds(folds, goal, stops).items():
-        assert every[stop][measure] == approx(max(each[measure] for each in every.values()))
+    best = every[suggested_threshold(folds, goal, stops)][goal.measure]
+    assert best == approx(max(each[goal.measure] for each in every.values()))

@@ -213,8 +213,8 @@ def test_rules_are_in_the_tables_own_names_and_units(library, scaler, encoder):
     rules = re.findall("IF (.*) THEN y = (.*?) ", text)
     assert dict(rules) == {
         "plan is c": "kept",
-        "plan is a or b AND tenure ≤ 21.5 (or missing)": "short",
-        "plan is a or b AND tenure > 21.5": "long",
+        "(plan is a or b) AND tenure ≤ 21.5 (or missing)": "short",
+        "(plan is a or b) AND tenure > 21.5": "long",
     }
 
 

@@ -29,7 +29,12 @@ class Options:
         for part in user.all("switch"):
             found[part.key] = part.data["value"], [False, True]
         for part in user.all("selectbox"):
-            if part.key in ("class_weight", "prune_by"):  # the others list columns or their values
+            if part.key in (
+                "class_weight",
+                "prune_by",
+                "measure",
+                "hold_out",
+            ):  # others list columns
                 found[part.key] = part.value, list(part.titles)
         for part in user.in_sidebar:
             if part.kind == "number_input":

@@ -19,13 +19,13 @@ C45 = (
 )
 LINKS = [
     "dataset=titanic",
-    "dataset=titanic&class_weight=balanced",
-    "dataset=titanic&class_weight=costs&threshold=0.3",
+    "dataset=titanic&class_weight=balanced&measure=balanced_accuracy",
+    "dataset=titanic&class_weight=costs&threshold=0.3&measure=cost",
     f"dataset=titanic&{C45}",
     "dataset=diabetes",
     "dataset=cars&missing=fractional&criterion=absolute_error",
 ]
-UNPRUNED = {"max_depth": None, "pruning_confidence": None}
+UNPRUNED = {"max_depth": None, "pruning_confidence": None, "max_leaf_nodes": None}
 
 
 class Refit:
@@ -100,9 +100,12 @@ def test_reduced_error(visit, link):
 @pytest.mark.parametrize("link", LINKS)
 @pytest.mark.parametrize(("view", "limit"), [("alpha", "ccp_alpha"), ("depth", "max_depth")])
 def test_the_advice_on_size(visit, link, view, limit):
-    user = visit(f"/prune?view={view}&{link}")
+    user = visit(f"/prune?view={view}&{link}&max_leaf_nodes=2")  # so that neither is in use
     refit, text, scores, leaves = Refit(user), user.text, [], []
     keys = [key for key in ("use_simplest", "use_best") if key in user]
+    if "use_simplest" not in keys:
+        assert "Keep your 2 leaves" in text
+        return
     for key in keys:
         user.click(key)
         changes = UNPRUNED | {limit: getattr(user.context.settings, limit)}

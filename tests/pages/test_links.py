@@ -8,13 +8,14 @@ import pytest
 from explorer.app_folder import APP_FOLDER
 from explorer.cart.learn import Settings
 from explorer.choices import IN_A_LINK, MOVED
+from explorer.data.hold_out import HoldOut
 from explorer.visit.problem import Problem
 
 
 def test_the_bare_address(visit):
     user = visit("/")
     features = ("sepal length", "sepal width", "petal length", "petal width")
-    assert user.context.problem == Problem("species", False, features, 0.25, 0)
+    assert user.context.problem == Problem("species", False, features, 0.25, 0, HoldOut())
     assert user.context.settings == Settings(3, 2, "gini", 1, None, 0, 0, "binary", "learn")
     assert user.context.prepared.test[:6].tolist() == [7, 8, 16, 18, 22, 24]
     assert user.link == {
@@ -33,7 +34,7 @@ def test_every_setting(visit):
         "&categorical_splits=multiway&missing=majority&reduced_error=1&projector=1&tree=sklearn"
     )
     context = user.context
-    assert context.problem == Problem("class", False, ("sex", "age"), 0.4, 7)
+    assert context.problem == Problem("class", False, ("sex", "age"), 0.4, 7, HoldOut())
     assert context.settings == Settings(
         None, 0.05, "gain_ratio", 3, 9, 0.001, 0.002, "multiway", "majority", reduced_error=True
     )

@@ -201,12 +201,12 @@ def test_the_gain_ratio_is_worked_out(visit):
     assert r"0.247 \div 1.577 \approx \mathbf{0.156}" in user.all("latex")[0].body
 
 
-def test_the_page_says_that_the_target_is_a_guess_and_lets_it_be_changed(visit):
+def test_the_page_asks_what_to_predict(visit):
     user = visit("/")
     user.upload(PETS)
-    assert "is a guess" in user.text and 'predicts "animal"' in user.text
-    user.set("guessed_target", "ears")
-    assert user.context.problem.target == "ears" and "is a guess" not in user.text
+    assert "What should the tree predict?" in user.text and 'predicts "animal"' in user.text
+    user.set("target_offered", "ears")
+    assert user.context.problem.target == "ears"
     user.upload(PETS + "6,up,cat\n")
     assert user.context.problem.target == "ears"
 
@@ -229,7 +229,7 @@ def test_timings_are_shown_on_request(visit):
 
 def test_export_gives_the_tree_that_is_being_built_and_says_so(visit):
     user = visit("/grow?view=hand&split.r=sepal+width&split.r=3")
-    user.click("download_tree_rules.txt")
+    user.click("download_tree_leaves.txt")
     assert user.visit.downloads[0][1].decode().count("IF sepal width") == 2
     assert "the tree that you are building" in user.text
     assert "with 5 leaves, not the forest" in visit("/forest?trees=2").text

@@ -59,7 +59,7 @@ def test_a_new_version_of_a_file_keeps_what_was_said_about_its_columns(visit):
     table = user.context.table.frame
     assert table["weight"].iloc[-1] == 6 and table["weight"].min() == 0
     assert table["floor"].dtype == "category"
-    assert "The target is a guess" in user.text  # it was never confirmed
+    assert "What should the tree predict" in user.text  # it was never confirmed
     files = user.visit.belongings.files
     assert [file.name for file in files] == ["table.csv", "table.csv (version 2)"]
 
@@ -85,15 +85,12 @@ def test_a_refused_file_says_why_and_hides_the_questions_about_the_last(visit):
     user = visit("/data")
     user.upload(_pets(5))
     user.upload("id,y\n1,a\n2,b\n3,a")
-    assert 'Left out: "id" (row number).' in user.errors and "is a guess" not in user.text
+    assert (
+        'Left out: "id" (row number).' in user.errors
+        and "What should the tree predict" not in user.text
+    )
     user.click("Dismiss")
-    assert "is a guess" in user.text
-
-
-def test_a_target_that_the_file_names_is_not_called_a_guess(visit):
-    user = visit("/data")
-    user.upload("pet\tsize\nd\tc\nclass\t\ncat\t1\ndog\t9")
-    assert "The file names its target" in user.text
+    assert "What should the tree predict" in user.text
 
 
 def test_a_missing_word_may_have_a_decimal_comma(visit):

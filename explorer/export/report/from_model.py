@@ -75,7 +75,7 @@ def report(model: Any, X: Any, y: Any) -> Report:
     given = PreparedTable(sample, name, rows + 1, train=rows, test=rows)
     goal = usual_goal(given)
     if weighing is not Weighing.EQUAL:  # weights give up plain accuracy on purpose
-        goal = replace(goal, weighing="balanced")
+        goal = replace(goal, weighing="balanced", measure="balanced_accuracy")
     library = "Tree Explorer" if isinstance(model, DecisionTree) else "scikit-learn"
     learned, scored = counted(tree.root.n_samples, "row"), counted(len(rows), "row")
     scoring = f"The tree learned from {learned}, and is scored on the {scored} given"

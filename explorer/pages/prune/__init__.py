@@ -116,7 +116,8 @@ def advice(context: Context, sizes: Sizes, curve: Curve) -> Parts:
     measure = parts.select(
         "prune_by", "Choose by", titles, curve.measure, label_visibility="collapsed", width=230
     )
-    sentence = say(*pruning_words.advice(sizes, curve))
+    is_in_use = not any(each.key == "use_simplest" for each in buttons)
+    sentence = say(*pruning_words.advice(sizes, curve, is_in_use))
     return row(sentence, buttons, None if context.prepared.regression else measure, key="advice")
 
 

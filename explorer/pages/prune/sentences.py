@@ -21,14 +21,14 @@ def setting_text(sizes: Sizes, value: float) -> str:
     return f"{'α' if sizes.limit == 'ccp_alpha' else 'max_depth'} = {number(value, 3)}"
 
 
-def advice(sizes: Sizes, curve: Curve) -> tuple[str, str]:
+def advice(sizes: Sizes, curve: Curve, is_in_use: bool) -> tuple[str, str]:
     """A sentence, and its lead."""
     best, simplest = (int(sizes.n_leaves[at]) for at in (curve.best, curve.simplest_good))
     top, good = (
         measure_text(curve.measure, curve.mean[at]) for at in (curve.best, curve.simplest_good)
     )
     name = TITLES[curve.measure]
-    lead = f"Try {leaves(simplest)}."
+    lead = f"{'Keep your' if is_in_use else 'Try'} {leaves(simplest)}."
     if simplest == 1:
         rare = " If one class is rare, choose by AUC." * (curve.measure == "accuracy")
         return f"On unseen rows, no tree clearly beats guessing ({name} {good}).{rare}", lead

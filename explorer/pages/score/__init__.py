@@ -103,7 +103,8 @@ def figures(context: Context, scores: Scores, folds: tuple[Fold, ...] | str) -> 
     if not isinstance(folds, str):
         folds = score_words.cross_validated(measure, fold_scores(folds, measure, context.goal))
     both, sentence = yardstick.against_a_forest(context)
-    sides = both and dict(zip(("this tree", "a forest"), both.scores, strict=True))
+    sides = {"this tree": {measure: each.tree for measure, each in scores.results.items()}}
+    sides |= {"a forest": both.scores[1]} if both else {}
     return [
         parts.panel(score_tables.scores_table(scores, sides), "scores"),
         parts.say(sentence, key="yardstick"),

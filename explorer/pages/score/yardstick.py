@@ -6,13 +6,13 @@ import numpy as np
 
 from explorer.analysis.forest import members_of
 from explorer.analysis.prepared import Fit, PreparedTable
-from explorer.analysis.scoring.decision import Goal
-from explorer.analysis.scoring.measures import R2, prices
+from explorer.analysis.scoring.decision import Goal, with_threshold
+from explorer.analysis.scoring.measures import R2
 from explorer.analysis.scoring.scores import Answers, Contest, contest
 from explorer.analysis.scoring.validation import Progress
 from explorer.cart.forest import vote
 from explorer.cart.grow import Pause
-from explorer.cart.learn import Settings
+from explorer.cart.learn import Settings, class_weights
 from explorer.text.scores import TITLES, measure_text
 from explorer.visit.context import Context
 from explorer.work import costs, jobs
@@ -62,23 +62,24 @@ def _votes(prepared: PreparedTable, progress: Progress = bool, pause: Pause | No
 
 
 def _contest(fit: Fit, goal: Goal, votes: Votes) -> Contest:
-    forest = Answers(votes.on_test, None)
-    if not fit.prepared.regression:  # it gives the answer that loses least by the user's measure
-        counts = np.bincount(fit.prepared.training.y, minlength=fit.prepared.sample.n_stats)
-        said = (votes.on_test * prices(goal.measure, goal, counts)).argmax(axis=1)
-        forest = Answers(said, votes.on_test)
-    return contest(fit.prepared, goal, Answers.of(fit), forest)
+    """The forest answers by the tree's threshold or weights, so that the gap is not just those."""
+    prepared, shares = fit.prepared, votes.on_test
+    if prepared.regression:
+        return contest(prepared, goal, Answers.of(fit), Answers(shares, None))
+    weights = class_weights(prepared.training, fit.settings.class_weight)
+    weighted = shares if weights is None else shares * weights
+    said = with_threshold(fit.tree, goal).answers(weighted / weighted.sum(axis=1, keepdims=True))
+    return contest(prepared, goal, Answers.of(fit), Answers(said, shares))
 
 
 def _in_words(both: Contest, n_trees: int) -> str:
-    measure = both.measure
+    measure, (ours, theirs) = both.measure, both.scores
     tree, forest = (measure_text(measure, each[measure]) for each in both.scores)
-    scores = f"A forest of {n_trees} deep trees has {TITLES[measure]} {forest}, against {tree}"
-    gap = both.scores[1][measure] - both.scores[0][measure]
-    if gap <= 0:
-        return f"{scores}, so this tree gives up nothing."
-    amount = measure_text(measure, gap)
-    if measure not in (R2, "cost"):
-        amount = f"{100 * gap:.1f} points"
+    ranks_better = theirs.get("auc", 0) > ours.get("auc", 0) + 0.02
+    but = ", though the forest ranks the rows better (AUC)" * ranks_better
+    lead = f"Beside a forest of {n_trees} deep trees, this tree gives up"
+    if (gap := theirs[measure] - ours[measure]) <= 0 or tree == forest:
+        return f"{lead} no {TITLES[measure]}{but}."
+    amount = measure_text(measure, gap) if measure in (R2, "cost") else f"{100 * gap:.1f} points"
     luck = "which is more than luck" if both.lead else "which may be luck"
-    return f"{scores}. This tree gives up {amount}, {luck}."
+    return f"{lead} {amount} of {TITLES[measure]}, {luck}."
