@@ -36,7 +36,7 @@ def _group_column(table: pd.DataFrame, used: pd.DataFrame) -> str | None:
     counts = {}
     for name, column in table.items():
         words = name_words(name) or [""]
-        is_id = words[-1] in ID_WORDS or words[0] == "id"
+        is_id = words[-1] in ID_WORDS - {"index"} or words[0] == "id"  # a UV index repeats too
         is_someone = words[-1] in _SOMEONE or (
             words[-1] in ID_WORDS | SERIAL_WORDS | {"name"} and not _SOMEONE.isdisjoint(words)
         )
@@ -81,9 +81,11 @@ def _time_column(table: pd.DataFrame, used: pd.DataFrame) -> str | None:
         if not is_time or _BIRTH.intersection(words) or column.nunique() < _FEWEST_TIMES:
             continue
         steps = np.diff(column.rank(method="min").to_numpy())
-        if max((steps >= 0).mean(), (steps <= 0).mean()) >= (0.95 if kind == "date" else 1):
+        in_order = max((steps >= 0).mean(), (steps <= 0).mean())
+        is_even = column.drop_duplicates().sort_values().diff().nunique() <= 4  # months differ
+        if in_order > 0.95 if kind == "date" else in_order == 1 and is_even:
             order = np.arange(len(column))
-        elif column.is_unique and column.sort_values().diff().nunique() <= 4:  # months differ
+        elif is_even and column.is_unique:
             order = column.argsort().to_numpy()
         else:
             continue

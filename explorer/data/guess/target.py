@@ -43,13 +43,14 @@ def likely_targets(table: pd.DataFrame, declared: str | None = None) -> list[str
     sample, left_out = table.iloc[:: 1 + len(table) // _SAMPLE_ROWS], unusable(table)
     names = [name for name in table if name not in left_out and _can_be_target(sample[name])]
     filled = [name for name in names if sample[name].notna().mean() >= 0.5] or names
-    points = {name: _points(sample[name], filled) for name in reversed(filled)}
+    n_of_two = sum(sample[name].nunique() == 2 for name in filled)
+    points = {name: _points(sample[name], filled, n_of_two) for name in reversed(filled)}
     ranked = sorted(points, key=lambda name: -points[name])
     sure = [name for name in (declared, *numbered_targets(table)) if name in table]
     return list(dict.fromkeys([*map(str, sure), *ranked]))[:OFFERED] or [table.columns[-1]]
 
 
-def _points(column: pd.Series, names: list[str]) -> float:
+def _points(column: pd.Series, names: list[str], n_of_two: int) -> float:
     points = max((_WORDS[word] for word in name_words(column.name) if word in _WORDS), default=0.0)
     is_text, n_values = column_kind(column) == "category", column.nunique()
     if column.name == names[-1]:
@@ -58,12 +59,13 @@ def _points(column: pd.Series, names: list[str]) -> float:
         points += 2.2 if is_text else 1.5
     elif column.name in (names[1], names[-2]):
         points += 0.6
-    if n_values == 2:
-        points += 1.25 if _is_yes_no(column) else 0.75
+    if n_values == 2:  # in the middle, it stands out less among others like it
+        rivals = 1 if column.name in (names[0], names[-1]) else max(n_of_two / 2, 1)
+        points += (1.25 if _is_yes_no(column) else 0.75) / rivals
     elif is_text:
         points += 0.25 if n_values <= _FEW_CLASSES else -0.75
     elif n_values <= 2 * _FEW_CLASSES:  # more often a count or a code than the answer
-        points -= 1.25
+        points -= 0.75 if column.name == names[0] else 1.25
     return points - 60 * column.isna().mean() ** 3
 
 
