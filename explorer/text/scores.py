@@ -54,7 +54,12 @@ def headline(fit: Fit, standing: Standing) -> tuple[str, str]:
         return lead, f"{yardstick} {_finds(fit, standing, standing.ignored[0])}"
     if standing.is_overfitted:
         trained = measure_text(standing.measure, standing.train_score)
-        lead = "Overfitted." if standing.is_better else "Overfitted, and no better than guessing."
+        doubt = "not clearly" if standing.is_better else "no"
+        lead = (
+            "Overfitted"
+            + f", and {doubt} better than guessing" * (not standing.is_clearly_better)
+            + "."
+        )
         return lead, f"{yardstick} On training rows: {trained}."
     if not standing.is_better:
         return "No better than guessing.", yardstick

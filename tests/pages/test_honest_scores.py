@@ -62,6 +62,13 @@ def test_noise_is_not_certified_by_default(visit, make, way, seed):
         assert user.context.fit.test_score > 0.8
 
 
+def test_a_guess_that_is_unlucky_in_its_groups_makes_no_tree_good(visit):
+    user = uploaded(visit, coin_tosses(0, copies=True), "/?max_depth=2")
+    for seed in range(20):
+        user.do({"seed": seed})
+        assert float(re.search(r"always saying .*?: ([\d.]+)%", user.text)[1]) >= 50
+
+
 def test_a_link_from_an_earlier_release_keeps_its_rows(visit):
     user = uploaded(visit, coin_tosses(0), "/?dataset=upload&target=target")
     assert "hold_out" not in user.link and "patient_id" in user.context.problem.features

@@ -9,7 +9,7 @@ from sklearn import metrics
 from explorer.analysis.prepared import Model, PreparedTable
 from explorer.analysis.scoring.decision import Goal
 from explorer.analysis.scoring.measures import R2, best_guess, lead, losses, measure_for, score
-from explorer.analysis.scoring.standing import Standing, scored_rows, standing_on
+from explorer.analysis.scoring.standing import Standing, guessed_from, scored_rows, standing_on
 
 
 class Result(NamedTuple):
@@ -116,7 +116,9 @@ def _scores(
     def by_guessing(measure: str) -> float:
         if measure == "auc":
             return 0.5
-        return score(measure, goal, y, best_guess(measure, goal, model.prepared.training.y))
+        return score(
+            measure, goal, y, best_guess(measure, goal, guessed_from(model.prepared, y, rows))
+        )
 
     results = {measure: Result(own, by_guessing(measure)) for measure, own in ours.items()}
     curves = _curves(y == goal.positive, rates[:, goal.positive])

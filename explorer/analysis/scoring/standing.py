@@ -62,10 +62,16 @@ def standing_of(model: Model, goal: Goal) -> Standing:
     return standing_on(model, goal, model.prepared.sample.y[rows], model.predicted[rows], which)
 
 
+def guessed_from(prepared: PreparedTable, y: np.ndarray, rows: str) -> np.ndarray:
+    """Whole groups can leave another answer the best on the test rows, which is no tree's merit.
+    Guessing is then allowed to know that answer."""
+    return y if rows == "test" and prepared.units else prepared.training.y
+
+
 def standing_on(model: Model, goal: Goal, y: np.ndarray, said: np.ndarray, rows: str) -> Standing:
     prepared = model.prepared
     measure, train_y = measure_for(prepared, goal), prepared.training.y
-    guess = best_guess(measure, goal, train_y)
+    guess = best_guess(measure, goal, guessed_from(prepared, y, rows))
     lost, guessing = losses(measure, goal, y, said), losses(measure, goal, y, guess)
     trained = losses(measure, goal, train_y, model.predicted[prepared.train])
     units = prepared.independent(prepared.test) if rows == "test" else None
