@@ -30,8 +30,11 @@ def rules_text(tree: Tree, target: str, in_short: bool = False) -> str:
 
 def rules_file(tree: Tree, target: str, in_short: bool = False) -> bytes:
     """A line for each leaf, or as few as will do. A string would take four times the memory."""
+    exact = (
+        "These give exactly the tree's answers" + " for rows with no gap" * tree.fractional + "."
+    )
     notes = [SHARED_GAPS * tree.fractional, leaf_note(tree)]
-    notes += [f"These give exactly the tree's answers. {NEW_VALUES}"] * in_short
+    notes += [f"{exact} {NEW_VALUES}"] * in_short
     lines = (_short_lines if in_short else _leaf_lines)(tree, target)
     file = io.BytesIO()
     for line in chain((f"# {note}" for note in notes if note), lines):

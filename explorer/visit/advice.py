@@ -64,6 +64,8 @@ def _tested(
     if remedy is Remedy.BALANCE:
         changes, settings = {"class_weight": "balanced"}, replace(settings, class_weight="balanced")
     elif remedy is Remedy.DEEPEN:
+        if fit.tree.depth != settings.max_depth:
+            return None
         settings = replace(settings, max_depth=fit.tree.depth + LEVELS_DEEPER)
         changes = {"max_depth": settings.max_depth}
     else:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from explorer.choices import Changes, Choices, one_of
+from explorer.choices import UPLOAD, Changes, Choices, one_of
 from explorer.data.guess.hold_out import guess_hold_out
 from explorer.data.hold_out import HoldOut
 from explorer.data.kinds import column_kind
@@ -22,9 +22,9 @@ def hold_out_of(choices: Choices, table: Table, target: str) -> HoldOut:
         return HoldOut(way, tuple(name for name in table.frame if name not in table.excluded))
     if way in ("group", "latest"):
         column = choices.get("hold_by", one_of(table.frame.columns))
-        asked = HoldOut(way, (column,)) if column else HoldOut()
+        asked = HoldOut(way, (column,)) if column else asked
         choices.unusable.update([] if column else ["hold_out"])
-    elif way:
+    elif way == "random" or (way and choices["dataset"] == UPLOAD):
         asked = HoldOut(way, first_row=table.first_test_row)
     return HoldOut() if target in asked.columns else asked  # no tree has met a held-out answer
 

@@ -69,6 +69,17 @@ def test_a_guess_that_is_unlucky_in_its_groups_makes_no_tree_good(visit):
         assert float(re.search(r"always saying .*?: ([\d.]+)%", user.text)[1]) >= 50
 
 
+def test_each_of_several_series_is_held_against_its_own_last_value(visit):
+    shops = pd.concat(
+        [
+            random_walk(n).assign(shop="abc"[n], price=lambda t, n=n: t["price"] + 99 * n)
+            for n in range(3)
+        ]
+    )
+    user = uploaded(visit, shops.sort_values(["date", "shop"]))
+    assert user.link["hold_out"] == "latest" and "than repeating the last value" in user.text
+
+
 def test_a_link_from_an_earlier_release_keeps_its_rows(visit):
     user = uploaded(visit, coin_tosses(0), "/?dataset=upload&target=target")
     assert "hold_out" not in user.link and "patient_id" in user.context.problem.features
@@ -197,8 +208,10 @@ def churn(seed, risk=0.7):
     return table.assign(churn=np.where(rng.random(3000) < chance, "yes", "no"))
 
 
-def test_a_new_file_names_the_leaf_that_moved(visit):
-    user = uploaded(visit, churn(0), "/score?max_depth=2")
+@pytest.mark.parametrize("way", [{}, {"hold_out": "latest", "hold_by": "id"}])
+def test_a_new_file_names_the_leaf_that_moved(visit, way):
+    user = uploaded(visit, churn(0).assign(id=range(3000)), "/score?max_depth=2")
+    user.do(way)
     user.click("Does it still hold")
     user.upload(churn(1, 0.34).to_csv(index=False), key="new_rows")
     found = re.findall(r"Leaf \d: (.*?)\. Its share of “yes” went from [67]\d.*? to 3\d", user.text)

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from explorer.analysis.prepared import Fit
-from explorer.analysis.scoring.leaves import outcomes
+from explorer.analysis.scoring.leaves import outcomes, worth_of_a_row
 from explorer.analysis.scoring.standing import scored_rows
 
 FALSE_ALARMS = 0.05  # the chance that any leaf is named, if nothing has changed
@@ -29,9 +29,7 @@ def drift_table(fit: Fit, positive: int, leaves: np.ndarray, y: np.ndarray) -> p
         .fillna({"size": 0})
         for reached, answers in sides
     )
-    # Rows that go together tell no more than one does. New rows are taken to come alike.
-    units = prepared.independent(rows)
-    worth = 1.0 if units is None else len(np.unique(units)) / len(rows)
+    worth = worth_of_a_row(fit, positive, rows)  # new rows are taken to go together as these do
     n_then, n_now = then["size"] * worth, now["size"] * worth
     if prepared.regression:
         sizes = n_then.where(n_then > 1), n_now.where(n_now > 1)
@@ -41,7 +39,10 @@ def drift_table(fit: Fit, positive: int, leaves: np.ndarray, y: np.ndarray) -> p
             ).pvalue
     else:
         rate_chance = _chance(n_then * then["mean"], n_then, n_now * now["mean"], n_now)
-    share_chance = _chance(n_then, n_then.sum(), n_now, n_now.sum())
+    units = prepared.independent(rows)  # a group mostly goes to one leaf, whatever its answers
+    per_row = 1.0 if units is None else len(np.unique(units)) / len(rows)
+    in_then, in_now = then["size"] * per_row, now["size"] * per_row
+    share_chance = _chance(in_then, in_then.sum(), in_now, in_now.sum())
     limit = FALSE_ALARMS / (2 * len(index))
     columns = {
         "share": then["size"] / len(rows),

@@ -25,6 +25,17 @@ def outcomes(fit: Fit, positive: int, y: np.ndarray) -> np.ndarray:
     return y if fit.prepared.regression else (y == positive) * 1.0
 
 
+def worth_of_a_row(fit: Fit, positive: int, rows: np.ndarray) -> float:
+    """From 0 to 1. Rows that go together say less about a leaf's rate, as far as they err alike."""
+    if (units := fit.prepared.independent(rows)) is None or not len(rows):
+        return 1.0
+    seen = pd.Series(outcomes(fit, positive, fit.prepared.sample.y[rows]))
+    errors = (seen - seen.groupby(fit.leaves[rows]).transform("mean")).to_numpy()
+    together = (np.bincount(units, errors) ** 2).sum()
+    least = len(np.unique(units)) / len(rows)
+    return float(np.clip((errors**2).sum() / together, least, 1)) if together > 1e-12 else least
+
+
 def trusted_first(table: pd.DataFrame) -> pd.DataFrame:
     """The table in its order, but with the leaves that are too small to trust at its end."""
     return table.iloc[np.argsort(table["rows"].to_numpy() < FEWEST_TRUSTED, kind="stable")]
@@ -42,9 +53,7 @@ def leaf_table(fit: Fit, positive: int) -> pd.DataFrame:
     tested = outcomes(fit, positive, prepared.sample.y[prepared.test])
     reached, size = fit.leaves[prepared.test], len(rate)
     test_rows = np.bincount(reached, minlength=size)
-    counted = test_rows  # an interval counts groups, if rows come in them
-    if (units := prepared.independent(prepared.test)) is not None:
-        counted = np.bincount(np.unique(units * size + reached) % size, minlength=size)
+    counted = np.ceil(test_rows * worth_of_a_row(fit, positive, prepared.test))
     with np.errstate(invalid="ignore", divide="ignore"):
         test_rate = np.bincount(reached, tested, size) / test_rows
         if tree.classes is None:

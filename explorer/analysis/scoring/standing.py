@@ -77,7 +77,7 @@ def standing_on(model: Model, goal: Goal, y: np.ndarray, said: np.ndarray, rows:
     units = prepared.independent(prepared.test) if rows == "test" else None
     clearly, repeating = lead(lost, guessing, units) > 0, None
     if rows == "test" and prepared.hold_out.way == "latest":
-        repeating = losses(measure, goal, y, _last_known(prepared))
+        repeating = _repeating_losses(prepared, measure, goal)
     gap = lost.mean() - trained.mean()
     # An ensemble is meant to know its training rows, and has no one tree to prune or deepen.
     can_shrink = isinstance(model, Fit) and model.tree.n_leaves > 1
@@ -110,11 +110,15 @@ def standing_on(model: Model, goal: Goal, y: np.ndarray, said: np.ndarray, rows:
     )
 
 
-def _last_known(prepared: PreparedTable) -> np.ndarray:
-    """For each test row of a series, the true answer of the row before it."""
+def _repeating_losses(prepared: PreparedTable, measure: str, goal: Goal) -> np.ndarray:
+    """Of giving each test row the answer of the row before it or, if that does better, of the same
+    row of the time before: a day may have a row for each hour, or one for each shop."""
     assert prepared.units
-    order = np.argsort(prepared.units.numbers, kind="stable")
-    return prepared.sample.y[order[np.argsort(order)[prepared.test] - 1]]
+    times, y = prepared.units.numbers, prepared.sample.y
+    order = np.argsort(times, kind="stable")
+    places, per_time = np.argsort(order)[prepared.test], round(len(times) / prepared.units.count)
+    earlier = (y[order[(places - lag).clip(0)]] for lag in (1, per_time))
+    return min((losses(measure, goal, y[prepared.test], each) for each in earlier), key=np.mean)
 
 
 def _ignored(model: Model, goal: Goal, class_rows: np.ndarray, found: np.ndarray) -> list[int]:

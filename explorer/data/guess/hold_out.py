@@ -80,7 +80,7 @@ def _time_column(table: pd.DataFrame, used: pd.DataFrame) -> str | None:
         is_time = kind == "date" or (kind == "number" and len(words) == 1 and words[0] in _TIMES)
         if not is_time or _BIRTH.intersection(words) or column.nunique() < _FEWEST_TIMES:
             continue
-        steps = np.diff(column.rank(method="min").to_numpy())
+        steps = np.diff(column.dropna().rank(method="min").to_numpy())
         in_order = max((steps >= 0).mean(), (steps <= 0).mean())
         is_even = column.drop_duplicates().sort_values().diff().nunique() <= 4  # months differ
         if in_order > 0.95 if kind == "date" else in_order == 1 and is_even:
@@ -90,8 +90,9 @@ def _time_column(table: pd.DataFrame, used: pd.DataFrame) -> str | None:
         else:
             continue
         others = used.iloc[order[:_MOST_ROWS]].drop(columns=name, errors="ignore")
-        if any(_has_memory(others[other]) for other in others.columns[:_MOST_COLUMNS]):
-            return name
+        for lag in {1, round(len(column) / column.nunique())}:  # a time may have a row for each shop
+            if any(_has_memory(others[other][::lag]) for other in others.columns[:_MOST_COLUMNS]):
+                return name
     return None
 
 
