@@ -90,7 +90,7 @@ def _time_column(table: pd.DataFrame, used: pd.DataFrame) -> str | None:
         else:
             continue
         others = used.iloc[order[:_MOST_ROWS]].drop(columns=name, errors="ignore")
-        for lag in {1, round(len(column) / column.nunique())}:  # a time may have a row for each shop
+        for lag in {1, round(len(column) / column.nunique())}:  # a row for each shop, say
             if any(_has_memory(others[other][::lag]) for other in others.columns[:_MOST_COLUMNS]):
                 return name
     return None
