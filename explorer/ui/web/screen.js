@@ -21,7 +21,7 @@ class Line {
   slots = new Slots({ text, tree, chart, button, options, switch: toggle, slider }, this);
 
   receive(message, base, post) {
-    const { digest, frame, heard, looks, screenWidth } = message;
+    const { digest, frame, heard, looks, screenWidth, token } = message;
     const atHand = [this.served, ...this.unheard.map((event) => event.kept)];
     const known = atHand.find((each) => each?.digest === digest);
     this.served = known ?? { digest, slots: JSON.parse(frame) };
@@ -29,7 +29,9 @@ class Line {
     this.stops = Object.fromEntries(sliders.map(({ key, value }) => [key, value]));
     this.unheard = this.unheard.filter(({ number }) => number > heard);
     this.count = Math.max(this.count, heard);
-    Object.assign(this, { post, screenWidth, plotly: new URL(message.plotly, base) });
+    const isNewSession = token !== this.token;
+    Object.assign(this, { post, token, screenWidth, plotly: new URL(message.plotly, base) });
+    if (isNewSession && this.unheard.length) this.repeat(); // its first run can see no events
     for (const look of Object.entries(looks)) document.documentElement.classList.toggle(...look);
     this.frames.startFrom(this.served, this.stops, message, base);
     this.reportWidth();
@@ -43,14 +45,15 @@ class Line {
   }
 
   send(key, value) {
+    // Another page, or another step of the tour, is read from its top.
+    if (/^(page$|tour_)/.test(key)) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
     this.unheard.push({ number: ++this.count, key, value, kept: this.frames.get(key, value) });
     this.repeat();
     this.show();
   }
 
   repeat() {
-    const events = this.unheard.map(({ kept, ...event }) => ({ ...event, frame: kept?.digest }));
-    if (events.length) this.post(events);
+    this.post?.(this.unheard.map(({ kept, ...event }) => ({ ...event, frame: kept?.digest })));
   }
 
   // The server hears of a thumb only when it is let go, and only if it has moved.
@@ -80,7 +83,7 @@ class Line {
   // A frame is for one slider's move, with all else as the server has it.
   frameFor({ key, value }) {
     const frame = this.moves().every((event) => event.key === key) && this.frames.get(key, value);
-    const places = ({ slots }) => String(Object.keys(slots));
+    const places = ({ slots }) => String(Object.keys(slots).filter(isInAnOpenBox));
     return frame && places(frame) === places(this.served) ? frame : undefined;
   }
 
@@ -113,6 +116,12 @@ class Line {
   }
 }
 
+// A slot is named after its box and its number there. A closed drawer has none on the page.
+function isInAnOpenBox(key) {
+  const boxOf = (name) => name.replace(/_\d+$/, "");
+  return [...(window.slots ?? [])].some(([name, slot]) => slot.isConnected && boxOf(name) === boxOf(key));
+}
+
 function partsOfKind(kind, parts = []) {
   return Object.values(parts).flatMap((part) =>
     part.kind === kind ? [part] : partsOfKind(kind, part.parts),
@@ -138,7 +147,8 @@ for (const kind of ["pointerup", "pointercancel", "keyup"]) {
 }
 addEventListener("blur", () => line.release());
 
-// Streamlit drops what is sent while the connection is down.
+// Streamlit drops what is sent while the connection is down. It also keeps the last events sent,
+// which a new session would take for new ones, so even an empty list must replace them.
 const CONNECTION = "data-test-connection-state";
 new MutationObserver(([{ target }]) => {
   if (target.getAttribute(CONNECTION) === "CONNECTED") line.repeat();
