@@ -49,7 +49,7 @@ def open_app(browser, server):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.route(lambda url: urlsplit(url).netloc != urlsplit(at.url).netloc, guard)
         page.goto(at.url + link)
-        page.wait_for_selector(".heading, [data-testid=stAlert]", timeout=120_000)
+        page.wait_for_selector(".heading, .st-key-tour, [data-testid=stAlert]", timeout=120_000)
         settle(page)
         return page
 

@@ -10,6 +10,13 @@ from benchmarks.stopwatch import upload
 from tests.samples import AWKWARD
 
 OURS, THEIRS = ".st-key-ours_tree", ".st-key-sklearn_tree"
+# The arrow that opens a select box is part of it.
+CONTROLS = "a[href], button:not([aria-label=Open]), input, select, summary, textarea, [role=note]"
+ON_SCREEN = """(element) => {
+    const {top, bottom, width} = element.getBoundingClientRect();
+    const isDrawn = element.checkVisibility({visibilityProperty: true, opacityProperty: true});
+    return isDrawn && width > 1 && bottom > 0 && top < innerHeight;
+}"""
 
 
 def nodes(page, tree=OURS):
@@ -31,15 +38,23 @@ def test_iris_opens_with_two_trees_and_follows_the_slider(open_app):
     expect(nodes(page)).to_have_count(9)
 
 
-@pytest.mark.parametrize("link", ["/", "/?dataset=titanic", "/?dataset=digits&max_depth=none"])
-def test_trees_open_legibly_and_their_regions_are_on_screen(open_app, link):
+@pytest.mark.parametrize(
+    ("link", "lowest"),
+    [
+        ("/", ".chart"),
+        ("/?dataset=titanic", ".chart"),
+        ("/?dataset=digits&max_depth=none", ".tree"),  # which gets the room of a map of leaves
+    ],
+)
+def test_trees_open_legibly_and_their_regions_are_on_screen(open_app, link, lowest):
     page = open_app(link)
     expect(nodes(page, THEIRS).first).to_be_visible()
     sizes = page.locator(".tree text").evaluate_all(
         "texts => texts.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)"
     )
     assert min(sizes) >= 11
-    box = page.locator(".chart").first.bounding_box()
+    expect(page.locator(".chart").first).to_be_in_viewport(ratio=0.5)
+    box = page.locator(lowest).first.bounding_box()
     assert box["y"] + box["height"] <= 768
 
 
@@ -54,10 +69,9 @@ def test_a_click_selects_a_node_and_its_points(open_app):
 
 def test_hovering_a_region_gives_its_rule_and_two_features_can_be_retrained_on(open_app):
     page = open_app("/?dataset=wine")
-    page.get_by_role("button", name="Axes and slice").click()
+    page.get_by_text("Axes and slice").click()
     page.get_by_role("button", name="Retrain on just these two").click()
     expect(page).to_have_url(re.compile("features=.*features="))
-    page.keyboard.press("Escape")
     expect(page.get_by_text("slice at")).to_have_count(0)
     page.locator(".chart .nsewdrag").first.hover(position={"x": 6, "y": 6}, force=True)
     expect(page.locator(".hovertext")).to_contain_text("≤")
@@ -98,7 +112,7 @@ def test_rapid_changes_on_a_large_table_end_on_the_last_one(open_app):
     X, y = tables.floats(60_000, 12)
     page = open_app()
     upload(page, pd.DataFrame(X).round(4).add_prefix("x").assign(label=y))
-    expect(page.locator(OURS)).to_contain_text("45,000 rows")
+    expect(nodes(page).first).to_have_accessible_name(re.compile("45,000 rows"))
     settle(page)
     slide(page, "max_depth", 1)
     expect(page.locator(".heading").first).to_contain_text("depth 20")
@@ -108,3 +122,34 @@ def test_rapid_changes_on_a_large_table_end_on_the_last_one(open_app):
         slide(page, "max_depth", share)
     for tree in (OURS, THEIRS):
         expect(nodes(page, tree)).to_have_count(3)
+
+
+def test_the_first_screen_has_few_controls(open_app):
+    page = open_app()
+    expect(nodes(page, THEIRS)).to_have_count(9)
+    settle(page)
+    controls = page.locator(CONTROLS).evaluate_all(
+        f"""all => all.filter({ON_SCREEN})
+            .map(each => each.ariaLabel || (each.labels?.[0] ?? each).innerText)"""
+    )
+    texts = page.locator("body *").evaluate_all(
+        f"""all => all.filter({ON_SCREEN}).filter(each => !each.matches("[data-testid*=Icon]"))
+            .flatMap(each => [...each.childNodes]).filter(node => node instanceof Text)
+            .map(node => node.data)"""
+    )
+    words = [word for word in " ".join(texts).split() if re.search("[A-Za-z]", word)]
+    print(f"{len(controls)} controls and {len(words)} words", controls, " ".join(words), sep="\n")
+    assert {"max_depth", "min_samples_split", "gini", "entropy"} <= set(controls)
+    assert len(controls) <= 28
+
+
+def test_a_red_node_says_why_the_trees_differ(open_app):
+    page = open_app("/?max_depth=none")
+    for tree in (THEIRS, OURS):
+        details = page.locator(f"{tree} .details")
+        page.locator(f"{tree} .differs").first.click()
+        settle(page)
+        expect(details).to_contain_text(re.compile("Ours asks .* and scikit-learn's asks .* alike"))
+        expect(details).to_be_in_viewport()
+        page.keyboard.press("Escape")
+        expect(page.locator(f"{THEIRS} .details")).to_contain_text("Click a red node")

@@ -33,7 +33,7 @@ def test_a_tree_built_by_hand_is_used_shared_and_given_up(open_app):
 
     shared = open_app("/?" + page.url.partition("?")[2])
     expect(heading(shared, "Our tree")).to_contain_text("leaves 2")
-    expect(shared.locator(".verdict")).to_contain_text("by hand")
+    expect(shared.locator(".st-key-sklearn_tree .details")).to_contain_text("by hand")
     press(shared, "Undo: use the algorithm")
     expect(heading(shared, "Our tree")).to_contain_text("depth 3")
     press(shared, "Grow", "link")

@@ -53,3 +53,12 @@ def test_the_report_opens_offline_zooms_and_leads_back(open_app, browser, server
     assert asked == [file.as_uri()]
     page.close()
     assert open_app(back.removeprefix(server.url)).url == app.url
+
+
+def test_build_by_hand_exports_the_tree_on_screen_before_it_is_used(open_app):
+    page = open_app("/grow?view=hand")
+    page.get_by_role("button", name="Split (gain").click()
+    expect(page.get_by_role("treeitem")).to_have_count(3)
+    settle(page)
+    assert len(exported(page, "Rules").splitlines()) == 2
+    expect(page.get_by_role("button", name="Use this tree")).to_be_visible()

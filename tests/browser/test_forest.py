@@ -31,6 +31,7 @@ def test_a_saved_link_to_stability_leads_into_the_forest(open_app):
     follow_a_row(page)
     expect(main).to_contain_text("The forest says")
     settle(page)
+    page.locator(".st-key-ballots").scroll_into_view_if_needed()
     tile = page.locator(".st-key-ballots .point").nth(6).bounding_box()
     page.mouse.click(tile["x"] + tile["width"] / 2, tile["y"] + tile["height"] / 2, delay=100)
     expect(page.get_by_role("spinbutton", name="Member")).to_have_value("7")

@@ -48,3 +48,11 @@ def test_play_is_one_entry(open_app):
     assert entries(page) == [*before, page.url]
     page.go_back()
     expect(page.get_by_role("slider", name="Splits made")).to_have_value("1")
+
+
+@pytest.mark.parametrize("link", ["/", "/splits?dataset=wine"])
+def test_opening_a_short_link_is_one_entry(open_app, link):
+    page = open_app(link)
+    assert "max_depth=3" in page.url
+    assert entries(page) == [page.url]
+    assert page.evaluate("history.length") == 2  # with the blank page that a tab starts on

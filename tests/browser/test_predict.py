@@ -106,3 +106,9 @@ def test_a_value_is_typed_as_the_file_writes_it(open_app):
     enter(page, "km", "far")
     expect(page.get_by_text("cannot be read as a number")).to_be_visible()
     expect(page.get_by_role("textbox", name="km")).to_have_value("35144")
+
+
+def test_a_screen_reader_gets_a_columns_name_as_typed(open_app):
+    page = open_app("/predict")
+    upload_named(page, "flats.csv", ("Fläche (m²),kind\n" + "20,small\n90,large\n" * 8).encode())
+    expect(page.get_by_role("textbox", name="Fläche (m²)", exact=True)).to_be_visible()

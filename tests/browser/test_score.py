@@ -83,3 +83,18 @@ def test_a_cleared_box_keeps_its_value_unless_it_may_be_empty(open_app):
     assert address(page) == before
     clear("max_leaf_nodes", "")
     assert "max_leaf_nodes" not in address(page)
+
+
+def test_more_stays_open_from_page_to_page(open_app):
+    page = open_app()
+    page.get_by_text("More", exact=True).click()
+    rarer = page.get_by_role("radio", name="gain ratio")
+    expect(rarer).to_be_visible()
+    for name in ("Score", "Splits"):
+        settle(page)
+        page.get_by_role("link", name=name, exact=True).click()
+        page.wait_for_url(f"**/{name.lower()}?**")
+        settle(page)
+        expect(rarer).to_be_visible()
+    rarer.click()
+    page.wait_for_url("**criterion=gain_ratio**")

@@ -43,7 +43,7 @@ def test_keys_alone_select_a_node_whose_rule_stays_until_escape(open_app):
     page = open_app()
     details = page.locator(f"{OURS} .details")
     expect(nodes(page)).to_have_count(9)
-    page.get_by_role("radio", name="Both").focus()
+    page.get_by_role("button", name="Is deeper better?").focus()
     page.keyboard.press("Tab")
     expect(nodes(page).first).to_be_focused()
     for key in ("ArrowRight", "ArrowDown", "ArrowRight", "Enter"):
@@ -54,7 +54,8 @@ def test_keys_alone_select_a_node_whose_rule_stays_until_escape(open_app):
     expect(details).to_contain_text("petal length > 2.35 and petal width ≤ 1.75")
     expect(details).to_contain_text("versicolor: 36")
     reopened = open_app("/splits?" + page.url.split("?")[1])
-    expect(reopened.locator("[role=treeitem][aria-selected=true]")).to_contain_text("40 rows")
+    selected = reopened.locator("[role=treeitem][aria-selected=true]")
+    expect(selected).to_have_accessible_name(re.compile(r"petal width ≤ 1\.75\. 40 rows"))
     page.keyboard.press("Escape")
     expect(page).not_to_have_url(re.compile("node="))
     expect(details).to_contain_text("Click a leaf")
@@ -82,7 +83,12 @@ def test_on_a_phone_a_tap_writes_the_rule_and_a_pinch_zooms(open_app):
 def test_stubs_open_at_the_same_zoom_and_the_tree_pans_and_fills_the_screen(open_app):
     page = open_app(DEEP)
     viewport, tools = page.locator(f"{OURS} .viewport"), page.locator(f"{OURS} .tools")
-    for _ in range(3):
+    expect(tools.get_by_label("Zoom in")).to_be_hidden()  # while the folded tree fits
+    viewport.hover()
+    page.keyboard.down("Control")
+    page.mouse.wheel(0, -30)
+    page.keyboard.up("Control")
+    for _ in range(2):
         tools.get_by_label("Zoom in").click()
     zoomed, before = scale(page), nodes(page).count()
     page.locator(f"{OURS} .folded").first.click()
@@ -106,10 +112,10 @@ def test_stubs_open_at_the_same_zoom_and_the_tree_pans_and_fills_the_screen(open
 
 def test_a_frame_that_may_not_fill_the_screen_has_no_button_for_it(open_app):
     page = open_app()
-    iframe = """<iframe src="/?embed=true" allow="fullscreen 'none'" width=1200 height=700>"""
+    iframe = f"""<iframe src="{DEEP}&embed=true" allow="fullscreen 'none'" width=1200 height=700>"""
     page.evaluate("html => document.body.insertAdjacentHTML('beforeend', html)", iframe)
     tools = page.frame_locator("iframe").locator(f"{OURS} .tools")
-    expect(tools.get_by_label("Zoom in")).to_be_visible()
+    expect(tools.get_by_text("Unfold")).to_be_visible()
     expect(tools.get_by_label("Full screen")).to_be_hidden()
 
 
@@ -129,3 +135,17 @@ def test_on_a_projector_the_tree_its_regions_and_the_rule_share_the_screen(open_
     for part in (".viewport", ".details", ".chart"):
         assert lies_within(page.locator(part).bounding_box(), screen)
     assert scale(page) * 12 >= 14
+
+
+def test_unfold_fit_and_fold_leave_a_readable_tree(open_app):
+    page = open_app(DEEP)
+    tools, folded = page.locator(f"{OURS} .tools"), nodes(page).count()
+    tools.get_by_text("Unfold").click()
+    expect(nodes(page)).not_to_have_count(folded)
+    settle(page)
+    tools.get_by_text("Fit").click()
+    assert scale(page) < 0.5
+    tools.get_by_text("Fold", exact=True).click()
+    expect(nodes(page)).to_have_count(folded)
+    settle(page)
+    assert scale(page) * 12 >= 11

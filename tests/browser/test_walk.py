@@ -178,6 +178,7 @@ class Walk:
 
     def address_shows(self, now):
         link, first = address(self.page), COLUMNS[now.table][0]
+        branching = "binary" if now.preset == "CART" else "multiway"
         return (
             link.get("dataset") == ("upload" if now.table in FILES else now.table.lower())
             and link.get("target", COLUMNS[now.table][-1]) == now.target
@@ -185,7 +186,7 @@ class Walk:
             and link["max_depth"] == str(now.depth or "none")
             and link["criterion"] == (now.criterion if now.has_classes else "squared_error")
             and ("pruning_confidence" in link) == (now.prunes and now.has_classes)
-            and ("categorical_splits" in link) == (now.preset != "CART")
+            and link.get("categorical_splits", "binary") == branching
             and ("by_hand" in link and "split.r" in link) == now.is_by_hand
             and (urlsplit(self.page.url).path[1:] or "compare") == now.page.lower()
         )
