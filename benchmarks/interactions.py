@@ -41,14 +41,15 @@ def walk(page: Page, table: pd.DataFrame | None) -> Iterator[tuple[str, float]]:
     yield "Click a node", timed(page.locator("[role=treeitem]").nth(2).click)
     yield "Unfold", timed(press("Unfold"))
     timed(press("Fold"))
-    press("Export")()
     for label in ("Report", "PNG", "SVG", "DOT", "Rules", "SQL", "Python function", "scikit-learn"):
+        press("Export")()
         settle(page)
         started = time.perf_counter()
         with page.expect_download(timeout=300_000):
             page.locator(".st-key-downloads").get_by_role("button", name=label).first.click()
         yield f"Export: {label}", (time.perf_counter() - started) * 1000
-    page.keyboard.press("Escape")
+        page.keyboard.press("Escape")
+        page.locator(".st-key-downloads").wait_for(state="hidden")
     yield "Open Score", timed(press("Score", "link"))
     if page.locator(".st-key-threshold").count():
         yield "Score: threshold", timed(partial(slide, page, "threshold", 0.3))
@@ -57,7 +58,7 @@ def walk(page: Page, table: pd.DataFrame | None) -> Iterator[tuple[str, float]]:
     yield "Score: sort", timed(page.locator("[data-pick=rows]").click)
     yield "Score: pin", timed(press("Pin this tree"))
     yield "Open Splits", timed(press("Splits", "link"))
-    yield "Splits: another node", timed(page.locator("[role=treeitem]").first.click)
+    yield "Splits: another node", timed(page.locator("[role=treeitem]", has_text="?").last.click)
     yield "Splits: try your own", timed(text("Try your own split"))
     yield "Open Grow", timed(press("Grow", "link"))
     yield "Grow: next", timed(press("Next"))
@@ -73,7 +74,8 @@ def walk(page: Page, table: pd.DataFrame | None) -> Iterator[tuple[str, float]]:
     yield "Forest: scikit-learn's", timed(press("Against scikit-learn", "radio"))
     yield "Forest: the members", timed(press("The members", "radio"))
     yield "Open Predict", timed(press("Predict", "link"))
-    yield "Predict: next mistake", timed(press("Next"))
+    if page.get_by_role("button", name="Next mistake").is_enabled():
+        yield "Predict: next mistake", timed(press("Next mistake"))
     yield "Predict: a forest's vote", timed(press("What a forest says", "radio"))
     yield "Open Data", timed(press("Data", "link"))
 
