@@ -30,12 +30,18 @@ function watchHistory() {
   };
 }
 
+// Streamlit reads from the address whether it is embedded, and hides those names from the server.
+function writeFirstAddress(link) {
+  const own = [...new URLSearchParams(location.search)].filter(([name]) => /^embed(_options)?$/i.test(name));
+  history.replaceState(null, "", `?${new URLSearchParams([...own, ...new URLSearchParams(link)])}`);
+}
+
 export default function ({ data, setStateValue }) {
   // Like Streamlit's own scripts, ours lie below the address that the page was loaded from.
   const [{ name: base }] = performance.getEntriesByType("navigation");
   const post = (events) => setStateValue("events", events);
   if (!window.screenScript) watchHistory();
-  if (data.firstAddress) history.replaceState(null, "", `?${data.firstAddress}`);
+  if (data.firstAddress) writeFirstAddress(data.firstAddress);
   window.screenScript ??= import(new URL(data.script, base));
   window.screenScript.then(({ receive }) => receive(data, base, post));
 }
