@@ -10,7 +10,7 @@ def test_the_menu_exports_the_tree_on_show_from_any_page(open_app):
     page = open_app("/?max_depth=2")
     for item, start in (("SVG", b"<?xml"), ("PNG", b"\x89PNG"), ("Python function", b'"""A d')):
         assert exported(page, item).startswith(start)
-    assert len(exported(page, "Rules").splitlines()) == 3
+    assert len(exported(page, "A rule for each leaf").splitlines()) == 3
     page.get_by_role("link", name="Data").click()
     settle(page)
     slide(page, "max_depth", 0)
@@ -60,5 +60,5 @@ def test_build_by_hand_exports_the_tree_on_screen_before_it_is_used(open_app):
     page.get_by_role("button", name="Split (gain").click()
     expect(page.get_by_role("treeitem")).to_have_count(3)
     settle(page)
-    assert len(exported(page, "Rules").splitlines()) == 2
+    assert len(exported(page, "A rule for each leaf").splitlines()) == 2
     expect(page.get_by_role("button", name="Use this tree")).to_be_visible()

@@ -58,6 +58,7 @@ def test_the_views_agree_with_a_forest_fitted_in_python(open_app, threshold):
     row = int(np.abs(shares[0] - 0.46).argmin())
 
     link = "/forest?dataset=titanic&max_depth=none&class_weight=balanced&trees=10"
+    link += "&measure=balanced_accuracy"
     link += f"&row={prepared.test[row] + 1}" + f"&threshold={threshold}" * bool(threshold)
     page = open_app(link)
     main = page.get_by_test_id("stMain")

@@ -98,3 +98,21 @@ def test_more_stays_open_from_page_to_page(open_app):
         expect(rarer).to_be_visible()
     rarer.click()
     page.wait_for_url("**criterion=gain_ratio**")
+
+
+def test_groups_are_held_out_and_a_second_file_can_take_their_place(open_app, far_server):
+    rows = [f"{n // 4 + 100},{n // 4 * 37 % 101},{'ab'[n // 4 * 7 % 11 % 2]}\n" for n in range(240)]
+    header, page = "patient_id,age,outcome\n", open_app("/score", at=far_server)
+    upload_named(page, "visits.csv", (header + "".join(rows)).encode())
+    box = page.locator(".st-key-about_the_table")
+    expect(box).to_contain_text('held out by "patient_id"')
+    page.wait_for_url("**hold_out=group&hold_by=patient_id**")
+    settle(page)
+    choose(page, "Test rows", "a second file")
+    file = {
+        "name": "t.csv",
+        "mimeType": "text/csv",
+        "buffer": (header + "".join(rows[:9])).encode(),
+    }
+    box.locator("input[type=file]").set_input_files(file)
+    expect(page.locator(".st-key-scores")).to_contain_text("On 9 test rows")

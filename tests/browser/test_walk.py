@@ -210,7 +210,7 @@ class Walk:
         assert "went wrong" not in page.inner_text("body")
         assert "The link asks for" not in page.inner_text("body")
         if now.page == "Compare":
-            rules, first = exported(page, "Rules").decode(), COLUMNS[now.table][0]
+            rules, first = exported(page, "A rule for each leaf").decode(), COLUMNS[now.table][0]
             assert all(f"THEN {now.target} = " in line for line in rules.splitlines())
             assert f"{first} {'≤' if now.as_category else 'is'} " not in rules
 

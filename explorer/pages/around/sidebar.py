@@ -97,7 +97,7 @@ def _about_the_table(setup: Setup) -> Parts:
             help="How far rows stray from the true pattern.",
         ),
     )
-    return caption(entry.description), shape if entry.generated else None
+    return shape if entry.generated else None
 
 
 def sliders(setup: Setup) -> Parts:

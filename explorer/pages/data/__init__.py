@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from explorer.data.catalogue import CATALOGUE
 from explorer.data.options import KINDS, ReadOptions
 from explorer.draw import panels
 from explorer.pages import parts
@@ -37,8 +38,10 @@ def page(setup: Setup) -> Parts:
         width=140,
     )
     remark = "The tree predicts one column, the target, from others, the features."
+    entry = CATALOGUE.get(setup.choices["dataset"])
     return [
         parts.question("What is in the table?", remark),
+        parts.say(entry.description) if entry else None,
         columns(
             [
                 html(panels.heading(size)),

@@ -140,7 +140,7 @@ def footer(
     if len(prepared.features) > 1:
         shown = layout if isinstance(layout, Plane) else plane(context, fits[0], beside=fits[1:])
         controls = _controls(context, shown, held[:MOST_HELD] * movable)
-        menu = parts.expander("slice", "Axes and slice", views, controls, type="compact")
+        menu = parts.expander("slice", "Axes and slice", controls, views, type="compact")
     mixes = any(
         fit.tree.fractional and prepared.features[i].has_missing for fit in fits for i in used
     )

@@ -138,6 +138,9 @@ const line = new Line();
 const styled = Promise.all(["page.css", "controls.css", "tree.css"].map(loadStyle));
 
 addEventListener("resize", () => line.reportWidth());
+// A drawer at the foot of the page would open below the screen.
+const reveal = ({ target }) => target.closest(".st-key-slice")?.scrollIntoView({ block: "nearest" });
+document.addEventListener("toggle", (event) => event.target.open && reveal(event), true);
 addEventListener("slot", () => line.show());
 for (const kind of ["pointerdown", "keydown"]) {
   addEventListener(kind, () => Object.assign(line, { isPressed: true }), true);

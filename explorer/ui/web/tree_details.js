@@ -16,9 +16,9 @@ function count([text, colour]) {
 // `why` says why the two trees differ at this node.
 export function writeDetails(details, node, hint, why) {
   if (!node) return details.replaceChildren(element("small", hint));
-  if (why) return details.replaceChildren(element("b", node.rule), element("p", why));
   const counts = node.counts.flatMap((phrase) => [count(phrase), " "]);
   details.replaceChildren(element("b", node.rule), element("p", ...counts, element("small", node.facts)));
+  if (why) details.firstChild.after(element("p", why));
 }
 
 export function spokenDetails(node) {
