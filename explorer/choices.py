@@ -13,6 +13,7 @@ from explorer.analysis.scoring.decision import GOAL_MEASURES, WEIGHINGS
 from explorer.analysis.scoring.measures import MEASURES
 from explorer.cart import learn
 from explorer.cart.tree import Path
+from explorer.course import folders
 from explorer.data.catalogue import CATALOGUE, NOISES, SIZES
 from explorer.data.encodings import ENCODINGS
 from explorer.data.hold_out import WAYS
@@ -28,6 +29,7 @@ TEST_SHARES, FEWEST_TEST_ROWS = (0.0, 0.9), 2  # `test=1` could as well mean all
 SEEDS, CONFIDENCES, COSTS = (0, 2**32 - 1), (0.001, 0.5), (1e-3, 1e6)
 MOST_TREES = 100
 LAPTOP_WIDTH, TABLET_WIDTH = 1366, 768  # below a tablet's, Streamlit's sidebar covers the page
+PAGE_NAMES = ("compare", "score", "splits", "grow", "prune", "forest", "predict", "data")
 LEAF_COLUMNS = ("leaf", "answer", "rows", "rate", "lift", "test_rate")
 
 
@@ -78,6 +80,18 @@ def _test_rows_or_share(text: str) -> float:
     return between(FEWEST_TEST_ROWS)(text) if is_count else between(*TEST_SHARES)(text)
 
 
+def _dataset(text: str) -> str:
+    if text in CATALOGUE or text == UPLOAD:
+        return text
+    own = folders.tables()
+    by_file_name = {file.path.name: name for name, file in own.items()}
+    return one_of(own)(by_file_name.get(text, text))
+
+
+def _lesson(text: str) -> str:
+    return one_of(folders.lessons())(text.removesuffix(".md"))
+
+
 def _encoding(text: str) -> str:
     return one_of(ENCODINGS)("cp950" if text == "big5" else text)  # Windows's has more characters
 
@@ -98,11 +112,12 @@ TASK = (*TEXTBOOK, "is_regression")
 CLASS = (*TARGET, "positive")
 IMPURITY = (*TARGET, "criterion")
 QUESTIONS = (*TARGET, "questions", "by_hand")  # the same question is asked at each node
+ONE_TREE = (*QUESTIONS, "settings", "threshold")
 ONE_VIEW = (*QUESTIONS, "page", "settings")
 # Each depends only on choices of earlier ones.
 SCOPES = (
     *(PAGE, DATASET, FILE, TABLE, TEXTBOOK, COLUMN, TARGET),
-    *(TASK, CLASS, IMPURITY, QUESTIONS, ONE_VIEW),
+    *(TASK, CLASS, IMPURITY, QUESTIONS, ONE_TREE, ONE_VIEW),
 )
 
 
@@ -120,8 +135,9 @@ _TRIED = ("own_threshold", "own_group", "own_branches")
 
 # A name that ends in a dot is a prefix, followed by a column's name or a node's path.
 OF_THE_TABLE = {
-    "dataset": Choice(one_of([*CATALOGUE, UPLOAD]), "iris", VISIT),
+    "dataset": Choice(_dataset, "iris", VISIT),
     "file": Choice(str, scope=DATASET),
+    "file_name": Choice(str, scope=FILE),
     "sheet": Choice(str, scope=FILE),
     "size": Choice(between(*SIZES), 300),
     "noise": Choice(between(*NOISES), 0.2),
@@ -178,6 +194,7 @@ BY_HAND = {
 OF_THE_VIEW = {
     "view": Choice(str, scope=PAGE, resets=("playing", "leaves", "details")),
     "details": Choice(str, scope=PAGE),
+    "lesson": Choice(_lesson, scope=VISIT),
     "tour": Choice(str, scope=VISIT),
     "projector": Choice(flag, False, VISIT),
     "tree": Choice(one_of(["both", "ours", "sklearn"]), scope=VISIT),
@@ -203,7 +220,9 @@ OF_THE_VIEW = {
 IN_A_LINK = OF_THE_TABLE | OF_THE_READING | OF_THE_SETTINGS | OF_THE_GOAL | BY_HAND | OF_THE_VIEW
 # These last for the visit.
 NOT_IN_A_LINK = {
-    "page": Choice(str, "compare", VISIT, resets=("playing",)),  # it is the link's path
+    "page": Choice(
+        one_of(PAGE_NAMES), "compare", VISIT, resets=("playing",)
+    ),  # it is the link's path
     "screen_width": Choice(between(1, LAPTOP_WIDTH), LAPTOP_WIDTH, VISIT),  # the browser says
     "last_depth": Choice(between(1), 3, VISIT),  # where the slider rests while there is no limit
     "playing": Choice(flag, False, VISIT),
@@ -218,6 +237,8 @@ NOT_IN_A_LINK = {
     "guessed_target": Choice(str),
     "asks_about_target": Choice(flag, False),
     "asks_about_encoding": Choice(flag, False),
+    "kept": Choice(flag, False, ONE_TREE, title="saved tree"),
+    "asks_about_kept": Choice(flag, False, ONE_TREE),
     "accepted_marker": Choice(flag, False),
     "accepted_leaks": Choice(str, (), COLUMN, repeats=True),
 }

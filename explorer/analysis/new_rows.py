@@ -28,6 +28,7 @@ class Predictions:
     sheet: str | None
     scores: Scores | None  # if the file has the target
     scored: tuple[np.ndarray, np.ndarray]  # the leaves and the true answers of those rows
+    marks: tuple[str, str]  # the separator and the decimal mark that the file came in
 
 
 def predict_file(
@@ -57,9 +58,19 @@ def predict_file(
             scores, scored = score_rows(fit, goal, rows, y), (tree.apply(rows), y)
         except ValueError as error:
             unscored = [f"The file has no score. {error}"]
+    # A file of whole numbers has no mark of its own, and is taken to be like the training file.
+    separator, mark = reading.separator or ",", reading.decimal or training.decimal or "."
+    marks = separator, mark if reading.separator and (reading.decimal or separator != ",") else "."
     table = _in_front(_answers(X, fit), as_written)
     return Predictions(
-        table, notes + unscored, reading.notes, reading.left_out, reading.sheet, scores, scored
+        table,
+        notes + unscored,
+        reading.notes,
+        reading.left_out,
+        reading.sheet,
+        scores,
+        scored,
+        marks,
     )
 
 

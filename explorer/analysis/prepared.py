@@ -41,6 +41,7 @@ class PreparedTable:
     validation: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
     made_from: Target | None = None  # if the target is a column cut or logged
     hold_out: HoldOut = field(default_factory=HoldOut)
+    is_given: bool = False  # the tree learned elsewhere, and all these rows serve for everything
     units: Units | None = None  # which rows go together, if any do
 
     @classmethod

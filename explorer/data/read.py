@@ -52,6 +52,8 @@ class Reading:
     encoding_assumed: bool = False
     sample_words: list[str] = field(default_factory=list)  # as read in that encoding
     left_out: dict[str, str] = field(default_factory=dict)  # a sentence for each kind of rows
+    separator: str | None = None  # of a text file
+    decimal: str | None = None  # if the file settled it
 
 
 def read_table(source: str | os.PathLike[str] | IO[bytes], **options: Any) -> pd.DataFrame:
@@ -177,6 +179,8 @@ def _typed(
         encoding_assumed=cells.encoding is not None and options.encoding is None,
         sample_words=cells.sample_words,
         left_out=cells.left_out,
+        separator=cells.separator,
+        decimal=cells.mark,
     )
 
 

@@ -25,6 +25,8 @@ def heading(title: str, fit: Fit | None = None, goal: Goal | None = None) -> str
             f"{TITLES[measure]}: train": measure_text(measure, score_on(fit, goal, prepared.train)),
             "test": measure_text(measure, score_on(fit, goal, prepared.test)),
         }
+        if prepared.is_given:
+            facts = {f"{TITLES[measure]} on these rows": facts["test"]}
     if fit:
         facts |= {"depth": f"{fit.tree.depth:,}", "leaves": f"{fit.tree.n_leaves:,}"}
     spans = "".join(f"<span><small>{name}</small> <b>{v}</b></span>" for name, v in facts.items())

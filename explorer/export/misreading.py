@@ -31,6 +31,13 @@ def misreading_of(values: np.ndarray, column: ColumnFormat) -> Misreading | None
     return None
 
 
+def telltales(values: np.ndarray) -> list[float]:
+    """Made-up values that `misreading_of` cannot tell from these."""
+    sizes = np.abs(values[~np.isnan(values)])
+    has = ((sizes > 0) & (sizes < 1)).any(), (sizes[sizes > 1] % 1).any(), (sizes > 1).any()
+    return [value * bool(is_there) for value, is_there in zip((0.5, 1.5, 2.0), has, strict=True)]
+
+
 def lost_by_pandas(feature: Feature, column: ColumnFormat, tree: Tree | None) -> list[str]:
     """The categories that `pandas.read_csv` takes for gaps in some spelling, such as "None".
 

@@ -16,15 +16,15 @@ CSV_PIECE = 2**20  # about so many bytes are written at a time
 _PLAIN_NUMBER, _EXCEL_DIGITS = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?", 15
 
 
-def to_csv(table: pd.DataFrame) -> bytes:
+def to_csv(table: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
     ends = np.cumsum(sum(written_bytes(cells) for _, cells in table.items()))
     file = io.BytesIO(bytes(int(ends.max(initial=0))))  # a buffer that grows may be copied
     # The byte-order mark tells Excel that this is UTF-8.
-    table[:0].rename(columns=_guard).to_csv(file, index=False, encoding="utf-8-sig")
+    table[:0].rename(columns=_guard).to_csv(file, sep=separator, index=False, encoding="utf-8-sig")
     starts = np.flatnonzero(np.diff(ends // CSV_PIECE, prepend=-1))
     for start, end in pairwise([*starts, len(table)]):
         piece = pd.concat([_guarded(cells) for _, cells in table[start:end].items()], axis=1)
-        piece.to_csv(file, index=False, header=False)
+        piece.to_csv(file, sep=separator, decimal=decimal, index=False, header=False)
     file.truncate()
     return file.getvalue()
 

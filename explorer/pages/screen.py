@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from importlib import import_module
 
 from explorer.cart.engine.compiling.background import is_compiling
-from explorer.choices import UPLOAD, Choices, as_text
+from explorer.choices import PAGE_NAMES, UPLOAD, Choices, as_text
+from explorer.course import folders
 from explorer.pages.around import export_menu, first_guesses, notices, sidebar, tour_step
 from explorer.pages.layout import Layout
 from explorer.pages.parts import Parts, alert, button, options, row, stack
@@ -18,9 +19,9 @@ from explorer.work import budget, costs
 from explorer.work.log import WENT_WRONG, log_unexpected
 
 PAGES: dict[str, Callable[..., Parts]] = {
-    name: import_module(f"explorer.pages.{name}").page
-    for name in ("compare", "score", "splits", "grow", "prune", "forest", "predict", "data")
+    name: import_module(f"explorer.pages.{name}").page for name in PAGE_NAMES
 }
+_ABOUT_GROWING = ("splits", "grow", "prune", "forest")
 MOST_LIVE_CELLS = 5_000_000  # on a larger table a frame is too much work to do unasked
 
 
@@ -53,7 +54,7 @@ def screen_of(choices: Choices, belongings: Belongings) -> Screen:
 
     Nobody waits for another's screen, as that visitor may be waiting for memory or a slow job.
     """
-    job = _screen, choices, belongings
+    job = _screen, choices, belongings, folders.course()
     is_shared = belongings == Belongings() and choices["dataset"] != UPLOAD
     if is_shared and SHARED.holds(*job):
         return SHARED.get(*job)
@@ -63,7 +64,7 @@ def screen_of(choices: Choices, belongings: Belongings) -> Screen:
     return screen
 
 
-def _screen(choices: Choices, belongings: Belongings) -> Screen:
+def _screen(choices: Choices, belongings: Belongings, _course: object = None) -> Screen:
     choices, draft, has_failed = Choices(choices.texts), _Draft(), True
     turn = budget.current.get()
     turn.has_skipped = False
@@ -77,7 +78,7 @@ def _screen(choices: Choices, belongings: Belongings) -> Screen:
         log_unexpected(error)
         draft.notices.append(alert("error", WENT_WRONG))
     is_focused = bool(draft.page) and tour.is_focused(choices)
-    layout = _arranged(draft, choices, is_focused)
+    layout = _arranged(draft, choices, belongings, is_focused)
     looks = {
         "projected": choices.is_projected,
         "focused": is_focused,
@@ -91,19 +92,19 @@ def _screen(choices: Choices, belongings: Belongings) -> Screen:
     return Screen(layout, link, unusable, is_live, looks, has_failed, not turn.has_skipped)
 
 
-def _arranged(draft: _Draft, choices: Choices, is_focused: bool) -> Layout:
+def _arranged(draft: _Draft, choices: Choices, belongings: Belongings, is_focused: bool) -> Layout:
     step = tour.step_of(choices)
     if step and is_focused:
         everything = [draft.sidebar, draft.sliders, draft.page]
         return Layout.of(
-            None, [draft.notices, tour_step.alone(step, everything, choices.is_on_a_phone)]
+            None, [draft.notices, tour_step.alone(step, choices, belongings, everything)]
         )
     pages = options("page", "Page", {name: name.title() for name in PAGES}, choices["page"])
     about = stack(draft.about_the_table, key="about_the_table")
     main = [
         draft.export,
         stack(pages, draft.sliders, key="phone_bar") if choices.is_on_a_phone else None,
-        tour_step.above_a_page(step) if step else None,
+        tour_step.above_a_page(step, choices, belongings) if step else None,
         draft.notices,
         about if about.parts else None,
         draft.page,
@@ -114,9 +115,10 @@ def _arranged(draft: _Draft, choices: Choices, is_focused: bool) -> Layout:
 def _fill(draft: _Draft, choices: Choices, belongings: Belongings) -> None:
     draft.sidebar = sidebar.of_tables(choices, belongings)
     draft.notices.append(notices.refusal(choices, belongings))
+    draft.notices.append(notices.about_the_lesson(choices))
     setup = draft.setup = setup_of(choices, belongings)
     if setup is None:
-        draft.notices.append(notices.FILE_IS_AWAITED)
+        draft.notices.append(notices.no_table(choices, belongings))
         return
     draft.sidebar = sidebar.show(setup)
     if choices.is_on_a_phone and choices["page"] != "data":
@@ -137,7 +139,8 @@ def _fill(draft: _Draft, choices: Choices, belongings: Belongings) -> None:
     ]
     draft.notices.append(notices.edits_made(context))
     draft.export = export_menu.show(context)
-    draft.page = PAGES[choices["page"]](context)
+    is_idle = context.prepared.is_given and choices["page"] in _ABOUT_GROWING
+    draft.page = notices.GROWN_ELSEWHERE if is_idle else PAGES[choices["page"]](context)
 
 
 def _link(choices: Choices, setup: Setup | None) -> dict[str, list[str]]:

@@ -27,6 +27,12 @@ def unmarked(text: str) -> str:
     return _DIRECTION_MARKS.sub("", text)
 
 
+def file_name(*parts: str) -> str:
+    """The last part has the suffix. Of the others, only what any system takes in a name is kept."""
+    plain = (re.sub(r"[^\w-]+", "_", part).strip("_")[:40] for part in parts[:-1])
+    return "_".join([*filter(None, plain), parts[-1]])
+
+
 def quoted(text: object) -> str:
     return f'"{shorten(text)}"'
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -14,7 +14,8 @@ from streamlit.components.v1 import declare_component
 from explorer.pages.layout import Slot
 from explorer.pages.screen import Screen
 from explorer.ui import frames
-from explorer.ui.session import Session
+from explorer.ui.session import Session, resume
+from explorer.visit.belongings import Belongings
 
 WEB = Path(__file__).parent / "web"
 
@@ -33,6 +34,8 @@ def listen(session: Session) -> str | None:
             if event["key"] == "saved":
                 del session.visit.downloads[:1]
                 session.files_saved += 1
+            elif event["key"] == "resume":
+                session.visit.waiting.append(partial(resume, str(event.get("value"))))
             elif event["key"] == "screen_width":
                 session.hear(lambda width: {"screen_width": int(width)}, event.get("value"))
             elif session.screen and (handler := session.screen.layout.handlers.get(event["key"])):
@@ -45,6 +48,7 @@ def send(session: Session, screen: Screen, frame_in_browser: str | None) -> None
     data = {
         **_scripts(),
         "token": session.token,
+        "resumeKey": session.visit.belongings != Belongings() and session.resume_key,
         "heard": session.last_event,
         "digest": layout.digest,
         "frame": None if layout.digest == frame_in_browser else layout.frame.decode(),

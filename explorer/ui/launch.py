@@ -1,14 +1,16 @@
 """The `tree-explorer` command: `streamlit run` on the installed app."""
 
+import os
 import sys
 from pathlib import Path
 
 from streamlit.web import cli
 
 from explorer.app_folder import APP_FOLDER
+from explorer.course.folders import FOLDER_VARIABLE
 from explorer.data.limits import memory_budget
 
-# The table named on the command line. The server runs in the command's own process, so no link,
+# The file named on the command line. The server runs in the command's own process, so no link,
 # and no server that was started another way, can set it.
 given_file: Path | None = None
 
@@ -21,7 +23,10 @@ def main() -> None:
         sys.exit(str(error))
     # The user's flags come last, so they win.
     arguments = [str(APP_FOLDER / "app.py"), "--server.address", "localhost", *sys.argv[1:]]
-    given_file = file_among(arguments)
+    if (given := file_among(arguments)) and given.is_dir():
+        os.environ[FOLDER_VARIABLE] = str(given)
+    else:
+        given_file = given
     cli.main(["run", *arguments], prog_name="streamlit")
 
 
@@ -32,7 +37,7 @@ def file_among(arguments: list[str]) -> Path | None:
     if not names:
         return None
     if len(names) > 1:
-        sys.exit(f"tree-explorer opens one table, but was given {len(names)}: {' '.join(names)}")
-    if not Path(names[0]).is_file():
+        sys.exit(f"tree-explorer opens one file or folder, but got {len(names)}: {' '.join(names)}")
+    if not Path(names[0]).exists():
         sys.exit(f"tree-explorer cannot find the file {names[0]}")
     return Path(names[0]).resolve()

@@ -1,5 +1,6 @@
 """One browser tab: its visit, and what it has been shown."""
 
+import gc
 import secrets
 import threading
 import weakref
@@ -12,7 +13,9 @@ from typing import Any
 import streamlit as st
 
 from explorer.choices import DECLARED, Choices, family
+from explorer.export.report.answers import Answer
 from explorer.pages.screen import Screen
+from explorer.ui.streamlit_internals import is_connected, session_id
 from explorer.visit.belongings import Belongings
 from explorer.visit.sources import File
 from explorer.visit.visit import Visit
@@ -24,6 +27,8 @@ BY_TOKEN: "weakref.WeakValueDictionary[str, Session]" = weakref.WeakValueDiction
 class Session:
     visit: Visit = field(default_factory=Visit)
     token: str = field(default_factory=secrets.token_urlsafe)  # lets the tab ask for frames
+    resume_key: str = field(default_factory=secrets.token_urlsafe)  # and go on after a reload
+    id: str = ""  # Streamlit's
     screen: Screen | None = None
     screen_is_of: tuple[Choices, Belongings] | None = None
     has_done_slow_jobs: bool = False  # for this screen
@@ -38,10 +43,35 @@ class Session:
     listening: threading.Lock = field(default_factory=threading.Lock)
     one_slow_job: threading.Lock = field(default_factory=threading.Lock)
 
+    def let_go(self) -> None:
+        self.visit, self.screen, self.screen_is_of = Visit(self.visit.choices), None, None
+
     def hear(self, handler: Callable[[Any], Any], answer: Any) -> None:
         """An answer that does not fit was given to an earlier screen, and is dropped."""
         with suppress(ValueError, TypeError, LookupError):
             self.visit.waiting.append(handler(answer))
+
+
+def resume(key: str, visit: Visit) -> None:
+    """Take over the visit that this tab had before a reload. A duplicated tab gets a copy."""
+    for earlier in _all():
+        if secrets.compare_digest(earlier.resume_key.encode(), key.encode()):
+            visit.take_over(earlier.visit)
+            if not is_connected(earlier.id):
+                earlier.let_go()
+
+
+def make_room_for_files(has_room: Callable[[], bool]) -> bool:
+    """The files of visitors who have left give way, the earliest visitor's first."""
+    for session in _all():
+        if not has_room() and session.visit.belongings.files and not is_connected(session.id):
+            session.let_go()
+            gc.collect()
+    return has_room()
+
+
+def _all() -> list[Session]:
+    return [session for each in BY_TOKEN.valuerefs() if (session := each())]
 
 
 def current() -> Session:
@@ -49,7 +79,7 @@ def current() -> Session:
     session = st.session_state.get("tab")
     if not isinstance(session, Session):
         session = st.session_state["tab"] = _carried_over(session) if session else Session()
-        BY_TOKEN[session.token] = session
+        BY_TOKEN[session.token], session.id = session, session_id()
     return session
 
 
@@ -62,5 +92,8 @@ def _carried_over(old: Any) -> Session:
     # The old code's functions cannot work on the new code's visit. Changes of choices still fit.
     waiting = deque(action for action in old.visit.waiting if not callable(action))
     kept = {name: getattr(old, name) for name in ("page", "last_event", "files_received")}
-    visit = Visit(Choices(texts), Belongings(files), waiting=waiting)
+    answers = tuple(
+        (key, Answer(*each)) for key, each in getattr(old.visit.belongings, "answers", ())
+    )
+    visit = Visit(Choices(texts), Belongings(files, answers=answers), waiting=waiting)
     return Session(visit, can_listen=False, **kept)

@@ -23,6 +23,14 @@ def is_history_navigation() -> bool:
     return _run().is_history_navigation
 
 
+def session_id() -> str:
+    return _run().session_id
+
+
+def is_connected(session: str) -> bool:
+    return Runtime.instance().is_active_session(session)
+
+
 def can_upload() -> bool:
     """In another site's frame the browser withholds a cookie, without which uploads get a 403."""
     lacks_cookie = is_xsrf_enabled() and XSRF_COOKIE_NAME not in st.context.cookies
@@ -64,7 +72,7 @@ def sweep_sessions(after_some_left: Callable[[bool], None]) -> None:
     loop = runtime._get_async_objs().eventloop  # the only place where sessions may be listed
 
     def sweep(known: dict[str, Any]) -> None:
-        # A session that has lost its connection stays listed for two minutes, so it can resume.
+        # A session that has lost its connection stays listed for a while, so it can resume.
         listed = {info.session.id: info.session for info in runtime._session_mgr.list_sessions()}
         if vars(runtime)["explorer_sweep"] is sweep:  # else newer code has taken over
             loop.call_later(SWEEP_SECONDS, sweep, listed)

@@ -27,7 +27,7 @@ def tested(context: Context, remedy: Remedy) -> Changes | None:
     prepared, settings = context.prepared, context.settings
     largest = unpruned(settings) if remedy is Remedy.PRUNE else settings
     is_too_long = estimate(prepared, largest).seconds > MOST_SECONDS
-    if context.fit.by_hand or is_too_long or not has_folds(prepared):
+    if context.fit.by_hand or context.choices["kept"] or is_too_long or not has_folds(prepared):
         return None
     changes = jobs.slow_result(
         context.source.cache,

@@ -6,6 +6,8 @@ from typing import Any
 from explorer.analysis.scoring.pinned import Record
 from explorer.choices import Choices
 from explorer.data.options import ReadOptions
+from explorer.export.report.answers import Answer
+from explorer.export.saved.work import SavedWork
 from explorer.visit.sources import File, Source
 
 
@@ -39,6 +41,9 @@ class Belongings:
     new_rows: NewRows | None = None
     pin: Pin | None = None
     test_rows: NewRows | None = None
+    work: SavedWork | None = None  # as last opened, without its files
+    answers: tuple[tuple[tuple[str | None, str], Answer], ...] = ()  # by lesson and step
+    student: str = ""
 
     def file(self, fingerprint: str | None) -> File | None:
         return next((file for file in self.files if file.fingerprint == fingerprint), None)

@@ -14,16 +14,19 @@ from explorer.cart.learn import Settings
 from explorer.cart.tree import Node
 from explorer.choices import OF_THE_READING, TABLE, UPLOAD, Choices
 from explorer.compare.cost import estimate
+from explorer.course import folders
 from explorer.data.catalogue import CATALOGUE
 from explorer.data.dataset import Task, make_dataset
 from explorer.data.options import ReadOptions
 from explorer.draw.palette import Palette
+from explorer.text.phrases import quoted
 from explorer.visit import edits
 from explorer.visit.belongings import Belongings
 from explorer.visit.holding_out import with_test_file
+from explorer.visit.kept import kept_fit
 from explorer.visit.problem import Problem, goal_of, problem_of, settings_of
 from explorer.visit.reading import options_of
-from explorer.visit.sources import BuiltIn, File, Source, Table
+from explorer.visit.sources import BuiltIn, CourseTable, File, Source, Table
 from explorer.work import costs, jobs
 
 Value = TypeVar("Value")
@@ -86,6 +89,8 @@ def source_of(choices: Choices, belongings: Belongings) -> Source | None:
     name = choices["dataset"]
     if name == UPLOAD:
         return belongings.file(choices["file"])
+    if name not in CATALOGUE:
+        return CourseTable(name, folders.tables()[name])
     shape = choices if CATALOGUE[name].generated else Choices()
     return BuiltIn(name, shape["size"], shape["noise"])
 
@@ -99,7 +104,10 @@ def setup_of(choices: Choices, belongings: Belongings) -> Setup | None:
     except ValueError as error:
         choices.unusable.update(choices.among([*OF_THE_READING, "sheet"]))
         options, misreading = ReadOptions(), str(error)
-        table = source.read(options)
+        try:
+            table = source.read(options)
+        except ValueError:  # a teacher's file, which nobody has had to get past the reader
+            return None
     second = belongings.test_rows
     if choices["hold_out"] == "file" and isinstance(source, File) and second:
         with suppress(ValueError):  # since a correction, it may no longer read as the first does
@@ -108,6 +116,20 @@ def setup_of(choices: Choices, belongings: Belongings) -> Setup | None:
     problem = problem_of(choices, table)
     settings = settings_of(choices, problem.regression)
     return Setup(choices, belongings, source, options, misreading, table, problem, settings)
+
+
+def why_no_table(choices: Choices, belongings: Belongings) -> str:
+    """Where `setup_of` gives None."""
+    if source := source_of(choices, belongings):
+        try:
+            source.read(options_of(choices))
+        except ValueError as error:
+            return f"The table {quoted(source.name)} cannot be read. {error}"
+    file = quoted(choices["file_name"]) if choices["file_name"] else "a file"
+    return (
+        f"This was made on {file}, and the server stores no files. Upload it in the sidebar, and "
+        "all the settings will apply to it."
+    )
 
 
 def context_of(setup: Setup) -> Context:
@@ -119,7 +141,14 @@ def context_of(setup: Setup) -> Context:
     if (classes := prepared.sample.classes) is not None:
         weighted = replace(setup.settings, class_weight=goal.class_weight(classes))
         setup = replace(setup, settings=weighted)
-    if choices["by_hand"]:
+    if choices["kept"] and (work := setup.belongings.work):
+        try:
+            fit = setup.work(kept_fit, work, prepared, setup.settings, needs=needs)
+        except ValueError as error:
+            raise NoTree(str(error)) from None
+        prepared = fit.prepared
+        goal = goal_of(choices, prepared)
+    elif choices["by_hand"]:
         fit = edits.hand_built(choices, setup.source.cache, prepared, setup.settings)
     else:
         fit = _grown_or_cut(setup, prepared)

@@ -26,14 +26,15 @@ def hold_out_of(choices: Choices, table: Table, target: str) -> HoldOut:
         choices.unusable.update([] if column else ["hold_out"])
     elif way == "random" or (way and choices["dataset"] == UPLOAD):
         asked = HoldOut(way, first_row=table.first_test_row)
-    return HoldOut() if target in asked.columns else asked  # no tree has met a held-out answer
+    is_by_target = asked.columns == (target,)  # then no tree would have met a held-out answer
+    return HoldOut() if is_by_target else asked
 
 
 def honest_choice(file: File, table: Table) -> Changes:
     """For a new upload. It goes into the link, so that later guesses cannot move the rows."""
     guess = jobs.result(file.cache, _guess, table, needs=costs.of_a_table(table.frame))
     way = None if guess.way == "random" else guess.way
-    return {"hold_out": way, "hold_by": list(guess.columns)}
+    return {"hold_out": way, "hold_by": None if way == "copies" else list(guess.columns)}
 
 
 def with_test_file(first: File, table: Table, second: File) -> Table:

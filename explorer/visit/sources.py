@@ -7,16 +7,19 @@ from functools import cached_property
 
 import pandas as pd
 
+from explorer.course.folders import CourseFile
 from explorer.data.catalogue import CATALOGUE
 from explorer.data.dataset import Task
 from explorer.data.guess.exclusions import exclusions
+from explorer.data.guess.hold_out import guess_hold_out
 from explorer.data.guess.target import guess_task, likely_targets
 from explorer.data.hold_out import HoldOut
 from explorer.data.kinds import column_kind
+from explorer.data.limits import check_bytes
 from explorer.data.options import ReadOptions
 from explorer.data.read import Reading, adjust, read_bytes, reading_bytes, sheet_names
 from explorer.text.phrases import quoted
-from explorer.work import jobs
+from explorer.work import budget, jobs
 from explorer.work.cache import Cache
 
 # For built-in data only. A file has a cache of its own, which goes when the file does.
@@ -96,7 +99,30 @@ class File:
         return table
 
 
-Source = BuiltIn | File
+@dataclass(frozen=True)
+class CourseTable:
+    """A teacher's file. It is read as an upload is, once for everyone."""
+
+    name: str
+    file: CourseFile
+
+    @property
+    def cache(self) -> Cache:
+        return SHARED
+
+    def read(self, options: ReadOptions) -> Table:
+        return jobs.result(SHARED, _read_for_all, self.file, options)
+
+
+Source = BuiltIn | File | CourseTable
+
+
+def _read_for_all(file: CourseFile, options: ReadOptions) -> Table:
+    check_bytes(file.path.stat().st_size)
+    data = file.path.read_bytes()
+    budget.need(reading_bytes(data, options), "Reading the table…")
+    table = _read(data, options)
+    return replace(table, hold_out=guess_hold_out(table.frame, table.excluded))
 
 
 def _read(data: bytes, options: ReadOptions) -> Table:

@@ -85,7 +85,10 @@ def forget_files(visit: Visit) -> None:
     if visit.choices["dataset"] == UPLOAD:
         visit.change({"dataset": None})
     pin = visit.belongings.pin
-    visit.belongings = Belongings(pin=pin if pin and pin.choices["dataset"] != UPLOAD else None)
+    pin = pin if pin and pin.choices["dataset"] != UPLOAD else None
+    visit.belongings = Belongings(
+        pin=pin, answers=visit.belongings.answers, student=visit.belongings.student
+    )
     visit.shelf = {key: values for key, values in visit.shelf.items() if UPLOAD not in key[1]}
     visit.before_tour = None
 
@@ -124,7 +127,12 @@ def _put_on_show(new: Source, options: ReadOptions, visit: Visit, must_give_a_tr
         _check_first_guesses(table)
     changes |= as_changes(replace(options, sheet=reading.sheet))
     if isinstance(new, File):
-        changes |= {"dataset": UPLOAD, "file": new.fingerprint}
+        changes |= {"dataset": UPLOAD, "file": new.fingerprint, "file_name": new.name}
+        if before is None and not is_awaited and visit.choices["dataset"] == UPLOAD:
+            wanted = quoted(visit.choices["file_name"] or "another file")
+            visit.tell(
+                f"The link was made on {wanted}. This file's contents differ, so its tree may too."
+            )
         if is_new and reading.encoding_assumed:
             changes["asks_about_encoding"] = True
         if reading.left_out and (
@@ -142,7 +150,7 @@ def _put_on_show(new: Source, options: ReadOptions, visit: Visit, must_give_a_tr
         if (is_fresh and not way and not keeps_its_rows) or (column and column not in table.frame):
             honest = holding_out.honest_choice(new, table)
             visit.change({**honest, **({"asks_about_target": True} if honest["hold_out"] else {})})
-        _make_way_for_the_newest(visit)
+        make_way_for_the_newest(visit)
 
 
 def _unused_name(name: str, belongings: Belongings) -> str:
@@ -214,7 +222,7 @@ def _check_first_guesses(table: Table) -> None:
         raise NothingToLearn(str(error)) from None
 
 
-def _make_way_for_the_newest(visit: Visit) -> None:
+def make_way_for_the_newest(visit: Visit) -> None:
     """Of earlier files only the bytes stay, and only while all together would fit in one upload."""
     files, closed = list(visit.belongings.files), []
     for earlier in files[:-1]:

@@ -5,12 +5,14 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
+from urllib.parse import urlencode
 
 from explorer.choices import IN_A_LINK, MOVED, Changes, Choices, family
+from explorer.course import lesson
 from explorer.text.phrases import listed
 from explorer.visit import scopes
 from explorer.visit.belongings import Belongings
-from explorer.visit.context import Context, NoTree, context_of, setup_of, table_key
+from explorer.visit.context import Context, NoTree, Setup, context_of, setup_of, table_key
 from explorer.work.budget import NoRoom
 from explorer.work.log import WENT_WRONG, log_unexpected
 
@@ -72,7 +74,13 @@ class Visit:
 
     def open(self, page: str, link: Mapping[str, list[str]]) -> None:
         """Follow a link. An unknown name is ignored."""
-        known = {name: texts for name, texts in link.items() if family(name) in IN_A_LINK}
+        known = _in_a_link(link)
+        if known and known.keys() <= {"lesson", "tour", "projector"}:  # a step has its own link
+            named = Choices().changed(known)
+            steps = lesson.named(named["lesson"]).steps
+            first = next(iter(steps)) if named["lesson"] and steps else None
+            if step := steps.get(named["tour"] or first or ""):
+                page, known = step.page, _in_a_link(step.link) | known
         moved = MOVED.get((page, known.get("view", [""])[-1]), {})
         self.change(dict.fromkeys(IN_A_LINK) | known | {"page": page, **moved})
 
@@ -82,7 +90,27 @@ class Visit:
     def tell(self, notice: str) -> None:
         self.notices.append(notice)
 
+    def take_over(self, earlier: "Visit") -> None:
+        """After a reload: all that the earlier visit had, at the address that this one has."""
+        page, link = self.choices["page"], self.choices.among(IN_A_LINK)
+        self.choices = earlier.choices.changed({"screen_width": self.choices["screen_width"]})
+        self.belongings, self.shelf, self.facts = earlier.belongings, earlier.shelf, {}
+        self.before_tour = earlier.before_tour
+        self.open(page, link)
+
+    def address(self) -> str:
+        """The link that reopens this view."""
+        link = {"dataset": self.choices["dataset"]} | self.choices.link()
+        return f"{self.url}?{urlencode(link, doseq=True)}"
+
+    def setup(self) -> Setup | None:
+        return setup_of(self.choices, self.belongings)
+
     def context(self, supposing: Changes | None = None) -> Context:
         if not (setup := setup_of(self.choices.changed(supposing or {}), self.belongings)):
             raise NoTree("There is no table yet.")
         return context_of(setup)
+
+
+def _in_a_link(link: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    return {name: texts for name, texts in link.items() if family(name) in IN_A_LINK}

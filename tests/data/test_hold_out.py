@@ -25,7 +25,7 @@ def table(**columns):
 
 def guessed(frame):
     found = guess_hold_out(frame, exclusions(frame))
-    return " ".join([found.way, *found.columns])
+    return " ".join([found.way, *found.columns * (found.way != "copies")])
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,12 @@ from explorer.analysis.prepared import fit_tree
 from explorer.analysis.rules import leaf_rules
 from explorer.analysis.scoring.folds import FOLDS
 from explorer.app_folder import APP_FOLDER
-from explorer.text import lesson, words
+from explorer.choices import PAGE_NAMES
+from explorer.course import lesson
+from explorer.text import words
+from explorer.visit import lesson_check
 
-STEPS = lesson.steps()
+STEPS = lesson.named(None).steps
 FACTS = {}
 
 
@@ -284,17 +287,19 @@ def test_step(visit, step, screen):
     user = visit(f"/{step.page}?{urlencode(step.link, doseq=True)}")
     user.do(screen)
     assert not user.warnings and not user.errors
-    assert step.markdown in [element.body for element in user.all("markdown")]
+    assert f"tour_text_{step.line}" in user
     if step.pictures:
         assert not user.in_sidebar and len(user.all("tree", "chart")) <= 1
         assert step.pictures[0] in user and all(key in user for key in step.controls)
     quotes, check = FACTS[step.name]
-    assert [quote for quote in quotes if quote not in " ".join(step.markdown.split())] == []
+    assert [
+        quote for quote in quotes if quote not in " ".join(f"{step.text} {step.answer}".split())
+    ] == []
     check(user, user.context.fit)
 
 
 def test_the_first_chapter_is_short_and_the_suggested_experiment_is_in_it(visit):
-    first, user = next(iter(lesson.chapters().values())), visit("/?max_depth=4")
+    first, user = next(iter(lesson.named(None).chapters.values())), visit("/?max_depth=4")
     user.click("Is deeper better?")
     assert len(first) <= 8 and user.link["tour"] == "deeper" and STEPS["deeper"] in first
     user.click("Next")
@@ -305,8 +310,8 @@ def test_the_first_chapter_is_short_and_the_suggested_experiment_is_in_it(visit)
 def test_every_link_is_a_step_with_a_name_of_its_own():
     text = (APP_FOLDER / "docs" / "lesson.md").read_text("utf-8")
     assert text.count("](http://localhost") == len(STEPS) and FACTS.keys() <= STEPS.keys()
-    exercises = [step.markdown for step in STEPS.values() if "**Exercise.**" in step.markdown]
-    assert exercises and all("<summary>Answer" in markdown for markdown in exercises)
+    assert not lesson_check.problems(None, PAGE_NAMES)
+    assert {step.is_exercise == bool(step.answer) for step in STEPS.values()} == {True}
 
 
 def test_a_file_uploaded_during_the_tour_stays_when_it_ends(visit):

@@ -37,6 +37,8 @@ def answers(part, rng):
     data = part.data
     if data.get("disabled"):
         return []
+    if part.kind == "writing":
+        return [{"text": "words"}]
     if part.kind == "tree":
         nodes = data["picture"]["nodes"].values()
         clicks = [{"path": node["path"], "folded": node["folded"]} for node in nodes]

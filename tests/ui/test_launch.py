@@ -12,7 +12,8 @@ def test_the_file_is_told_from_the_flags(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("names", "message"), [(["absent.csv"], "cannot find the file absent.csv"), (["a", "b"], "one")]
+    ("names", "message"),
+    [(["absent.csv"], "cannot find the file absent.csv"), (["a", "b"], "one file")],
 )
 def test_a_wrong_name_stops_the_command(names, message):
     with pytest.raises(SystemExit, match=message):

@@ -34,7 +34,11 @@ def fold_numbers(sample: Sample) -> np.ndarray:
 
 def has_folds(prepared: PreparedTable) -> bool:
     units = prepared.units
-    return len(prepared.train) >= 2 * FOLDS and not (units and units.of(prepared.train).count < 3)
+    return (
+        not prepared.is_given
+        and len(prepared.train) >= 2 * FOLDS
+        and not (units and units.of(prepared.train).count < 3)
+    )
 
 
 def each_fold(prepared: PreparedTable, settings: Settings, pause: Pause | None) -> Iterator[Fold]:

@@ -54,6 +54,8 @@ class Standing:
 
 def scored_rows(model: Model) -> tuple[np.ndarray, str]:
     prepared = model.prepared
+    if prepared.is_given:
+        return prepared.test, "given"
     return (prepared.test, "test") if len(prepared.test) else (prepared.train, "training")
 
 

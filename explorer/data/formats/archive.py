@@ -13,6 +13,7 @@ from explorer.text.phrases import listed, quoted
 
 _TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".arff", ".data")
 _MAYBE_TABLES = (".txt", ".dat", ".json", ".jsonl", ".ndjson")  # or descriptions of the tables
+TABLE_SUFFIXES = (*_TABLES, *_MAYBE_TABLES, ".zip")
 _WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
 
 

@@ -28,7 +28,7 @@ def guess_hold_out(table: pd.DataFrame, unused: Collection[str]) -> HoldOut:
         return HoldOut("group", (group,))
     if time := _time_column(table, used):
         return HoldOut("latest", (time,))
-    return HoldOut("copies") if _has_copies(used) else HoldOut()
+    return HoldOut("copies", tuple(used.columns)) if _has_copies(used) else HoldOut()
 
 
 def _group_column(table: pd.DataFrame, used: pd.DataFrame) -> str | None:

@@ -1,10 +1,12 @@
 """A tree as a picture to take away: dark on white, with a title and a legend."""
 
+from dataclasses import replace
+
 import resvg_py
 
 from explorer.cart.tree import Tree
 from explorer.draw.palette import Palette, class_colour
-from explorer.draw.tree import font
+from explorer.draw.tree import font, tree_picture
 from explorer.draw.tree.diagram import Diagram
 from explorer.draw.tree.folding import top_splits
 from explorer.draw.tree.shapes import Box, moved, rect, text
@@ -36,6 +38,22 @@ def to_image(
     only_ours = font.is_measured(page.svg)
     files = [str(file) for file in font.FILES]
     return resvg_py.svg_to_bytes(page.svg, zoom=zoom, font_files=files, skip_system_fonts=only_ours)
+
+
+def for_a_report(
+    tree: Tree, palette: Palette, target: str, paper: tuple[int, int]
+) -> tuple[str, str]:
+    """As SVG: the whole tree, turned if it is too wide for the paper, and one that fits on it."""
+
+    def fits(diagram: Diagram) -> bool:
+        return all(own <= most for own, most in zip(diagram.size, paper, strict=True))
+
+    turned = Diagram(tree, palette, set(top_splits(tree, MOST_SPLITS, MOST_LEVELS)), widest=420)
+    upright = replace(turned, sideways=False)
+    whole = upright if tree.n_leaves <= MOST_TOP_DOWN and fits(upright) else turned
+    room = (side * tree_picture.SMALLEST_SCALE for side in paper)
+    on_paper = whole if fits(whole) else tree_picture.fitting(turned, *room)
+    return _page(whole, target).svg, _page(on_paper, target).svg
 
 
 def png_pixels(tree: Tree) -> int:

@@ -9,6 +9,7 @@ from explorer.cart.learn import Settings
 from explorer.data.read import Reading
 from explorer.draw.palette import Palette
 from explorer.export.report.page import Background, report_page
+from explorer.export.report.pictures import Picture
 from explorer.text import edits, words
 from explorer.text.holding_out import how_and_why
 from explorer.text.phrases import counted, listed, number, quoted, shorten
@@ -24,7 +25,9 @@ class Origin:
     link: str
 
 
-def app_report(fit: Fit, goal: Goal, palette: Palette, origin: Origin) -> str:
+def app_report(
+    fit: Fit, goal: Goal, palette: Palette, origin: Origin, charts: tuple[Picture, ...] = ()
+) -> str:
     taken = {fit.prepared.recipe.column, *(feature.name for feature in fit.tree.features)}
     left_out = {
         name: origin.excluded.get(name, "by choice")
@@ -38,13 +41,15 @@ def app_report(fit: Fit, goal: Goal, palette: Palette, origin: Origin) -> str:
         source=f"learned from {shorten(origin.name)}{sheet}",
         data=[
             _rows(fit, origin.reading),
-            held_out * bool(len(prepared.test)),
+            held_out * bool(len(prepared.test) and not prepared.is_given),
             *origin.notes,
             " ".join(origin.reading.notes),
         ],
         method=[edits.summary(fit), logged, _settings(fit.settings), _weights(fit, goal)],
         left_out=left_out,
         link=origin.link,
+        charts=charts,
+        rows_are_given=prepared.is_given,
         link_remark=", which will ask for the same file" * origin.is_upload,
     )
     return report_page(fit, goal, palette, background)
@@ -52,6 +57,8 @@ def app_report(fit: Fit, goal: Goal, palette: Palette, origin: Origin) -> str:
 
 def _rows(fit: Fit, reading: Reading) -> str:
     prepared, (rows, columns) = fit.prepared, reading.table.shape
+    if prepared.is_given:
+        return f"The saved tree is scored on all {counted(len(prepared.test), 'row')}."
     uses = {
         "to learn from": prepared.train,
         "to prune on": prepared.validation,

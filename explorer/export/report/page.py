@@ -11,7 +11,9 @@ from explorer.analysis.scoring.leaves import FEWEST_TRUSTED, leaf_table, trusted
 from explorer.analysis.scoring.scores import Scores, score_fit
 from explorer.draw import score_tables
 from explorer.draw.palette import Palette
-from explorer.draw.tree.image import to_image
+from explorer.draw.tree.image import for_a_report
+from explorer.export.report import pictures
+from explorer.export.report.pictures import Picture
 from explorer.export.rules import SHARED_GAPS, few_short_lines
 from explorer.text import words
 from explorer.text.escape import for_html
@@ -20,7 +22,11 @@ from explorer.text.scores import summary
 
 MOST_NAMED, MOST_IMPORTANCES, MOST_CONFUSED = 30, 12, 12
 _ASSETS = files("explorer")
-_NOTHING_FROM_OUTSIDE = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+_NOTHING_FROM_OUTSIDE = (
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
+)
+# In pixels. A tree this large, with its margins and legend, prints on A4 at 7 points or more.
+PAPER = (800, 930)
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,7 @@ class Background:
     rows_are_given: bool = False  # by a caller, so the tree may have learned from the scored rows
     link: str = ""
     link_remark: str = ""
+    charts: tuple[Picture, ...] = ()  # of the page that it was exported from
 
 
 def report_page(fit: Fit, goal: Goal, palette: Palette, background: Background) -> str:
@@ -44,8 +51,25 @@ def report_page(fit: Fit, goal: Goal, palette: Palette, background: Background) 
     lead, verdict = summary(fit, scores)
     if background.rows_are_given:
         verdict += " This holds for other rows only if the tree learned from none of these."
-    title = for_html(f"What predicts {shorten(fit.prepared.target)}?")
     size = f"{fit.tree.n_leaves:,} {'leaf' if fit.tree.n_leaves == 1 else 'leaves'}"
+    body = f"""\
+<p class="quiet">A decision tree with {size}, {for_html(background.source)}.</p>
+<p class="verdict"><b>{for_html(lead)}</b> {for_html(verdict)}</p>
+{_section("The tree", _picture(fit, palette, background.remarks))}
+{_section("Its rules, in short", _short_rules(fit))}
+{_section("Scores against guessing", _scores(scores))}
+{_section("Charts", pictures.as_html(background.charts))}
+{_section("The leaves", _leaves(fit, goal, scores.standing.rows))}
+{_section("What it relies on", _importances(fit))}
+{_section("The data", _data(fit, background))}
+{_section("How it was made", _bullets(background.method) + _link(background))}
+<script type="module">{_script()}</script>
+"""
+    return document(f"What predicts {shorten(fit.prepared.target)}?", body)
+
+
+def document(title: str, body: str) -> str:
+    title = for_html(title)
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -57,16 +81,7 @@ def report_page(fit: Fit, goal: Goal, palette: Palette, background: Background) 
 </head>
 <body>
 <h1>{title}</h1>
-<p class="quiet">A decision tree with {size}, {for_html(background.source)}.</p>
-<p class="verdict"><b>{for_html(lead)}</b> {for_html(verdict)}</p>
-{_section("The tree", _picture(fit, palette, background.remarks))}
-{_section("Its rules, in short", _short_rules(fit))}
-{_section("Scores against guessing", _scores(scores))}
-{_section("The leaves", _leaves(fit, goal, scores.standing.rows))}
-{_section("What it relies on", _importances(fit))}
-{_section("The data", _data(fit, background))}
-{_section("How it was made", _bullets(background.method) + _link(background))}
-<script type="module">{_script()}</script>
+{body}
 </body>
 </html>
 """
@@ -96,7 +111,10 @@ def _bullets(sentences: Iterable[str]) -> str:
 
 def _picture(fit: Fit, palette: Palette, remarks: Sequence[str]) -> str:
     tree = fit.tree
-    svg = to_image(tree, "svg", palette, fit.prepared.target).decode()
+    whole, on_paper = (
+        each[each.index("<svg") :]
+        for each in for_a_report(tree, palette, fit.prepared.target, PAPER)
+    )
     reading = ["Start at the first question, and follow a row's answers to a leaf.", *remarks]
     reading += [SHARED_GAPS] * tree.fractional
     buttons = "".join(
@@ -107,7 +125,10 @@ def _picture(fit: Fit, palette: Palette, remarks: Sequence[str]) -> str:
             ("", "Fit", "Fit"),
         )
     )
-    picture = f'<div id="tree">{svg[svg.index("<svg") :]}</div>'
+    picture = f'<div id="tree">{whole}</div>'
+    if on_paper != whole:
+        note = "On paper the smaller branches are folded, and long questions are shortened."
+        picture += f'<div id="on_paper">{on_paper}{_paragraph([note])}</div>'
     return f"{_paragraph(reading)}<figure>{picture}<nav>{buttons}</nav></figure>"
 
 

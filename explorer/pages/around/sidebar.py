@@ -3,18 +3,20 @@
 from functools import partial
 
 from explorer.choices import UPLOAD, Changes, Choices
+from explorer.course import folders
 from explorer.data.catalogue import CATALOGUE, NOISES, SIZES
 from explorer.pages import parts
 from explorer.pages.around import more_settings
 from explorer.pages.parts import Parts, button, caption, row, stack
+from explorer.pages.score.pin_view import pin
 from explorer.pages.shared import read_options
 from explorer.text.holding_out import how_and_why
 from explorer.text.phrases import listed, percent, shorten
-from explorer.visit import tables
+from explorer.visit import saving, tables
 from explorer.visit.belongings import Belongings
 from explorer.visit.context import Context, Setup
 from explorer.visit.problem import Problem, tasks, usual_features, with_features
-from explorer.visit.sources import File, Table
+from explorer.visit.sources import CourseTable, File, Table
 
 MOST_CHIPS = 16
 _TASKS = {
@@ -23,6 +25,9 @@ _TASKS = {
     "regression": "a number (regression)",
     "log": "its log",
 }
+
+
+receive = partial(saving.receive, pin=pin)  # a table, or saved work
 
 
 def show(setup: Setup) -> Parts:
@@ -40,6 +45,7 @@ def show(setup: Setup) -> Parts:
 
 def of_tables(choices: Choices, belongings: Belongings, about: Parts = None) -> Parts:
     titles = {name: entry.title for name, entry in CATALOGUE.items()}
+    titles |= parts.titled(folders.tables())
     for file in belongings.files:
         titles[f"{UPLOAD} {file.fingerprint}"] = f"Your file: {shorten(file.name)}"
     current = choices["dataset"]
@@ -48,13 +54,18 @@ def of_tables(choices: Choices, belongings: Belongings, about: Parts = None) -> 
     titles.setdefault(current, "Your file")
 
     def choose(chosen: str) -> Changes:
-        return dict(zip(("dataset", "file"), chosen.split(maxsplit=1), strict=False))
+        fingerprint = chosen.removeprefix(f"{UPLOAD} ")
+        return (
+            {"dataset": chosen}
+            if fingerprint == chosen
+            else {"dataset": UPLOAD, "file": fingerprint}
+        )
 
     forget = button("forget_files", "Forget your files", tables.forget_files, "plain")
     return [
         parts.select("dataset", "Dataset", titles, current, choose),
         about,
-        parts.uploader("upload", "Or upload a table", tables.receive),
+        parts.uploader("upload", "Or upload a table", receive),
         forget if belongings.files else None,
     ]
 
@@ -85,6 +96,8 @@ def _about_the_table(setup: Setup) -> Parts:
         return read_options.sheet_picker(
             "sheet", source, table.reading.sheet, lambda sheet: partial(tables.choose_sheet, sheet)
         )
+    if isinstance(source, CourseTable):
+        return None
     entry = CATALOGUE[source.name]
     shape = parts.columns(
         parts.number("size", "Rows", source.size, SIZES, step=100, help="How many to generate."),

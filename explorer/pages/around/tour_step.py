@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from explorer.choices import Choices
+from explorer.course import lesson
+from explorer.course.lesson import Step
+from explorer.pages.around import exercises
 from explorer.pages.around.flowers import flowers
 from explorer.pages.parts import (
     Box,
     Drawn,
-    Element,
     Part,
     Parts,
     button,
@@ -20,18 +23,18 @@ from explorer.pages.parts import (
     row,
     stack,
 )
-from explorer.text import lesson
-from explorer.text.lesson import Step
+from explorer.text.markup import lesson_html
 from explorer.visit import tour
+from explorer.visit.belongings import Belongings
 
 ONE_CHART = "min(max(340px, 56vh), 90vw)"
 
 
-def above_a_page(step: Step) -> Parts:
-    return stack(_place(step), _words(step), _onward(step), key="tour")
+def above_a_page(step: Step, choices: Choices, belongings: Belongings) -> Parts:
+    return stack(_words(step, choices), _onward(step, choices, belongings), key="tour")
 
 
-def alone(step: Step, screen: Parts, is_narrow: bool) -> Parts:
+def alone(step: Step, choices: Choices, belongings: Belongings, screen: Parts) -> Parts:
     """`screen` is all that there would be without the tour."""
     by_key = dict(_keyed([screen, html(flowers(), "flowers")]))
     pictures, controls = (
@@ -40,13 +43,10 @@ def alone(step: Step, screen: Parts, is_narrow: bool) -> Parts:
     for at, part in enumerate(pictures):
         if isinstance(part, Drawn) and part.kind == "chart":
             pictures[at] = replace(part, data=part.data | {"height": ONE_CHART})
-    if is_narrow:
-        return stack(_place(step), _words(step), controls, pictures, _onward(step), key="tour")
-    return columns(
-        stack(_place(step), _words(step), controls, _onward(step), key="tour"),
-        pictures,
-        widths=[34, 66],
-    )
+    words, onward = _words(step, choices), _onward(step, choices, belongings)
+    if choices.is_on_a_phone:
+        return stack(words, controls, pictures, onward, key="tour")
+    return columns(stack(words, controls, onward, key="tour"), pictures, widths=[34, 66])
 
 
 def _keyed(parts: Parts) -> Iterator[tuple[str, Part]]:
@@ -56,36 +56,44 @@ def _keyed(parts: Parts) -> Iterator[tuple[str, Part]]:
             yield from _keyed(part.parts)
 
 
-def _place(step: Step) -> Parts:
-    chapter = lesson.chapters()[step.chapter]
-    place = f"{step.chapter} · {chapter.index(step) + 1} of {len(chapter)}"
-    # A key of its own closes the menu at the next step.
-    menu = popover(f"tour_chapters_{step.name}", "Chapters", _chapters("menu"), type="tertiary")
-    return row(caption(place), menu, key="tour_place", wrap=False)
+def _words(step: Step, choices: Choices) -> Parts:
+    chapters = lesson.named(choices["lesson"]).chapters
+    chapter = chapters[step.chapter]
+    place = caption(f"{step.chapter} · {chapter.index(step) + 1} of {len(chapter)}")
+    # Keys of their own close the menu, and an answer that was opened, at the next step.
+    menu = popover(
+        f"tour_chapters_{step.line}", "Chapters", _chapters(chapters, "menu"), type="tertiary"
+    )
+    answer = f"<details><summary>Answer</summary>{lesson_html(step.answer)}</details>"
+    text = html(
+        f"<p>{lesson_html(step.text)}</p>{answer * bool(step.answer)}", f"tour_text_{step.line}"
+    )
+    return row(place, menu if len(chapters) > 1 else None, key="tour_place", wrap=False), text
 
 
-def _words(step: Step) -> Parts:
-    """With a key of its own, or an answer that was opened would stay open in the next step."""
-    text = Element("markdown", step.markdown, {"unsafe_allow_html": True})
-    return stack(text, key=f"tour_text_{step.name}")
-
-
-def _onward(step: Step) -> Parts:
-    """A chapter ends in the list of all."""
-    going = [None, *(partial(tour.go_to, each) for each in lesson.chapters()[step.chapter]), None]
-    at = lesson.chapters()[step.chapter].index(step)
+def _onward(step: Step, choices: Choices, belongings: Belongings) -> Parts:
+    """A teacher's lesson is taken in order. Each chapter of ours ends in the list of all."""
+    own = lesson.named(choices["lesson"])
+    steps = list(own.steps.values()) if choices["lesson"] else own.chapters[step.chapter]
+    going, at = [None, *(partial(tour.go_to, each) for each in steps), None], steps.index(step)
     before, after = going[at], going[at + 2]
     buttons = row(
         button("tour_back", "Back", before),
         button("tour_next", "Next" if after else "Finish", after or tour.leave, "primary"),
         button("tour_leave", "Leave", tour.leave, "plain") if after else None,
     )
-    return buttons, None if after else [caption("Or choose a chapter:"), _chapters("end")]
+    others = [caption("Or choose a chapter:"), _chapters(own.chapters, "end")]
+    return [
+        exercises.answer_box(step, choices, belongings),
+        None if after else exercises.hand_in(choices, belongings),
+        buttons,
+        None if after or choices["lesson"] else others,
+    ]
 
 
-def _chapters(where: str) -> Parts:
+def _chapters(chapters: dict[str, list[Step]], where: str) -> Parts:
     links = [
         button(f"tour_{where}_{at}", title, partial(tour.go_to, steps[0]), "plain")
-        for at, (title, steps) in enumerate(lesson.chapters().items())
+        for at, (title, steps) in enumerate(chapters.items())
     ]
     return stack(links, key=f"chapters_{where}")

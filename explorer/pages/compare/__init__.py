@@ -7,6 +7,7 @@ from explorer.analysis.scoring.standing import standing_of
 from explorer.cart.engine.compiling.background import is_compiling
 from explorer.cart.learn import Settings
 from explorer.choices import UPLOAD
+from explorer.data.catalogue import CATALOGUE
 from explorer.draw import panels
 from explorer.draw.regions.leaf_map import LeafMap
 from explorer.draw.regions.points import Layout
@@ -45,6 +46,7 @@ def page(context: Context) -> Parts:
             None
             if choices["tour"] or choices["dataset"] == UPLOAD
             else button("start_tour", "Take the tour", tour.start, "primary"),
+            None if choices["tour"] else intro.lessons(),
             button("grow_sklearn", "Grow scikit-learn's tree", ask)
             if theirs == sklearn_tree.AWAITS_A_CLICK
             else None,
@@ -70,7 +72,7 @@ def pictures(context: Context, names: list[str], both: Comparison, layout: Layou
     if len(names) == 1:
         return one(names[0], tree_view.WIDE, tree_view.TALL.beside)
     # A user's own table has longer words, and a map of leaves adds little to the trees.
-    needs_room = isinstance(layout, LeafMap) or context.choices["dataset"] == UPLOAD
+    needs_room = isinstance(layout, LeafMap) or context.choices["dataset"] not in CATALOGUE
     room = tree_view.TALL if needs_room else tree_view.SHORT
     return columns(*(one(name, room, REST_OF_SCREEN) for name in names))
 

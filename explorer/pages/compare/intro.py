@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from explorer.choices import UPLOAD
+from explorer.course import folders, lesson
 from explorer.data.catalogue import CATALOGUE
 from explorer.pages.parts import Parts, button, html, row
 from explorer.text.phrases import counted, listed, quoted, shorten
@@ -34,7 +34,19 @@ def what_is_predicted(context: Context) -> str:
 def is_for_a_newcomer(context: Context) -> bool:
     """Not on the user's own table. On a projector and in the tour, someone else explains."""
     choices = context.choices
-    return not (choices["dataset"] == UPLOAD or choices.is_projected or choices["tour"])
+    return not (choices["dataset"] not in CATALOGUE or choices.is_projected or choices["tour"])
+
+
+def lessons() -> Parts:
+    """A teacher's own."""
+    return [
+        button(
+            f"start_lesson_{at}",
+            shorten(lesson.named(name).title, 32),
+            partial(tour.start, name=name),
+        )
+        for at, name in enumerate(folders.lessons())
+    ]
 
 
 def notes(context: Context) -> Parts:

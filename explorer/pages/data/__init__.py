@@ -17,7 +17,7 @@ from explorer.text.phrases import counted, quoted, shorten
 from explorer.visit import tables
 from explorer.visit.context import Context, Setup
 from explorer.visit.problem import Problem
-from explorer.visit.sources import File, Table
+from explorer.visit.sources import Table
 from explorer.work import costs
 
 
@@ -56,7 +56,7 @@ def page(setup: Setup) -> Parts:
             [html(panels.heading("The rows")), table_view.show(frame, len(frame))],
             how_it_was_read(setup),
         ),
-        another_way(options) if isinstance(setup.source, File) else None,
+        None if entry else another_way(options),
     ]
 
 

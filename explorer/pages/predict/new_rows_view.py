@@ -25,10 +25,13 @@ def show(context: Context) -> Parts:
 
 def _download(file_name: str, visit: Visit) -> None:
     if rows := visit.belongings.new_rows:
-        table = new_rows.predictions(visit.context(), rows).table
+        predictions = new_rows.predictions(visit.context(), rows)
+        table, is_csv = predictions.table, file_name.endswith(".csv")
         budget.need(sizes.for_table(file_name, table), f"Making {file_name}…")
-        write = spreadsheet.to_csv if file_name.endswith(".csv") else spreadsheet.to_excel
-        visit.downloads.append((file_name, write(table)))
+        data = (
+            spreadsheet.to_csv(table, *predictions.marks) if is_csv else spreadsheet.to_excel(table)
+        )
+        visit.downloads.append((file_name, data))
 
 
 def _answer(context: Context, rows: NewRows) -> Parts:

@@ -60,6 +60,8 @@ def folds_of(context: Context) -> tuple[Fold, ...] | str:
             f"{edits.summary(context.fit)} Cross-validation regrows a tree on other rows and "
             "cannot repeat your choices, so only the test rows can score it."
         )
+    if context.choices["kept"]:
+        return "A saved tree is not grown again, so it has no cross-validation."
     if not has_folds(context.prepared):
         return "There are too few training rows to cross-validate."
     on = context.prepared, context.settings

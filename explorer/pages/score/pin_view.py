@@ -19,7 +19,7 @@ _NAMED_IF_CHANGED = IN_A_LINK.keys() - OF_THE_VIEW.keys() - BY_HAND.keys() - {"f
 def button(context: Context) -> Parts:
     label = "Pin this one instead" if context.belongings.pin else "Pin this tree"
     return parts.button(
-        "pin", label, _pin, help="Keep it, change anything, and see the two side by side."
+        "pin", label, pin, help="Keep it, change anything, and see the two side by side."
     )
 
 
@@ -54,7 +54,7 @@ def show(context: Context) -> Parts:
     ]
 
 
-def _pin(visit: Visit) -> None:
+def pin(visit: Visit) -> None:
     context = visit.context()
     picture = tree_view.still(context, context.fit, tree_view.SHORT)
     visit.keep(pin=Pin(_record(context), picture, _spelled_out(context)))

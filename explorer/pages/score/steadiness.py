@@ -26,7 +26,7 @@ ALIKE = 0.8  # of the rows on the smaller side of either question, those on that
 
 def show(context: Context) -> Parts:
     fit, prepared = context.fit, context.prepared
-    if fit.tree.root.is_leaf:
+    if fit.tree.root.is_leaf or prepared.is_given:
         return None
     shares = jobs.slow_result(
         context.source.cache,

@@ -29,7 +29,7 @@ class Votes(NamedTuple):
 def against_a_forest(context: Context) -> tuple[Contest | None, str]:
     """The tree comes first in the contest. The sentence says what it gives up, or why not."""
     prepared = context.prepared
-    if not len(prepared.test):
+    if prepared.is_given or not len(prepared.test):
         return None, ""
     votes = jobs.slow_result(
         context.source.cache,

@@ -85,6 +85,8 @@ def plane(
         return context.work(_plane, prepared, axes, moved.tobytes())
 
     shown, selected = at(usual if through is None else through), [node for node in nodes if node]
+    if prepared.is_given:  # no row may reach the node
+        selected = [node for node in selected if node.fractions(prepared.sample.X).any()]
     if all(shown.boxes_of(node) for node in selected):
         return shown
     smallest = min(selected, key=lambda node: node.n_samples)

@@ -16,6 +16,8 @@ AWAITS_A_CLICK = "scikit-learn would take a while on this table, so it starts on
 def reference(context: Context) -> Reference | str:
     """Or why there is none."""
     prepared, settings, cache = context.prepared, context.settings, context.source.cache
+    if prepared.is_given:
+        return "scikit-learn has no tree to compare with one that was grown on other rows."
     job, cost = (reference_or_reason, prepared, settings), estimate(prepared, settings)
     is_quick = is_small(prepared, settings)
     if not is_quick and (deep := deepened(settings)):  # for the depth slider's next move

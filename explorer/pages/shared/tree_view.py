@@ -126,7 +126,9 @@ def absent(context: Context, key: str, room: Room, message: str) -> Drawn:
 
 
 def _fitting(fit: Fit, palette: Palette, room: Room) -> Diagram:
-    look: dict[str, Any] = {"sideways": False, "rows_of": fit} if room.with_data else {}
+    look: dict[str, Any] = (
+        {"sideways": False, "rows_of": fit} if room.with_data and not fit.prepared.is_given else {}
+    )
     diagram = Diagram(fit.tree, palette, (), **look)
     return tree_picture.fitting(diagram, room.width / room.magnified, room.height / room.magnified)
 

@@ -1,4 +1,4 @@
-"""An upload is received only if it can be kept. Files are never dropped, so they have a share."""
+"""An upload is received only if it can be kept. Present visitors' files are never dropped."""
 
 import asyncio
 import time
@@ -9,6 +9,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from explorer.data.limits import LIMITS, MEGABYTE
+from explorer.ui.session import make_room_for_files
 from explorer.visit.sources import File
 from explorer.work import budget
 from explorer.work.budget import NoRoom, Turn
@@ -55,7 +56,10 @@ async def admit(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> Non
 
 
 async def _is_admitted(turn: Turn, size: int) -> bool:
-    if File.bytes_held() + sum(_arriving.values()) + size > FILES_SHARE * budget.room():
+    def has_room() -> bool:
+        return File.bytes_held() + sum(_arriving.values()) + size <= FILES_SHARE * budget.room()
+
+    if not make_room_for_files(has_room):
         return False
     _arriving[turn], since = size, time.monotonic()
     try:

@@ -1,5 +1,7 @@
 // Buttons, options and switches. Each shows the user's latest move until the server has it.
 
+import { charts } from "./pictures.js";
+
 const TYPED_IN = "textarea, input:not([type=range], [type=radio], [type=checkbox])";
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
@@ -32,10 +34,22 @@ addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
   document.querySelector(`button[aria-keyshortcuts=${key.toUpperCase()}]`)?.click();
 });
 
+// Over plain HTTP, or in a frame, there may be no clipboard. A prompt lets the user copy by hand.
+async function copy(own, text) {
+  const whole = text.replace("APP/", new URL(".", location.href));
+  try {
+    await navigator.clipboard.writeText(whole);
+    Object.assign(own, { textContent: "Copied", shape: undefined });
+  } catch {
+    prompt("Copy this into your lesson:", whole);
+  }
+}
+
 export function button(element, data, line) {
   const { key, label, look, disabled, shortcut } = data;
-  build(element, [], () => [made("button", { onclick: () => line.send(key) })]);
+  build(element, [], () => [made("button", {})]);
   const own = element.firstChild;
+  own.onclick = () => (data.copies ? copy(own, data.copies) : line.send(key, data.takes_pictures && charts()));
   build(own, label, () => [label, shortcut ? made("kbd", { ariaHidden: true }, shortcut) : ""]);
   Object.assign(own, { className: look, disabled, title: data.help ?? "" });
   own.ariaKeyShortcuts = shortcut ?? null;

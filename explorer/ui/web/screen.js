@@ -8,6 +8,7 @@ import { slider } from "./slider.js";
 import { Slots } from "./slots.js";
 import { text } from "./text.js";
 import { tree } from "./tree.js";
+import { writing } from "./writing.js";
 
 // The server lays a page out for one of these, so that a class shares a few layouts.
 const WIDTHS = [1366, 1280, 1024, 768, 390];
@@ -18,7 +19,7 @@ class Line {
   isPressed = false; // a pointer or a key
   dragged; // the key and value of a thumb that is being held
   frames = new Frames(() => this.show());
-  slots = new Slots({ text, tree, chart, button, options, switch: toggle, slider }, this);
+  slots = new Slots({ text, tree, chart, button, options, switch: toggle, slider, writing }, this);
 
   receive(message, base, post) {
     const { digest, frame, heard, looks, screenWidth, token } = message;
@@ -34,8 +35,22 @@ class Line {
     if (isNewSession && this.unheard.length) this.repeat(); // its first run can see no events
     for (const look of Object.entries(looks)) document.documentElement.classList.toggle(...look);
     this.frames.startFrom(this.served, this.stops, message, base);
+    this.resume(message.resumeKey, isNewSession);
     this.reportWidth();
     this.show();
+  }
+
+  // The key stays in this tab, and is in no address. A visit with nothing of its own has none.
+  resume(key, isNewSession) {
+    try {
+      const earlier = sessionStorage.getItem("resume");
+      if (isNewSession && earlier && earlier !== key) this.send("resume", earlier);
+      else if (this.latest("resume")) return;
+      else if (key) sessionStorage.setItem("resume", key);
+      else sessionStorage.removeItem("resume");
+    } catch {
+      // A frame on another site may have no storage. A reload then starts afresh.
+    }
   }
 
   reportWidth() {

@@ -1,0 +1,1 @@
+"""Saved work: a ZIP of plain data. docs/saved-work.md describes it."""
