@@ -34,6 +34,7 @@ def test_a_reload_keeps_the_file_and_the_pin_and_a_copied_link_does_not(open_app
 
 def test_an_answer_survives_a_reload_and_is_handed_in_with_its_picture(open_app, far_server):
     page = open_app("/?tour=xor", at=far_server)
+    page.wait_for_selector(".chart[data-drawn]")
     page.get_by_label("Your answer").fill("Cut x <first>")
     page.get_by_role("button", name="Back").click()
     page.wait_for_url("**tour=grow**")

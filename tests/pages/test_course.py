@@ -33,7 +33,7 @@ def test_her_table_joins_the_list_and_is_shared(folder, visit):
     user = visit("/")
     user.set("dataset", "My shops")
     other = visit(user.address)
-    assert other.screen is user.screen and len(user.context.table.frame) == 406
+    assert other.context.fit is user.context.fit and len(user.context.table.frame) == 406
 
 
 def test_a_link_reaches_only_what_is_in_the_folders(folder, visit):
