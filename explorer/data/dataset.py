@@ -51,6 +51,12 @@ def make_dataset(
     if gaps := int(y.isna().sum()):
         notes.append(f"Left out {counted(gaps, 'row')} with no value for {quoted(recipe.column)}.")
         X, y = X[y.notna()], y.dropna()
+    if hold_out.group and (unknown := table.loc[y.index, hold_out.group].isna()).any():
+        notes.append(
+            f"Left out {counted(int(unknown.sum()), 'row')} with no value for "
+            f"{quoted(hold_out.group)}, as they may belong to any group."
+        )
+        X, y = X[~unknown], y[~unknown]
     _check_target(y, task)
     if isinstance(y.dtype, pd.CategoricalDtype):
         y = y.cat.remove_unused_categories()
@@ -58,7 +64,7 @@ def make_dataset(
         y = y.astype("int64")  # gaps made the labels floats; a class reads "1", not "1.0"
 
     held_out, is_count = np.zeros(len(y), dtype=bool), isinstance(test_share, int)
-    units = hold_out.units(table.loc[y.index] if gaps else table)
+    units = hold_out.units(table.loc[y.index] if len(y) < len(table) else table)
     if hold_out.way == "file":
         held_out = y.index.to_numpy() >= (hold_out.first_row or len(table))
         if held_out.all():

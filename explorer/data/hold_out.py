@@ -45,7 +45,7 @@ class HoldOut:
                 f"To hold out rows by {quoted(column.name)}, it needs at least {FEWEST_UNITS} "
                 "different values."
             )
-        # The rows with a gap are one more group, or the earliest.
+        # Rows with no time count as the earliest.
         return Units(pd.factorize(column, sort=in_time)[0] + 1, in_time)
 
 
@@ -90,9 +90,10 @@ class Units:
 
     def independent(self) -> np.ndarray:
         """Numbers the sets of rows whose luck is their own: groups, or about √n runs of time."""
-        ranks = np.unique(self.numbers, return_inverse=True)[1]
-        runs = int(np.sqrt(len(ranks))) + 1
-        return ranks * runs // (ranks.max(initial=0) + 1) if self.in_time else ranks
+        if not self.in_time:
+            return np.unique(self.numbers, return_inverse=True)[1]
+        places = np.argsort(np.argsort(self.numbers, kind="stable"))
+        return places * int(np.sqrt(len(places))) // max(len(places), 1)
 
 
 def row_hashes(table: pd.DataFrame) -> np.ndarray:

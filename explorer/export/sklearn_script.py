@@ -153,6 +153,9 @@ def _prediction(tree: Tree) -> str:
 def _printing(tree: Tree) -> str:
     if threshold_of(tree):
         return f"    print({leaf_note(tree)!r})\n{_PRINT_DECIDED}"
+    if isinstance(tree, LogTree):
+        note = "The values below are natural logs. predict() gives the target's own units."
+        return f"    print({note!r})\n    print(export_text(model, feature_names=names))"
     classes = "" if tree.classes is None else ", class_names=CLASSES[model.classes_]"
     return f"    print(export_text(model, feature_names=names{classes}))"
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from explorer.analysis.log_target import LogTree
 from explorer.analysis.prepared import Fit
 from explorer.analysis.scoring.decision import Goal, threshold_of, vote_threshold
 from explorer.analysis.scoring.measures import MEASURES, R2
@@ -46,7 +47,8 @@ def headline(fit: Fit, standing: Standing) -> tuple[str, str]:
     """A lead and one short sentence: the worst that can be said of the tree, with its yardstick."""
     yardstick = _against_guessing(fit, standing)
     if standing.is_better and not standing.beats_repeating:
-        return "Not clearly better than repeating the last value.", yardstick
+        doubt = "Not clearly" if standing.score > (standing.repeating_score or 0) else "No"
+        return f"{doubt} better than repeating the last value.", yardstick
     if standing.ignored:
         lead = f"It ignores {_names(fit, standing.ignored)}."
         if not standing.is_better:
@@ -132,6 +134,8 @@ def cross_validated(measure: str, scores: np.ndarray) -> str:
 
 def leaf_note(tree: Tree) -> str:
     """What every picture and export must say if a leaf may not give its commonest class."""
+    if isinstance(tree, LogTree):
+        return f"It was grown on logs, so a leaf says the {tree.centre} of its rows."
     if threshold := threshold_of(tree):
         return _says_if(tree, threshold.label, "at least", threshold.rate)
     if tree.class_weights is None or not np.ptp(tree.class_weights):

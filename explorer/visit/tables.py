@@ -54,6 +54,10 @@ def receive_test_rows(file: File, visit: Visit) -> None:
         new, problem = joined.frame[len(setup.table.frame) :], setup.problem
         if lacking := [n for n in (problem.target, *problem.features) if new[n].isna().all()]:
             raise ValueError(f"It has no values for {listed([*map(quoted, lacking)])}.")
+        answers, own = (each[problem.target].dropna() for each in (new, setup.table.frame))
+        if problem.task == "classification" and (strange := set(answers) - set(own)):
+            names = listed(sorted(map(quoted, strange)))
+            raise ValueError(f"It has {names} for an answer, which no training row has.")
     except ValueError as error:
         visit.tell(f"{quoted(file.name)} was not opened. {error}")
         return

@@ -34,6 +34,7 @@ def guessed(frame):
         (table(patientID=OWNER + 1000), "group patientID"),
         (table(subject=OWNER // 10), "group subject"),
         (table(who=[f"p{n}" for n in OWNER], y=COIN[OWNER]), "group who"),
+        (table(acct=OWNER * 7, y=COIN[OWNER]).iloc[:, ::-1], "group acct"),
         (table(day=DAYS, y=WALK), "latest day"),
         (table(day=DAYS, y=WALK).sample(frac=1, random_state=0), "latest day"),
         (table(year=np.arange(ROWS) + 1400, y=WALK)[::-1], "latest year"),

@@ -80,6 +80,12 @@ def test_each_of_several_series_is_held_against_its_own_last_value(visit):
     assert user.link["hold_out"] == "latest" and "than repeating the last value" in user.text
 
 
+def test_rows_that_may_be_anyones_are_left_out(visit):
+    table = coin_tosses(0).reset_index(drop=True)
+    user = uploaded(visit, table.assign(patient_id=table["patient_id"].mask(table.index % 4 == 3)))
+    assert "Left out 150 rows" in user.text and "✓" not in user.text
+
+
 def test_a_link_from_an_earlier_release_keeps_its_rows(visit):
     user = uploaded(visit, coin_tosses(0), "/?dataset=upload&target=target")
     assert "hold_out" not in user.link and "patient_id" in user.context.problem.features
@@ -217,6 +223,16 @@ def test_a_new_file_names_the_leaf_that_moved(visit, way):
     found = re.findall(r"Leaf \d: (.*?)\. Its share of “yes” went from [67]\d.*? to 3\d", user.text)
     assert found == ["plan is a and months ≤ 19.5"] or found == ["months ≤ 19.5 and plan is a"]
     assert "1 leaf moved" in user.text and "Overfitted" not in user.text
+
+
+def test_a_new_file_names_the_leaf_whose_mean_moved(visit):
+    cars, user = CATALOGUE["cars"].load(), visit("/score?dataset=cars&view=leaves&details=new")
+    user.upload(cars.to_csv(index=False), key="new_rows")
+    assert "No leaf moved" in user.text
+    user.click("Put it away")
+    cars.loc[cars["cylinders"] == 8, "mpg"] += 10
+    user.upload(cars.to_csv(index=False), key="new_rows")
+    assert re.search(r"Leaf \d: cylinders > 4.5.*? Its mean went from 1\d.*? to 2\d", user.text)
 
 
 def test_where_nothing_has_changed_a_leaf_is_seldom_named():

@@ -32,11 +32,13 @@ def drift_table(fit: Fit, positive: int, leaves: np.ndarray, y: np.ndarray) -> p
     worth = worth_of_a_row(fit, positive, rows)  # new rows are taken to go together as these do
     n_then, n_now = then["size"] * worth, now["size"] * worth
     if prepared.regression:
-        sizes = n_then.where(n_then > 1), n_now.where(n_now > 1)
+        summaries = [
+            each.to_numpy()
+            for side, n in ((then, n_then), (now, n_now))
+            for each in (side["mean"], side["std"], n.where(n > 1))
+        ]
         with np.errstate(all="ignore"):
-            rate_chance = stats.ttest_ind_from_stats(
-                then["mean"], then["std"], sizes[0], now["mean"], now["std"], sizes[1], False
-            ).pvalue
+            rate_chance = stats.ttest_ind_from_stats(*summaries, equal_var=False).pvalue
     else:
         rate_chance = _chance(n_then * then["mean"], n_then, n_now * now["mean"], n_now)
     units = prepared.independent(rows)  # a group mostly goes to one leaf, whatever its answers

@@ -8,7 +8,7 @@ from explorer.analysis.prepared import Fit
 from explorer.cart.tree import Tree
 
 UPPER_QUANTILE = 0.975  # of a 95% interval
-FEWEST_TRUSTED = 30  # training rows
+FEWEST_TRUSTED = 30  # training rows, or groups of them
 
 
 def leaf_numbers(tree: Tree) -> np.ndarray:
@@ -38,7 +38,7 @@ def worth_of_a_row(fit: Fit, positive: int, rows: np.ndarray) -> float:
 
 def trusted_first(table: pd.DataFrame) -> pd.DataFrame:
     """The table in its order, but with the leaves that are too small to trust at its end."""
-    return table.iloc[np.argsort(table["rows"].to_numpy() < FEWEST_TRUSTED, kind="stable")]
+    return table.iloc[np.argsort(table["is_small"].to_numpy(), kind="stable")]
 
 
 def leaf_table(fit: Fit, positive: int) -> pd.DataFrame:
@@ -53,7 +53,7 @@ def leaf_table(fit: Fit, positive: int) -> pd.DataFrame:
     tested = outcomes(fit, positive, prepared.sample.y[prepared.test])
     reached, size = fit.leaves[prepared.test], len(rate)
     test_rows = np.bincount(reached, minlength=size)
-    counted = np.ceil(test_rows * worth_of_a_row(fit, positive, prepared.test))
+    counted = np.rint(test_rows * worth_of_a_row(fit, positive, prepared.test)).clip(test_rows > 0)
     with np.errstate(invalid="ignore", divide="ignore"):
         test_rate = np.bincount(reached, tested, size) / test_rows
         if tree.classes is None:
@@ -63,12 +63,15 @@ def leaf_table(fit: Fit, positive: int) -> pd.DataFrame:
             low, high = _wilson_interval(test_rate, counted)
     # A ratio to the mean says nothing where values have both signs.
     has_lift = rate[0] > 0 and (tree.classes is not None or prepared.training.y.min() >= 0)
+    units = prepared.units and prepared.units.of(prepared.train)
+    groups_per_row = units.count / len(prepared.train) if units and not units.in_time else 1
     columns = {
         "leaf": leaf_numbers(tree),
         "answer": tree.nodes["value"],
         "rows": tree.sizes,
         "rate": rate,
         "lift": rate / rate[0] if has_lift else np.nan,
+        "is_small": tree.sizes * groups_per_row < FEWEST_TRUSTED,
         "test_rows": test_rows,
         "test_rate": test_rate,
         "low": low,

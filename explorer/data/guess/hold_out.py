@@ -24,7 +24,7 @@ _MOST_COLUMNS, _MOST_ROWS = 60, 50_000  # that are searched for evidence
 def guess_hold_out(table: pd.DataFrame, unused: Collection[str]) -> HoldOut:
     """`unused` are the columns that start out excluded."""
     used = table[[name for name in table if name not in unused]]
-    if group := _group_column(table, used):
+    if used.shape[1] and (group := _group_column(table, used)):
         return HoldOut("group", (group,))
     if time := _time_column(table, used):
         return HoldOut("latest", (time,))
@@ -40,19 +40,18 @@ def _group_column(table: pd.DataFrame, used: pd.DataFrame) -> str | None:
         is_someone = words[-1] in _SOMEONE or (
             words[-1] in ID_WORDS | SERIAL_WORDS | {"name"} and not _SOMEONE.isdisjoint(words)
         )
-        if not (is_id or is_someone or column_kind(column) == "category"):
-            continue
         count, filled = column.nunique(), column.count()
-        if filled < 0.9 * len(column) or filled < 1.1 * count or not _is_label(column):
+        if filled < 0.5 * len(column) or filled < 1.1 * count or not is_label(column):
             continue
+        may_be_individuals = count >= _UNNAMED and 1.5 <= filled / count <= 50
         if count >= (_OF_SOMEONE if is_someone else _OF_AN_ID if is_id else np.inf) or (
-            count >= _UNNAMED and 1.5 <= filled / count <= 50 and _are_individuals(column, used)
+            may_be_individuals and filled > 0.8 * len(column) and _are_individuals(column, used)
         ):
             counts[name] = count
     return max(counts, key=counts.__getitem__, default=None)
 
 
-def _is_label(column: pd.Series) -> bool:
+def is_label(column: pd.Series) -> bool:
     kind = column_kind(column)
     return kind == "category" or (kind == "number" and bool((column.dropna() % 1 == 0).all()))
 
@@ -62,14 +61,16 @@ def _are_individuals(groups: pd.Series, used: pd.DataFrame) -> bool:
 
     One such column is enough only if the groups are of a size, as a category has a parent too.
     """
+    are_of_a_size = groups.value_counts().value_counts(normalize=True).max() > 0.7
+    if column_kind(groups) == "number" and groups.name != used.columns[0]:
+        return False  # most numbers that repeat are amounts
     codes, traits = pd.factorize(groups)[0], 0
-    order = np.argsort(codes, kind="stable")[:_MOST_ROWS]
+    order = np.argsort(codes, kind="stable")[(codes < 0).sum() :][:_MOST_ROWS]
     is_same_group = np.diff(codes[order]) == 0
     for name in used.columns.drop(groups.name, errors="ignore")[:_MOST_COLUMNS]:
         values = pd.factorize(used[name].iloc[order], use_na_sentinel=False)[0]
         by_chance = ((np.bincount(values) / len(values)) ** 2).sum()
         traits += by_chance <= 0.8 and (np.diff(values) == 0)[is_same_group].mean() >= 0.99
-    are_of_a_size = groups.value_counts().value_counts(normalize=True).max() > 0.7
     return traits >= (1 if are_of_a_size else 2)
 
 

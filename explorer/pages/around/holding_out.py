@@ -3,6 +3,7 @@
 from functools import partial
 
 from explorer.choices import UPLOAD, Changes
+from explorer.data.guess.hold_out import is_label
 from explorer.data.hold_out import FEWEST_UNITS
 from explorer.data.kinds import column_kind
 from explorer.pages import parts
@@ -52,6 +53,7 @@ def _columns_for(table: Table) -> dict[str, list[str]]:
     counts = frame.iloc[:: 1 + len(frame) // 100_000].nunique()
     kinds = {name: column_kind(frame[name]) for name in frame if counts[name] >= FEWEST_UNITS}
     repeating = [name for name in kinds if counts[name] < 0.95 * min(len(frame), 100_000)]
+    repeating = [name for name in repeating if kinds[name] == "date" or is_label(frame[name])]
     ordered = [name for name in kinds if kinds[name] != "category"]
     return {
         "group": sorted(repeating, key=lambda name: (kinds[name] != "category", -counts[name])),

@@ -32,8 +32,7 @@ def reason(leaf: Node, row: np.ndarray, settings: Settings) -> str:
     if leaf.parent is None:
         alike = f"The only leaf holds {rows}"
     if tree.classes is None:
-        middle = "median" if settings.criterion == "absolute_error" else "mean"
-        return f"{alike}, whose {middle} is {answer}."
+        return f"{alike}, whose {leaf.tree.centre} is {answer}."
     if threshold_of(tree) is None and np.isclose(leaf.stats, leaf.stats.max()).sum() > 1:
         return f"{alike}. Their vote is tied, and goes to the class that sorts first."
     part = "all" if np.count_nonzero(leaf.stats) == 1 else count(leaf.counts[int(leaf.value)])

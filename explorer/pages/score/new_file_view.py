@@ -1,5 +1,6 @@
 """Does the tree still hold? A new file that has the target, leaf by leaf."""
 
+import numpy as np
 import pandas as pd
 
 from explorer.analysis.new_rows import Predictions
@@ -33,9 +34,13 @@ def show(context: Context) -> tuple[Parts, pd.DataFrame | None]:
     if predictions.scores is None:
         return [uploader, parts.alert("info", f"The file has no usable {target}."), about], None
     fit, positive = context.fit, context.goal.positive
+    if not fit.prepared.regression and np.ptp(predictions.scored[1]) == 0:
+        only = words.answer(fit.tree, predictions.scored[1][0])
+        text = f"Of the tree's classes the file has only “{only}”, so it cannot check the tree."
+        return [uploader, parts.alert("info", text), about], None
     table = drift_table(fit, positive, *predictions.scored)
     forget = button("forget_new_rows", "Put it away", new_rows.forget, "plain")
-    return [_findings(fit, positive, table, predictions), parts.row(about, forget)], table
+    return [parts.row(about, forget), _findings(fit, positive, table, predictions)], table
 
 
 def _findings(fit: Fit, positive: int, table: pd.DataFrame, predictions: Predictions) -> Parts:
