@@ -69,6 +69,9 @@ def _read(file: CourseFile) -> Lesson:
             for link in _LINK.finditer(paragraph[0])
             if re.search(r"[?&](tour|dataset)=", link[2])
         ]
+        if not links and paragraph[0].startswith(EXERCISE):
+            line = 1 + text.count("\n", 0, paragraph.start())
+            problems.append((line, "This exercise needs a link to the view that it is about."))
         for place, link in enumerate(links):
             line = 1 + text.count("\n", 0, paragraph.start() + link.start())
             step = _step(chapter, line, paragraph[0], link)

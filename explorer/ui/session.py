@@ -14,6 +14,7 @@ import streamlit as st
 
 from explorer.choices import DECLARED, Choices, family
 from explorer.export.report.answers import Answer
+from explorer.export.saved.work import from_bytes
 from explorer.pages.screen import Screen
 from explorer.ui.streamlit_internals import is_connected, session_id
 from explorer.visit.belongings import Belongings
@@ -44,7 +45,10 @@ class Session:
     one_slow_job: threading.Lock = field(default_factory=threading.Lock)
 
     def let_go(self) -> None:
-        self.visit, self.screen, self.screen_is_of = Visit(self.visit.choices), None, None
+        """Of all but the choices and the answers to exercises, which take little room."""
+        had, choices = self.visit.belongings, self.visit.choices.changed({"kept": None})
+        self.visit = Visit(choices, Belongings(answers=had.answers, student=had.student))
+        self.screen = self.screen_is_of = None
 
     def hear(self, handler: Callable[[Any], Any], answer: Any) -> None:
         """An answer that does not fit was given to an earlier screen, and is dropped."""
@@ -61,13 +65,16 @@ def resume(key: str, visit: Visit) -> None:
                 earlier.let_go()
 
 
-def make_room_for_files(has_room: Callable[[], bool]) -> bool:
-    """The files of visitors who have left give way, the earliest visitor's first."""
-    for session in _all():
-        if not has_room() and session.visit.belongings.files and not is_connected(session.id):
+def make_room_for_files(bytes_lacking: Callable[[], float]) -> bool:
+    """The files of visitors who have left give way, the earliest first, if that would be enough."""
+    absent = [each for each in _all() if each.visit.belongings.files and not is_connected(each.id)]
+    if bytes_lacking() > sum(len(f.data) for each in absent for f in each.visit.belongings.files):
+        return False
+    for session in absent:
+        if bytes_lacking() > 0:
             session.let_go()
             gc.collect()
-    return has_room()
+    return bytes_lacking() <= 0
 
 
 def _all() -> list[Session]:
@@ -84,16 +91,21 @@ def current() -> Session:
 
 
 def _carried_over(old: Any) -> Session:
-    """From a session that the code before a push made, keep the choices and the files."""
+    """From a session that the code before a push made, keep what is plain data."""
     texts = {
         name: texts for name, texts in old.visit.choices.texts.items() if family(name) in DECLARED
     }
-    files = tuple(File(each.name, each.data, each.code_page) for each in old.visit.belongings.files)
+    had = old.visit.belongings
+    belongings = Belongings(
+        tuple(File(each.name, each.data, each.code_page) for each in had.files),
+        work=from_bytes(had.work_file) if had.work else None,
+        work_file=had.work_file,
+        work_is_waiting=had.work_is_waiting,
+        answers=tuple((key, Answer(*each)) for key, each in had.answers),
+        student=had.student,
+    )
     # The old code's functions cannot work on the new code's visit. Changes of choices still fit.
     waiting = deque(action for action in old.visit.waiting if not callable(action))
     kept = {name: getattr(old, name) for name in ("page", "last_event", "files_received")}
-    answers = tuple(
-        (key, Answer(*each)) for key, each in getattr(old.visit.belongings, "answers", ())
-    )
-    visit = Visit(Choices(texts), Belongings(files, answers=answers), waiting=waiting)
+    visit = Visit(Choices(texts), belongings, waiting=waiting)
     return Session(visit, can_listen=False, **kept)

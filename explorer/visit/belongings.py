@@ -42,6 +42,8 @@ class Belongings:
     pin: Pin | None = None
     test_rows: NewRows | None = None
     work: SavedWork | None = None  # as last opened, without its files
+    work_file: bytes = b""  # the same, in the form that newer code can read after a push
+    work_is_waiting: bool = False  # for a table with its columns
     answers: tuple[tuple[tuple[str | None, str], Answer], ...] = ()  # by lesson and step
     student: str = ""
 

@@ -28,7 +28,8 @@ def kept_fit(work: SavedWork, prepared: PreparedTable, settings: Settings) -> Fi
 def are_the_same(one: Tree, other: Tree) -> bool:
     names = "feature", "threshold", "n_children", "missing_branch", "n_samples"
     return (
-        one.features == other.features
+        len(one.features) == len(other.features)
+        and all(one.features[at] == other.features[at] for at in one.features_used())
         and np.array_equal(one.is_inner, other.is_inner)
         and all(np.array_equal(*(t.nodes[n][t.is_inner] for t in (one, other))) for n in names)
         and np.array_equal(one.listed, other.listed)

@@ -116,6 +116,38 @@ def test_with_new_rows_the_tree_is_kept_or_grown_again(visit, changes):
     assert user.context.fit.tree.root.n_samples < len(few)
 
 
+def test_work_saved_alone_waits_for_its_table_and_reads_it_as_before(visit):
+    user, colleague = at_work(visit, {"type.flipper length": "category"}), visit("/")
+    user.do({"page": "score", "target": "species", "max_depth": 1})
+    user.click("Pin this tree")
+    user.set("max_depth", 4)
+    colleague.upload(downloaded(user, "download_work_alone"))
+    colleague.upload(CATALOGUE["cars"].load().to_csv(index=False))
+    colleague.upload(PENGUINS.sample(frac=1, random_state=0).to_csv(index=False))
+    assert downloaded(colleague, "download_tree_rules.txt") == downloaded(
+        user, "download_tree_rules.txt"
+    )
+    assert "Pinned, with 2 leaves" in colleague.text
+
+
+def test_work_saved_alone_holds_no_cell_of_a_column_that_the_tree_ignores(visit, tmp_path):
+    table = PENGUINS.assign(keeper=np.resize(["Quill", "Zephyr"], len(PENGUINS)))
+    user = at_work(visit, {"target": "species", "max_depth": 1}, table)
+    assert "keeper" in user.context.problem.features
+    (path := tmp_path / "work.zip").write_bytes(downloaded(user, "download_work_alone"))
+    assert b"Zephyr" not in zipfile.ZipFile(path).read(INDEX)
+    model, fit = explorer.load(path), user.context.fit
+    assert list(model.predict(table)) == list(fit.tree.classes[fit.predicted.astype(int)])
+    assert explorer.to_sql(model) == downloaded(user, "download_tree.sql")
+
+
+def test_work_on_a_table_that_this_app_lacks_is_refused(visit):
+    user = visit("/?dataset=cars")
+    work = downloaded(user, "download_work")
+    user.upload(edited(work, lambda index: index["link"].update(dataset=["Carseats"])))
+    assert '"Carseats", which this app lacks' in user.text and user.context.source.name == "cars"
+
+
 def test_a_link_names_its_file_and_says_when_it_gets_another(visit):
     user = visit(at_work(visit, {}).address)
     assert 'made on "birds.csv"' in user.text

@@ -134,7 +134,8 @@ def _picture(fit: Fit, palette: Palette, remarks: Sequence[str]) -> str:
 
 def _short_rules(fit: Fit) -> str:
     lines = few_short_lines(fit.tree, fit.prepared.target)
-    return _bullets(lines) if lines else ""
+    too_many = "They are too long for a report. In the app, Export → Rules gives them all."
+    return _bullets(lines) if lines else _paragraph([too_many])
 
 
 def _scores(scores: Scores) -> str:

@@ -40,13 +40,14 @@ class _Saved(DecisionTree):
             return super()._checked(X)
         features, formats = self.tree_.features, self.work_.formats
         used = [features[index].name for index in self.tree_.features_used()]
+        X = X.assign(**(X.select_dtypes("timedelta").rename(columns=str) / pd.Timedelta(hours=1)))
         texts = dict.fromkeys(X.select_dtypes("object", exclude="str"), "str")
         X.astype(texts).rename(columns=str).to_parquet(file := io.BytesIO(), index=False)
         options, training = ReadOptions(keep=ROW_CHOICES["keep"]), Reading(X, [], formats)
         read = read_new_rows(file.getvalue(), options, training, used)[0].table
         if absent := [quoted(name) for name in used if name not in read]:
             raise ValueError(f"X lacks what the tree asks about: {listed(absent, most=10)}.")
-        return read.reindex(range(len(X)), columns=[feature.name for feature in features])
+        return read[used].reindex(range(len(X)), columns=[feature.name for feature in features])
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Any:
         self.work_ = None

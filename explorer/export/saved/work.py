@@ -3,7 +3,7 @@
 import hashlib
 import io
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -14,7 +14,7 @@ from explorer.analysis.prepared import Fit, PreparedTable
 from explorer.cart.features import Sample
 from explorer.cart.tree import Tree
 from explorer.data import limits
-from explorer.data.column_format import Formats
+from explorer.data.column_format import ColumnFormat, Formats
 from explorer.data.encodings import ENCODINGS
 from explorer.data.formats.archive import is_zip, opened_zip
 from explorer.data.hold_out import row_hashes
@@ -73,6 +73,16 @@ def of_fit(
         "" if prepared.is_given else "".join(roles[order]),
         files,
     )
+
+
+def without_tables(work: SavedWork) -> SavedWork:
+    """Nor any cell of a feature that the tree never asks about."""
+    features, formats = list(work.tree.features), dict(work.formats)
+    for at in set(range(len(features))) - set(work.tree.features_used()):
+        features[at] = unused = replace(features[at], categories=())
+        formats[unused.name] = ColumnFormat(unused.kind)
+    tree = replace(work.tree, features=tuple(features))
+    return replace(work, tree=tree, formats=formats, files={})
 
 
 def row_order(sample: Sample) -> tuple[str, np.ndarray]:

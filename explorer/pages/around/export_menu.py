@@ -65,7 +65,7 @@ def show(context: Context) -> Parts:
     keeping = [
         row(
             button("download_work", "Save your work", partial(_save, True)),
-            caption("One file that opens this screen again, anywhere." + " Or:" * has_a_file),
+            caption("One file that opens this screen again." + " Or:" * has_a_file),
         ),
         row(without, key="other_work") if has_a_file else None,
     ]

@@ -56,10 +56,10 @@ async def admit(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> Non
 
 
 async def _is_admitted(turn: Turn, size: int) -> bool:
-    def has_room() -> bool:
-        return File.bytes_held() + sum(_arriving.values()) + size <= FILES_SHARE * budget.room()
+    def bytes_lacking() -> float:
+        return File.bytes_held() + sum(_arriving.values()) + size - FILES_SHARE * budget.room()
 
-    if not make_room_for_files(has_room):
+    if not make_room_for_files(bytes_lacking):
         return False
     _arriving[turn], since = size, time.monotonic()
     try:

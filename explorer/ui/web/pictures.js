@@ -1,12 +1,13 @@
 // Takes pictures of what is on the screen, as SVG, for a report.
 
-const BACKGROUND = "--st-background-color";
+const DARK_TO_LIGHT = "invert(1) hue-rotate(180deg)"; // a report is on white paper
 
 function picture(element, drawings, width, height) {
   const style = getComputedStyle(element);
   const inner = drawings.map((each) => new XMLSerializer().serializeToString(each)).join("");
+  const hasLightInk = Number(style.color.match(/\d+/)[0]) > 127;
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" fill="${style.color}">
-    <rect width="100%" height="100%" fill="${style.getPropertyValue(BACKGROUND)}"/>${inner}</svg>`;
+    <g style="filter: ${hasLightInk ? DARK_TO_LIGHT : "none"}">${inner}</g></svg>`;
 }
 
 export function charts() {

@@ -13,6 +13,12 @@ import { writing } from "./writing.js";
 // The server lays a page out for one of these, so that a class shares a few layouts.
 const WIDTHS = [1366, 1280, 1024, 768, 390];
 
+// Two embeds on one page share their storage, so each is known by its place among the frames.
+function placeInTab(frame) {
+  if (frame.parent === frame) return "";
+  return `${placeInTab(frame.parent)}.${Array.prototype.indexOf.call(frame.parent, frame)}`;
+}
+
 class Line {
   unheard = []; // events, until the server has taken them
   count = 0;
@@ -43,11 +49,12 @@ class Line {
   // The key stays in this tab, and is in no address. A visit with nothing of its own has none.
   resume(key, isNewSession) {
     try {
-      const earlier = sessionStorage.getItem("resume");
+      const place = `resume${placeInTab(window)}`;
+      const earlier = sessionStorage.getItem(place);
       if (isNewSession && earlier && earlier !== key) this.send("resume", earlier);
       else if (this.latest("resume")) return;
-      else if (key) sessionStorage.setItem("resume", key);
-      else sessionStorage.removeItem("resume");
+      else if (key) sessionStorage.setItem(place, key);
+      else sessionStorage.removeItem(place);
     } catch {
       // A frame on another site may have no storage. A reload then starts afresh.
     }
