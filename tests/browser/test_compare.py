@@ -102,7 +102,7 @@ def test_two_visitors_with_files_of_one_name_see_only_their_own(open_app):
     expect(one.locator(OURS)).to_contain_text("cat")
     expect(other.locator(OURS)).to_contain_text("ant")
     third = open_app("/?" + one.url.split("?")[1])
-    expect(third.get_by_text("Upload the same file")).to_be_visible()
+    expect(third.get_by_text("Upload it in the sidebar")).to_be_visible()
     one.get_by_role("link", name="Grow").click()
     expect(one.locator(".st-key-grow_tree")).to_contain_text("dog")
     assert "bee" not in one.locator("body").inner_text()

@@ -150,7 +150,7 @@ class Walk:
         self.page.reload()
         self.history, self.left, self.by_hand, self.uploaded = [], {}, {}, set()
         if self.now.table in FILES:
-            expect(self.page.get_by_text("Upload the same file")).to_be_visible()
+            expect(self.page.get_by_text("Upload it in the sidebar")).to_be_visible()
             settle(self.page)
             upload_named(self.page, self.now.table, FILES[self.now.table])
             self.uploaded.add(self.now.table)

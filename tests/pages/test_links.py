@@ -82,7 +82,7 @@ def test_a_wrong_value_falls_back_with_a_notice(visit, wrong):
 
 def test_a_link_made_on_a_file_asks_for_it_and_then_applies(visit):
     user = visit("/?dataset=upload&target=b&max_depth=1&separator=pipe&type.a=category")
-    assert "Upload the same file" in user.text
+    assert "Upload it in the sidebar" in user.text
     user.upload("a|b|c\n1|x|3\n2|y|4\n3|x|3\n")
     assert (user.context.problem.target, user.context.settings.max_depth) == ("b", 1)
     assert user.context.prepared.features[0].kind == "category"

@@ -79,7 +79,7 @@ def show(context: Context) -> Parts:
 def _as_a_step(choices: Choices) -> Parts:
     """The browser puts its own address in front, and the text on the clipboard."""
     own = choices.changed({"tour": None, "lesson": None, "projector": None})
-    query = urlencode({"dataset": own["dataset"]} | own.link(), doseq=True)
+    query = urlencode({"dataset": own["dataset"]} | dict(sorted(own.link().items())), doseq=True)
     page = choices["page"].replace("compare", "")
     name = f"step-{zlib.crc32(f'{page}?{query}'.encode()):08x}"[:9]
     step = f"Say here what to look at in [this view](APP/{page}?{query}&tour={name})."
