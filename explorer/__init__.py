@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from explorer.cart.estimators.boosters import GradientBoostingClassifier, GradientBoostingRegressor
 from explorer.cart.estimators.forests import RandomForestClassifier, RandomForestRegressor
 from explorer.cart.estimators.trees import (
     DecisionTree,
@@ -20,6 +21,8 @@ __all__ = [
     "DecisionTree",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
+    "GradientBoostingClassifier",
+    "GradientBoostingRegressor",
     "Node",
     "RandomForestClassifier",
     "RandomForestRegressor",

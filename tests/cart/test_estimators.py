@@ -20,6 +20,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from explorer import (
     DecisionTreeClassifier,
     DecisionTreeRegressor,
+    GradientBoostingClassifier,
+    GradientBoostingRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
 )
@@ -30,7 +32,7 @@ ROOT = Path(__file__).parents[2]
 
 def expected_failures(estimator):
     """scikit-learn expects the same of its own forests."""
-    if not hasattr(estimator, "n_estimators"):
+    if not hasattr(estimator, "bootstrap"):
         return {}
     reason = "a weight is a chance of being drawn, not a repeated row"
     return {"check_sample_weight_equivalence_on_dense_data": reason}
@@ -42,6 +44,8 @@ def expected_failures(estimator):
         DecisionTreeRegressor(),
         RandomForestClassifier(5),
         RandomForestRegressor(5),
+        GradientBoostingClassifier(n_estimators=10),
+        GradientBoostingRegressor(n_estimators=10),
     ],
     expected_failed_checks=expected_failures,
 )

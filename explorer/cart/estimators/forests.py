@@ -20,6 +20,7 @@ from explorer.cart.tree import Tree, likeliest
 
 
 class RandomForest(TableEstimator):
+    _family = "RandomForest"
     _member_type: type
     n_estimators: int
     bootstrap: bool

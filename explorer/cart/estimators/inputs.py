@@ -17,7 +17,9 @@ _SETTINGS = [field.name for field in fields(Settings)]
 
 
 class TableEstimator(BaseEstimator):
-    """What trees and forests share: they take text, categories, dates and gaps as they come."""
+    """What all our estimators share: they take text, categories, dates and gaps as they come."""
+
+    _family = "DecisionTree"
 
     def _keep_parameters(self, arguments: dict[str, Any]) -> None:
         """Store each argument of `__init__` as it came, under its own name."""
@@ -45,8 +47,7 @@ class TableEstimator(BaseEstimator):
         features, X = describe_and_encode(table)
         y, classes = encode_target(as_target(y, len(X)), isinstance(self, RegressorMixin))
         if classes is not None and classes.dtype.kind == "f" and not _are_whole(classes):
-            kind = "RandomForest" if hasattr(self, "n_estimators") else "DecisionTree"
-            raise ValueError(f"Unknown label type: continuous. Use {kind}Regressor.")
+            raise ValueError(f"Unknown label type: continuous. Use {self._family}Regressor.")
         return Sample(X, y, features, classes, as_weights(sample_weight, len(X)))
 
     def _note_columns(self, X: Any, table: Table, reset: bool) -> None:
