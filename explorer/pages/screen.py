@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from importlib import import_module
 
 from explorer.cart.engine.compiling.background import is_compiling
-from explorer.choices import PAGE_NAMES, UPLOAD, Choices, as_text
+from explorer.choices import PAGE_NAMES, UPLOAD, Choices
 from explorer.course import folders
 from explorer.pages.around import export_menu, first_guesses, notices, sidebar, tour_step
 from explorer.pages.layout import Layout
 from explorer.pages.parts import Parts, alert, button, options, row, stack
 from explorer.visit import tour
 from explorer.visit.belongings import Belongings
-from explorer.visit.context import NoTree, Setup, context_of, setup_of
+from explorer.visit.context import NoTree, Setup, context_of, link_of, setup_of
 from explorer.visit.sources import SHARED
 from explorer.visit.visit import Visit
 from explorer.work import budget, costs
@@ -84,7 +84,7 @@ def _screen(choices: Choices, belongings: Belongings, _course: object = None) ->
         "focused": is_focused,
         "narrow": choices.is_on_a_phone,
     }
-    link, setup = _link(choices, draft.setup), draft.setup
+    link, setup = link_of(choices, draft.setup), draft.setup
     is_live = bool(
         setup and len(setup.table.frame) * len(setup.problem.features) <= MOST_LIVE_CELLS
     )
@@ -141,13 +141,3 @@ def _fill(draft: _Draft, choices: Choices, belongings: Belongings) -> None:
     draft.export = export_menu.show(context)
     is_idle = context.prepared.is_given and choices["page"] in _ABOUT_GROWING
     draft.page = notices.GROWN_ELSEWHERE if is_idle else PAGES[choices["page"]](context)
-
-
-def _link(choices: Choices, setup: Setup | None) -> dict[str, list[str]]:
-    """The main settings are spelled out, so that a teacher sees what to edit."""
-    link = {"dataset": [choices["dataset"]]}
-    if setup:
-        link["criterion"] = [setup.settings.criterion]
-        link["max_depth"] = [as_text(setup.settings.max_depth or "none")]
-        link["min_samples_split"] = [as_text(setup.settings.min_samples_split)]
-    return link | choices.link()

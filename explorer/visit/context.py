@@ -12,7 +12,7 @@ from explorer.analysis.scoring.validation import DEEPEST
 from explorer.cart.engine.compiling.background import is_compiling
 from explorer.cart.learn import Settings
 from explorer.cart.tree import Node
-from explorer.choices import OF_THE_READING, TABLE, UPLOAD, Choices
+from explorer.choices import OF_THE_READING, TABLE, UPLOAD, Choices, as_text
 from explorer.compare.cost import estimate
 from explorer.course import folders
 from explorer.data.catalogue import CATALOGUE
@@ -116,6 +116,16 @@ def setup_of(choices: Choices, belongings: Belongings) -> Setup | None:
     problem = problem_of(choices, table)
     settings = settings_of(choices, problem.regression)
     return Setup(choices, belongings, source, options, misreading, table, problem, settings)
+
+
+def link_of(choices: Choices, setup: Setup | None) -> dict[str, list[str]]:
+    """The main settings are spelled out, so that a teacher sees what to edit."""
+    link = {"dataset": [choices["dataset"]]}
+    if setup:
+        link["criterion"] = [setup.settings.criterion]
+        link["max_depth"] = [as_text(setup.settings.max_depth or "none")]
+        link["min_samples_split"] = [as_text(setup.settings.min_samples_split)]
+    return link | choices.link()
 
 
 def why_no_table(choices: Choices, belongings: Belongings) -> str:

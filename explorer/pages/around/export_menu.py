@@ -23,7 +23,7 @@ from explorer.pages.parts import Drawn, Parts, button, caption, popover, row, sa
 from explorer.text.phrases import file_name as named
 from explorer.text.phrases import leaves
 from explorer.visit import saving
-from explorer.visit.context import Context
+from explorer.visit.context import Context, link_of
 from explorer.visit.sources import BuiltIn, File
 from explorer.visit.visit import Action, Visit
 from explorer.work import budget
@@ -69,18 +69,18 @@ def show(context: Context) -> Parts:
         ),
         row(without, key="other_work") if has_a_file else None,
     ]
-    teaching = None if has_a_file else _as_a_step(context.choices)
+    teaching = None if has_a_file else _as_a_step(context)
     menu = stack(
         say("", _which_tree(context), "exported"), keeping, lines, teaching, key="downloads"
     )
     return popover("export", "Export", menu, icon=":material/download:")
 
 
-def _as_a_step(choices: Choices) -> Parts:
+def _as_a_step(context: Context) -> Parts:
     """The browser puts its own address in front, and the text on the clipboard."""
-    own = choices.changed({"tour": None, "lesson": None, "projector": None})
-    query = urlencode({"dataset": own["dataset"]} | dict(sorted(own.link().items())), doseq=True)
-    page = choices["page"].replace("compare", "")
+    own = context.choices.changed({"tour": None, "lesson": None, "projector": None})
+    query = urlencode(link_of(own, context), doseq=True)
+    page = own["page"].replace("compare", "")
     name = f"step-{zlib.crc32(f'{page}?{query}'.encode()):08x}"[:9]
     step = f"Say here what to look at in [this view](APP/{page}?{query}&tour={name})."
     copy = Drawn(
