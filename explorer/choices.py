@@ -27,7 +27,7 @@ UPLOAD = "upload"  # the dataset of a link made on the user's own file
 LARGEST = 10**9
 TEST_SHARES, FEWEST_TEST_ROWS = (0.0, 0.9), 2  # `test=1` could as well mean all of them
 SEEDS, CONFIDENCES, COSTS = (0, 2**32 - 1), (0.001, 0.5), (1e-3, 1e6)
-MOST_TREES = 100
+MOST_TREES, MOST_ROUNDS = 100, 500
 LAPTOP_WIDTH, TABLET_WIDTH = 1366, 768  # below a tablet's, Streamlit's sidebar covers the page
 PAGE_NAMES = ("compare", "score", "splits", "grow", "prune", "forest", "predict", "data")
 LEAF_COLUMNS = ("leaf", "answer", "rows", "rate", "lift", "test_rate")
@@ -209,6 +209,10 @@ OF_THE_VIEW = {
     "step": Choice(between(0), 1, TARGET, resets=("playing",)),
     "leaves": Choice(between(0), scope=TARGET),
     "prune_by": Choice(one_of(MEASURES)),
+    "method": Choice(one_of(["boosting"]), scope=VISIT, resets=("view", "details")),
+    "rounds": Choice(between(1, MOST_ROUNDS), 50),
+    "learning_rate": Choice(between(0.001, 1.0), 0.1),
+    "round_depth": Choice(between(1, 10), 3),
     "trees": Choice(between(1, MOST_TREES), 25),
     "max_features": Choice(between(1)),
     "full_grown": Choice(flag, False),

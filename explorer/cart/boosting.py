@@ -4,8 +4,10 @@ Each row has a running score. For a number that is the prediction itself. For tw
 log-odds of the second, and with more there is a score for each class.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 from scipy.special import expit, logit, softmax
@@ -69,6 +71,12 @@ def chances(scores: np.ndarray) -> np.ndarray:
     return expit(scores) if len(scores) == 1 else softmax(scores, axis=0)
 
 
+def class_shares(scores: np.ndarray) -> np.ndarray:
+    """A line for each row, with a chance for every class."""
+    first_of_two = [chances(-scores)] if len(scores) == 1 else []
+    return np.vstack([*first_of_two, chances(scores)]).T
+
+
 def newton_steps(
     tree: Tree, leaves: np.ndarray, residuals: Sample, chance: np.ndarray, n_scores: int
 ) -> np.ndarray:
@@ -98,3 +106,7 @@ def staged_scores(
     for of_a_round in trees:
         scores = scores + [tree.predict(X) for tree in of_a_round]
         yield scores
+
+
+def final_scores(first: np.ndarray, trees: list[list[Tree]], X: np.ndarray) -> np.ndarray:
+    return deque(chain([first], staged_scores(first, trees, X)), maxlen=1)[0]

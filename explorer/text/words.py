@@ -8,7 +8,7 @@ import numpy as np
 from explorer.analysis.log_target import LogTree
 from explorer.analysis.rules import Condition, Rule, rule_of
 from explorer.cart.criteria import CRITERIA
-from explorer.cart.features import UNSEEN, Feature
+from explorer.cart.features import UNSEEN, Feature, Sample
 from explorer.cart.routing import midpoint
 from explorer.cart.tree import Node, Split, Tree
 from explorer.text.phrases import counted, date, in_full, listed, number, shorten
@@ -26,9 +26,9 @@ def value_text(value: float, feature: Feature) -> str:
     return date(value) if feature.kind == "date" else number(value, 7)
 
 
-def answer(tree: Tree, value: float) -> str:
+def answer(of: Tree | Sample, value: float) -> str:
     """A prediction or a target value."""
-    return number(value) if tree.classes is None else shorten(tree.classes[int(value)])
+    return number(value) if of.classes is None else shorten(of.classes[int(value)])
 
 
 def threshold_text(split: Split, feature: Feature, exact: bool = False) -> str:

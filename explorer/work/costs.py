@@ -29,6 +29,11 @@ def tree(prepared: PreparedTable, settings: Settings) -> int:
     return _nodes(prepared, 2 * leaves)
 
 
+def voting(prepared: PreparedTable) -> int:
+    """A copy of the rows, and a few numbers for each row and class."""
+    return prepared.sample.X.nbytes + 5 * 8 * len(prepared.sample.y) * prepared.sample.n_stats
+
+
 def page(fit: Fit) -> int:
     """What a page works out and draws, apart from the jobs that it names."""
     return _rows(fit.prepared, copies=1) + 400 * len(fit.tree.nodes)

@@ -40,6 +40,21 @@ def test_a_saved_link_to_stability_leads_into_the_forest(open_app):
     expect(main).to_contain_text("How many leaves")
 
 
+def test_boosting_follows_its_rounds_and_survives_a_reload(open_app):
+    page = open_app("/forest?dataset=sine")
+    page.get_by_role("radio", name="Boosting").click()
+    main = page.get_by_test_id("stMain")
+    expect(main).to_contain_text("The sum after 50 rounds")
+    settle(page)
+    slide(page, "rounds", 2)
+    expect(main).to_contain_text("tree 3 fitted to it")
+    page.wait_for_url("**rounds=3**")
+    page.reload()
+    expect(main).to_contain_text("The sum after 3 rounds")
+    page.get_by_role("radio", name="Bagging").click()
+    expect(main).to_contain_text("The vote of 25 trees")
+
+
 @pytest.mark.parametrize("threshold", [None, 0.31])
 def test_the_views_agree_with_a_forest_fitted_in_python(open_app, threshold):
     prepared, table = example("titanic", 0.25).prepared, CATALOGUE["titanic"].load()

@@ -260,6 +260,26 @@ def _(user, fit):
     assert user.visit.choices["trees"] == 25 and fit.test_score < 0 < 0.1 < forest
 
 
+@says("boost", "a tenth of it", "the wave fades")
+def _(user, fit):
+    def likeness_to_the_wave():
+        points = user["residuals"].data["figure"]["data"][0]
+        return np.corrcoef(np.sin(points["x"]), points["y"])[0, 1]
+
+    assert user.visit.choices["learning_rate"] == 0.1 and likeness_to_the_wave() > 0.9
+    user.set("rounds", 50)
+    assert abs(likeness_to_the_wave()) < 0.2
+
+
+@says("rounds", "the test error rises again", "A higher rate gets there sooner")
+def _(user, fit):
+    slow = user["boosting_errors"].data["figure"]["data"][0]["y"]
+    user.set("learning_rate", 0.5)
+    quick = user["boosting_errors"].data["figure"]["data"][0]["y"]
+    assert all(errors[-1] > 1.3 * min(errors) for errors in (slow, quick))
+    assert np.argmin(quick) < np.argmin(slow)
+
+
 @says("random", "down to 1", "more than twice as often")
 def _(user, fit):
     def disagreement():

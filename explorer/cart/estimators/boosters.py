@@ -1,6 +1,5 @@
 """Gradient boosting as scikit-learn estimators."""
 
-from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 from numbers import Real
@@ -50,13 +49,17 @@ class GradientBoosting(TableEstimator):
         totals = np.sum([tree.importances() * tree.decreases.sum() for tree in trees], axis=0)
         return totals / (totals.sum() or 1.0)
 
+    def _scores(self, X: Any) -> np.ndarray:
+        encoded = self._encoded(X)
+        return boosting.final_scores(self.first_scores_, self.trees_, encoded)
+
     def _staged_scores(self, X: Any) -> Iterator[np.ndarray]:
-        check_is_fitted(self, "trees_")
-        encoded = encode(self._checked(X), self.trees_[0][0].features)
+        encoded = self._encoded(X)
         return boosting.staged_scores(self.first_scores_, self.trees_, encoded)
 
-    def _scores(self, X: Any) -> np.ndarray:
-        return deque(self._staged_scores(X), maxlen=1)[0]
+    def _encoded(self, X: Any) -> np.ndarray:
+        check_is_fitted(self, "trees_")
+        return encode(self._checked(X), self.trees_[0][0].features)
 
     def _check_own_parameters(self) -> None:
         rate, share = self.learning_rate, self.subsample
@@ -99,7 +102,7 @@ class GradientBoostingClassifier(ClassifierMixin, GradientBoosting):
         return scores[0] if len(scores) == 1 else scores.T
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        return _shares(self._scores(X))
+        return boosting.class_shares(self._scores(X))
 
     def predict(self, X: Any) -> np.ndarray:
         labels = likeliest(self.predict_proba(X))
@@ -107,16 +110,11 @@ class GradientBoostingClassifier(ClassifierMixin, GradientBoosting):
 
     def staged_predict_proba(self, X: Any) -> Iterator[np.ndarray]:
         """As `predict_proba`, after each round."""
-        return map(_shares, self._staged_scores(X))
+        return map(boosting.class_shares, self._staged_scores(X))
 
     def staged_predict(self, X: Any) -> Iterator[np.ndarray]:
         """As `predict`, after each round."""
         return (self.classes_[likeliest(shares)] for shares in self.staged_predict_proba(X))
-
-
-def _shares(scores: np.ndarray) -> np.ndarray:
-    both_sides = [boosting.chances(-scores)] if len(scores) == 1 else []
-    return np.vstack([*both_sides, boosting.chances(scores)]).T
 
 
 class GradientBoostingRegressor(RegressorMixin, GradientBoosting):

@@ -77,7 +77,7 @@ def point_traces(
     @cache
     def outcome(answer: float, is_solid: bool, count: int) -> str:
         return (
-            hover(f"Predicted: {words.answer(model.trees[0], answer)}")
+            hover(f"Predicted: {words.answer(prepared.sample, answer)}")
             + "<br>Not in the region behind it" * (not is_solid)
             + f"<br>{count:,} solid points on this spot" * (count > 1)
         )
@@ -102,7 +102,7 @@ def _captions(model: Model, layout: Layout, rows: np.ndarray, held_out: np.ndarr
         name = words.shorten(feature.name)
         texts = {each: hover(f"{name}: {words.value_text(each, feature)}") for each in set(values)}
         columns.append([texts[value] for value in values])
-    actual = cache(lambda value: hover(f"Actual: {words.answer(model.trees[0], value)}"))
+    actual = cache(lambda value: hover(f"Actual: {words.answer(prepared.sample, value)}"))
     columns.append(list(map(actual, prepared.sample.y[rows].tolist())))
     return ["<br>".join(lines) for lines in zip(*columns, strict=True)]
 

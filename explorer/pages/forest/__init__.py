@@ -11,7 +11,7 @@ from explorer.compare.cost import estimate
 from explorer.compare.encoding import TooLargeError
 from explorer.draw import panels
 from explorer.pages import parts
-from explorer.pages.forest import charts, members_view
+from explorer.pages.forest import boosting_view, charts, members_view
 from explorer.pages.forest import sentences as forest_words
 from explorer.pages.forest.votes import solid_share, votes_figure
 from explorer.pages.parts import Parts, columns, html, say
@@ -22,10 +22,14 @@ from explorer.visit.visit import Action
 from explorer.work import costs, jobs
 
 VIEWS = {"vote": "The vote", "members": "The members"}
+METHODS = {"bagging": "Bagging", "forest": "Random forest", "boosting": "Boosting"}
 EXTRAS = {"sklearn": "Against scikit-learn's forest"}
 
 
 def page(context: Context) -> Parts:
+    question = partial(parts.question, "Why are many trees better than one?", "")
+    if context.choices["method"]:
+        return question(methods(context)), boosting_view.show(context)
     view = parts.chosen(context.choices, "view", VIEWS, "vote")
     grown, shortage = forest_view.grown(context), ""
     voters = grown.first(context.choices["trees"])
@@ -35,18 +39,31 @@ def page(context: Context) -> Parts:
             "max_depth makes room for more."
         )
     return [
-        parts.question(
-            "Why are many trees better than one?", "", parts.options("view", "View", VIEWS, view)
-        ),
+        question(parts.options("view", "View", VIEWS, view), methods(context)),
         controls(context),
         say("", shortage),
         vote(context, grown, voters) if view == "vote" else members_view.show(context, voters),
     ]
 
 
+def methods(context: Context) -> Parts:
+    """Bagging is a random forest with every feature on offer."""
+    n_features = len(context.prepared.features)
+    is_bagging = forest_view.max_features(context) == n_features
+    changes: dict[str, Action] = {
+        "bagging": {"method": None, "max_features": None},
+        "forest": {"method": None, "max_features": forest_words.usual_max_features(n_features)},
+        "boosting": {"method": "boosting"},
+    }
+    titles = {name: title for name, title in METHODS.items() if name != "forest" or n_features > 1}
+    method = context.choices["method"] or ("bagging" if is_bagging else "forest")
+    return parts.options("method", "Method", titles, method, changes.__getitem__)
+
+
 def controls(context: Context) -> Parts:
     choices, n_features = context.choices, len(context.prepared.features)
     max_features = forest_view.max_features(context)
+    usual = forest_words.usual_max_features(n_features)
     trees = parts.slider(
         "trees", "Trees", range(1, MOST_TREES + 1), choices["trees"], help="How many trees vote."
     )
@@ -56,7 +73,7 @@ def controls(context: Context) -> Parts:
         range(1, n_features + 1),
         max_features,
         help="How many features, drawn by lot, each question may be picked from. All of them is "
-        f"bagging. For classes the usual choice is the square root, {int(n_features**0.5)}.",
+        f"bagging. For classes the usual choice is the square root, {usual}.",
     )
     full_grown = parts.switch(
         "full_grown",
@@ -74,12 +91,13 @@ def controls(context: Context) -> Parts:
 
 
 def vote(context: Context, grown: Forest, voters: Forest) -> Parts:
-    fit, n_trees, needs = context.fit, voters.n_trees, voting_bytes(context)
+    fit, n_trees, needs = context.fit, voters.n_trees, costs.voting(context.prepared)
     record = context.work(analysis.record_of, grown, doing="Counting the votes…", needs=needs)
     plane = regions_view.plane(context, fit, beside=[grown])
     single = score_on(fit, context.goal, fit.prepared.test)
     is_series = context.prepared.hold_out.way == "latest"
-    outcome = say(forest_words.outcome(record, n_trees, single, is_series), key="outcome")
+    luck = forest_words.about_luck(voters, fit, context.goal)
+    outcome = say(forest_words.outcome(record, n_trees, single, luck, is_series), key="outcome")
     figure = charts.record_figure(record, n_trees, single, grown.n_trees)
     scores = partial(parts.chart, "forest_scores", figure, "Score against the number of trees")
     title = html(panels.heading(f"The vote of {counted(n_trees, 'tree')}"), "vote_heading")
@@ -123,7 +141,7 @@ def against_sklearn(context: Context, voters: Forest) -> Parts:
     if not len(prepared.test):
         return say("The two forests are compared on test rows. Hold some out, under More.")
     part = context.work(forests.affordable, prepared, settings, n_trees)
-    needs = estimate(part, settings).peak_bytes + voting_bytes(context)
+    needs = estimate(part, settings).peak_bytes + costs.voting(context.prepared)
     needs += costs.growing(part, settings) + 2 * n_trees * costs.tree(part, settings)
     job, meanwhile = (
         (forests.contest, part, settings, n_trees, context.goal),
@@ -139,9 +157,3 @@ def against_sklearn(context: Context, voters: Forest) -> Parts:
     return say(
         *forest_words.verdict(contest, measure, len(prepared.train), settings), key="contest"
     )
-
-
-def voting_bytes(context: Context) -> int:
-    """A copy of the rows, and a few numbers for each row and class."""
-    sample = context.prepared.sample
-    return sample.X.nbytes + 5 * 8 * len(sample.y) * sample.n_stats

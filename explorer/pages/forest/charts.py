@@ -1,4 +1,4 @@
-"""A forest's scores, and its members' first questions."""
+"""An ensemble's scores as trees join, and a forest's first questions."""
 
 import math
 from collections import defaultdict
@@ -15,6 +15,7 @@ from explorer.draw.figure import (
     hover,
     hovering,
     line,
+    markers,
     ranked_bars,
 )
 from explorer.draw.palette import GREY, class_colour
@@ -56,6 +57,31 @@ def record_figure(record: Record, n_trees: int, single: float, most: int) -> Fig
         yaxis=axis(
             TITLES[measure], tickformat=ticks, automargin=True, range=[low - margin, high + margin]
         ),
+        showlegend=True,
+    )
+
+
+def errors_figure(
+    curves: dict[str, np.ndarray], single: float, across: str, title: str, mark: int = 0
+) -> Figure:
+    """Each curve has the error of one tree, of two, and so on. `mark` puts a dot at that count."""
+    traces = []
+    for place, (name, errors) in enumerate(curves.items()):
+        if not np.isnan(errors).all():
+            x, colour = np.arange(1, len(errors) + 1), class_colour(place)
+            label = f"%{{x}}: %{{y:{'.1%' if title.endswith('rate') else ',.4~r'}}}"
+            look = {"name": name, "hoverinfo": "all", "hovertemplate": label}
+            traces.append(line(x, errors, colour) | look)
+            dot = markers(name, x[x == mark], errors[x == mark], {"color": colour, "size": 9})
+            traces.append(dot | {"showlegend": False})
+    most = max(map(len, curves.values()))
+    if not math.isnan(single):
+        traces.append(line([0, most], [single] * 2, GREY, dash="dash") | {"name": "one tree, test"})
+    ticks = ".2~%" if title.endswith("rate") else ""
+    return figure(
+        traces,
+        xaxis=axis(across, range=[0, most * 1.01]),
+        yaxis=axis(title, tickformat=ticks, automargin=True, rangemode="tozero"),
         showlegend=True,
     )
 

@@ -1,15 +1,56 @@
-"""A forest, in words."""
+"""Forests and boosting, in words."""
 
 import math
 
 import numpy as np
 
 from explorer.analysis.forest import Forest, Record
+from explorer.analysis.prepared import Fit, Model
+from explorer.analysis.scoring.decision import Goal
+from explorer.analysis.scoring.measures import lead, losses, measure_for
 from explorer.cart.learn import Settings
 from explorer.compare.forests import SEEDS, Contest
 from explorer.text.phrases import counted, listed, number, percent
 from explorer.text.questions import split_text
 from explorer.text.scores import TITLES, measure_text
+
+ERRORS = {"accuracy": "error rate", "balanced_accuracy": "balanced error rate"} | {
+    "cost": TITLES["cost"]
+}
+
+
+def usual_max_features(n_features: int) -> int:
+    return int(n_features**0.5)
+
+
+def boosting_recipe(trees_per_round: int) -> tuple[str, str]:
+    each = "a small tree" + f" for each of the {trees_per_round} classes" * (trees_per_round > 1)
+    return f"Each round fits {each} to what is still wrong, and adds a part of it.", "Boosting."
+
+
+def boosting_outcome(title: str, on_test: np.ndarray, n_rounds: int, single: float) -> str:
+    if math.isnan(single):
+        return "With no test rows, nothing shows when to stop. Hold some out, under More."
+    ours, theirs = (error_text(title, each) for each in (on_test[n_rounds - 1], single))
+    return f"On test rows the sum's {title} is {ours}, and your one tree's {theirs}."
+
+
+def error_text(title: str, error: float) -> str:
+    return percent(error) if title.endswith("rate") else number(error, 3)
+
+
+def about_luck(ensemble: Model, fit: Fit, goal: Goal) -> str:
+    prepared, test = fit.prepared, fit.prepared.test
+    if not len(test):
+        return ""
+    measure, sample = measure_for(prepared, goal), prepared.sample
+    ours, theirs = (
+        losses(measure, goal, sample.y[test], said)
+        for said in (ensemble.predict(sample.X[test]), fit.predicted[test])
+    )
+    if lead(ours, theirs, prepared.independent(test)):
+        return "That gap is more than luck."
+    return f"With {counted(len(test), 'test row')}, any gap between them may be luck."
 
 
 def recipe(n_features: int, max_features: int, is_weighted: bool) -> tuple[str, str]:
@@ -25,13 +66,13 @@ def recipe(n_features: int, max_features: int, is_weighted: bool) -> tuple[str, 
     )
 
 
-def outcome(record: Record, n_trees: int, single: float, is_series: bool = False) -> str:
+def outcome(record: Record, n_trees: int, single: float, luck: str, is_series: bool = False) -> str:
     test, out_of_bag = record.test[n_trees - 1], record.out_of_bag[n_trees - 1]
     name, sentences = TITLES[record.measure], []
     if not math.isnan(test):
         ours, theirs = (measure_text(record.measure, score) for score in (test, single))
         sentences.append(
-            f"On test rows the forest's {name} is {ours}, and your one tree's {theirs}."
+            f"On test rows the forest's {name} is {ours}, and your one tree's {theirs}. {luck}"
         )
     if not math.isnan(out_of_bag):
         sentences.append(
@@ -78,9 +119,9 @@ def resemblance(forest: Forest, disagreement: float) -> str:
 def verdict(contest: Contest, measure: str, n_train: int, settings: Settings) -> tuple[str, str]:
     """A few sentences, and their lead."""
     ours, theirs = contest.ours, contest.theirs
-    lead = "The two score alike."
+    who = "The two score alike."
     if not contest.is_within_chance:
-        lead = f"{'Ours' if ours.mean() > theirs.mean() else 'scikit-learn'} scores better here."
+        who = f"{'Ours' if ours.mean() > theirs.mean() else 'scikit-learn'} scores better here."
     spans = [_span(measure, scores) for scores in (ours, theirs)]
     text = (
         f"Forests differ by chance, so each program grew {SEEDS}. On test rows, the mean "
@@ -90,7 +131,7 @@ def verdict(contest: Contest, measure: str, n_train: int, settings: Settings) ->
         text += f" To save time, both learnt from {contest.n_rows:,} of {n_train:,} training rows."
     if lacking := _lacking(settings):
         text += f" scikit-learn's trees go without {listed(lacking)}."
-    return text, lead
+    return text, who
 
 
 def _span(measure: str, scores: np.ndarray) -> str:
