@@ -79,7 +79,7 @@ def test_the_tours_forest_beats_its_tree_whichever_rows_are_held_out(visit):
 def test_a_gap_is_called_luck_only_when_it_may_be(visit):
     assert "With 75 test rows, any gap" in visit("/forest?dataset=moons").text
     assert (
-        "more than luck"
+        "The many trees are ahead"
         in visit("/forest?dataset=moons&size=4000&max_depth=1&method=boosting").text
     )
 

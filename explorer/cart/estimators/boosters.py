@@ -65,8 +65,8 @@ class GradientBoosting(TableEstimator):
         rate, share = self.learning_rate, self.subsample
         for name, valid, allowed in (
             ("loss", self.loss == self._only_loss, repr(self._only_loss)),
-            ("n_estimators", is_count(self.n_estimators, 1), "at least 1"),
-            ("learning_rate", isinstance(rate, Real) and 0 <= rate < np.inf, "at least 0"),
+            ("n_estimators", is_count(self.n_estimators, 1), "an integer of at least 1"),
+            ("learning_rate", isinstance(rate, Real) and 0 <= rate < np.inf, "a number from 0 up"),
             ("subsample", isinstance(share, Real) and 0 < share <= 1, "a fraction in (0, 1]"),
         ):
             if not valid:

@@ -20,10 +20,11 @@ from explorer.work import costs, jobs
 
 ROUNDS = (*range(1, 20), *range(20, 100, 5), *range(100, MOST_ROUNDS + 1, 25))
 RATES, DEPTHS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0), range(1, 7)
+JUDGED_ROUND = 50
 BATCH = 100  # rounds are grown this many at a time
 FEW_CELLS = 5_000  # with so few to search in a round, all are grown before the slider asks
 EXTRAS = {"methods": "Compare the methods"}
-MOST_CELLS = 200_000_000  # in all the members of a forest that is only compared
+MOST_CELLS = 200_000_000  # searched by each method that is compared
 
 
 def show(context: Context) -> Parts:
@@ -34,6 +35,8 @@ def show(context: Context) -> Parts:
     errors = charts.errors_figure(curves, single, "rounds", _title(context), booster.n_rounds)
     outcome = sentences.boosting_outcome(_title(context), on_test, booster.n_rounds, single)
     outcome += f" {sentences.about_luck(booster, context.fit, goal)}"
+    if booster.learning_rate >= 0.5 and on_training[booster.n_rounds - 1] > 1.5 * on_training[0]:
+        outcome += " Even the training error has risen. Try a lower learning rate."
     pictures, footer = _pictures(context, booster)
     extra = parts.chosen(context.choices, "details", EXTRAS, None)
     return [
@@ -92,7 +95,8 @@ def _pictures(context: Context, booster: Booster) -> tuple[Parts, Parts]:
     """And what goes at the foot of the page."""
     fit, palette = context.fit, context.palette
     plane = regions_view.plane(context, fit)
-    explained = context.work(votes.solid_share, booster, plane, palette)
+    # Judged at one round, so that the pictures do not come and go under the slider.
+    explained = context.work(votes.solid_share, booster.first(JUDGED_ROUND), plane, palette)
     explained = min(explained, regions_view.explained_by(context, fit, plane))
     if explained < regions_view.ENOUGH_EXPLAINED and not regions_view.asks_for_a_slice(context):
         return None, regions_view.offer_a_slice()
@@ -110,14 +114,16 @@ def _pictures(context: Context, booster: Booster) -> tuple[Parts, Parts]:
         [html(panels.heading(title)), left],
         [html(panels.heading(sum_title)), parts.chart("boosted_regions", total, "The sum")],
     )
-    return pictures, regions_view.footer(context, plane, [fit])
+    remark = sentences.about_the_sum(context.work(votes.solid_share, booster, plane, palette))
+    return pictures, regions_view.footer(context, plane, [fit], remark=remark * bool(plane.held))
 
 
 def _three_methods(context: Context) -> Parts:
     prepared, n_features = context.prepared, len(context.prepared.features)
     if not len(prepared.test):
         return say("The methods are compared on test rows. Hold some out, under More.")
-    n_trees = int(np.clip(MOST_CELLS // prepared.sample.X.size, BATCH, MOST_ROUNDS))
+    cells = prepared.sample.X.size * trees_per_round(prepared)
+    n_trees = int(np.clip(MOST_CELLS // cells, BATCH, MOST_ROUNDS))
     criterion = "squared_error" if prepared.regression else "gini"
     deep = Settings(criterion=criterion, class_weight=context.settings.class_weight)
     on_test = _errors(context, _grown(context, n_trees))[1]

@@ -24,6 +24,7 @@ from explorer.text.phrases import counted
 from explorer.text.scores import TITLES, measure_text
 
 MOST_ROOTS = 6
+COUNTS = [1, 2, 5, 10, 20, 50, 100, 200, 500]  # on a log axis, as the first trees matter most
 
 
 def record_figure(record: Record, n_trees: int, single: float, most: int) -> Figure:
@@ -73,14 +74,14 @@ def errors_figure(
             look = {"name": name, "hoverinfo": "all", "hovertemplate": label}
             traces.append(line(x, errors, colour) | look)
             dot = markers(name, x[x == mark], errors[x == mark], {"color": colour, "size": 9})
-            traces.append(dot | {"showlegend": False})
+            traces.append(dot | {"showlegend": False, "cliponaxis": False})
     most = max(map(len, curves.values()))
     if not math.isnan(single):
-        traces.append(line([0, most], [single] * 2, GREY, dash="dash") | {"name": "one tree, test"})
+        traces.append(line([1, most], [single] * 2, GREY, dash="dash") | {"name": "one tree, test"})
     ticks = ".2~%" if title.endswith("rate") else ""
     return figure(
         traces,
-        xaxis=axis(across, range=[0, most * 1.01]),
+        xaxis=axis(across, type="log", range=[0, math.log10(most) + 0.02], tickvals=COUNTS),
         yaxis=axis(title, tickformat=ticks, automargin=True, rangemode="tozero"),
         showlegend=True,
     )

@@ -35,6 +35,13 @@ def boosting_outcome(title: str, on_test: np.ndarray, n_rounds: int, single: flo
     return f"On test rows the sum's {title} is {ours}, and your one tree's {theirs}."
 
 
+def about_the_sum(solid_share: float) -> str:
+    return (
+        f"In the sum's picture, {percent(solid_share, 0)} of the points are solid: the colour "
+        "behind them is about their answer."
+    )
+
+
 def error_text(title: str, error: float) -> str:
     return percent(error) if title.endswith("rate") else number(error, 3)
 
@@ -48,8 +55,8 @@ def about_luck(ensemble: Model, fit: Fit, goal: Goal) -> str:
         losses(measure, goal, sample.y[test], said)
         for said in (ensemble.predict(sample.X[test]), fit.predicted[test])
     )
-    if lead(ours, theirs, prepared.independent(test)):
-        return "That gap is more than luck."
+    if ahead := lead(ours, theirs, prepared.independent(test)):
+        return f"{'The many trees are' if ahead > 0 else 'Your tree is'} ahead by more than luck."
     return f"With {counted(len(test), 'test row')}, any gap between them may be luck."
 
 
