@@ -70,7 +70,8 @@ def errors_figure(
     for place, (name, errors) in enumerate(curves.items()):
         if not np.isnan(errors).all():
             x, colour = np.arange(1, len(errors) + 1), class_colour(place)
-            label = f"%{{x}}: %{{y:{'.1%' if title.endswith('rate') else ',.4~r'}}}"
+            value = "%{y:.1%}" if title.endswith("rate") else "%{y:,.4~r}"
+            label = f"{name}, at %{{x}}: {value}<extra></extra>"
             look = {"name": name, "hoverinfo": "all", "hovertemplate": label}
             traces.append(line(x, errors, colour) | look)
             dot = markers(name, x[x == mark], errors[x == mark], {"color": colour, "size": 9})
