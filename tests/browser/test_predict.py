@@ -34,7 +34,7 @@ def test_predict(open_app):
             expect(main(page)).to_contain_text('asks about: "petal length"')
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV", exact=True).click()
-    answered = pd.read_csv(download.value.path())
+    answered = pd.read_csv(download.value.path(), sep=";")
     assert answered.loc[0, ["predicted species", "note"]].tolist() == ["setosa", "'=1+1"]
 
 

@@ -148,13 +148,8 @@ class Walk:
 
     def reload(self):
         self.page.reload()
-        self.history, self.left, self.by_hand, self.uploaded = [], {}, {}, set()
-        if self.now.table in FILES:
-            expect(self.page.get_by_text("Upload it in the sidebar")).to_be_visible()
-            settle(self.page)
-            upload_named(self.page, self.now.table, FILES[self.now.table])
-            self.uploaded.add(self.now.table)
-        self.did(**({} if self.now.has_classes else {"criterion": "gini", "prunes": False}))
+        self.history = []
+        self.did()
 
     def back(self):
         if len(self.history) > 1:
