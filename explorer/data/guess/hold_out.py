@@ -64,6 +64,8 @@ def _are_individuals(groups: pd.Series, used: pd.DataFrame) -> bool:
     are_of_a_size = groups.value_counts().value_counts(normalize=True).max() > 0.7
     if column_kind(groups) == "number" and groups.name != used.columns[0]:
         return False  # most numbers that repeat are amounts
+    if len(used.columns.drop(groups.name, errors="ignore")) < 2:
+        return False  # the other column is the target, so this is the only feature
     codes, traits = pd.factorize(groups)[0], 0
     order = np.argsort(codes, kind="stable")[(codes < 0).sum() :][:_MOST_ROWS]
     is_same_group = np.diff(codes[order]) == 0
