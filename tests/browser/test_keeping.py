@@ -56,9 +56,7 @@ def test_the_view_is_copied_as_a_step(open_app, server):
     open_export_menu(page)
     page.get_by_role("button", name="Copy as a lesson step").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert f"]({server.url}/prune?dataset=wine&tour=" in page.evaluate(
-        "navigator.clipboard.readText()"
-    )
+    assert f"]({page.url}&tour=" in page.evaluate("navigator.clipboard.readText()")
 
 
 def letters(item):
