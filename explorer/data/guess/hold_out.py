@@ -72,7 +72,7 @@ def _are_individuals(groups: pd.Series, used: pd.DataFrame) -> bool:
     for name in used.columns.drop(groups.name, errors="ignore")[:_MOST_COLUMNS]:
         values = pd.factorize(used[name].iloc[order], use_na_sentinel=False)[0]
         by_chance = ((np.bincount(values) / len(values)) ** 2).sum()
-        traits += by_chance <= 0.8 and (np.diff(values) == 0)[is_same_group].mean() >= 0.99
+        traits += bool(by_chance <= 0.8 and (np.diff(values) == 0)[is_same_group].mean() >= 0.99)
     return traits >= (1 if are_of_a_size else 2)
 
 
