@@ -101,10 +101,9 @@ def vote(context: Context, grown: Forest, voters: Forest) -> Parts:
     figure = charts.record_figure(record, n_trees, single, grown.n_trees)
     scores = partial(parts.chart, "forest_scores", figure, "Score against the number of trees")
     title = html(panels.heading(f"The vote of {counted(n_trees, 'tree')}"), "vote_heading")
-    explained = context.work(solid_share, grown, plane, context.palette)
-    explained = min(explained, regions_view.explained_by(context, fit, plane))
+    share = context.work(solid_share, grown, plane, context.palette)
     pictures: Parts
-    if explained < regions_view.ENOUGH_EXPLAINED and not regions_view.asks_for_a_slice(context):
+    if regions_view.explains_too_few(context, plane, share):
         tree = tree_view.show(context, "single_tree", fit, context.selected(fit))
         pictures = [
             columns(

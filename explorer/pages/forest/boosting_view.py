@@ -68,11 +68,8 @@ def _controls(context: Context) -> Parts:
 
 def _grown(context: Context, at_least: int = 1) -> Booster:
     """With settings of its own. Only what a mistake costs comes from the current tree."""
-    prepared, choices, per_round = (
-        context.prepared,
-        context.choices,
-        trees_per_round(context.prepared),
-    )
+    prepared, choices = context.prepared, context.choices
+    per_round = trees_per_round(prepared)
     settings = Settings(
         choices["round_depth"],
         criterion="squared_error",
@@ -96,9 +93,8 @@ def _pictures(context: Context, booster: Booster) -> tuple[Parts, Parts]:
     fit, palette = context.fit, context.palette
     plane = regions_view.plane(context, fit)
     # Judged at one round, so that the pictures do not come and go under the slider.
-    explained = context.work(votes.solid_share, booster.first(JUDGED_ROUND), plane, palette)
-    explained = min(explained, regions_view.explained_by(context, fit, plane))
-    if explained < regions_view.ENOUGH_EXPLAINED and not regions_view.asks_for_a_slice(context):
+    share = context.work(votes.solid_share, booster.first(JUDGED_ROUND), plane, palette)
+    if regions_view.explains_too_few(context, plane, share):
         return None, regions_view.offer_a_slice()
     left: Parts
     if context.prepared.regression and len(context.prepared.features) == 1:
@@ -129,8 +125,10 @@ def _three_methods(context: Context) -> Parts:
     on_test = _errors(context, _grown(context, n_trees))[1]
     curves = {"boosting": on_test[:n_trees]}
     few = sentences.usual_max_features(n_features)
-    forests = {"bagging": n_features} | {f"random forest, {few} of {n_features}": few}
-    for name, max_features in list(forests.items())[: 1 + (few < n_features)]:
+    forests = {"bagging": n_features}
+    if few < n_features:
+        forests[f"random forest, {few} of {n_features}"] = few
+    for name, max_features in forests.items():
         job = prepared, replace(deep, max_features=max_features), context.goal, n_trees
         errors = jobs.slow_result(
             context.source.cache,

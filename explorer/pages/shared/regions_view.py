@@ -46,6 +46,12 @@ def has_no_good_slice(context: Context, fit: Fit, beside: Sequence[Fit] = ()) ->
     return min(explained_by(context, each, usual) for each in (fit, *beside)) < ENOUGH_EXPLAINED
 
 
+def explains_too_few(context: Context, plane: Plane, ensembles_share: float) -> bool:
+    """For the current tree or the ensemble beside it. False once the user asks for a slice."""
+    explained = min(ensembles_share, explained_by(context, context.fit, plane))
+    return explained < ENOUGH_EXPLAINED and not asks_for_a_slice(context)
+
+
 def explained_by(context: Context, fit: Fit, layout: Layout) -> float:
     """The share of the points that lie in the leaf behind them."""
     return context.work(_explained, fit, layout)
